@@ -1,0 +1,3 @@
+module github.com/arrowcheck/arrowcheck
+
+go 1.26.0

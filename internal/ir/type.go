@@ -1,0 +1,46 @@
+package ir
+
+// Kind is the outermost form of a type.
+type Kind uint8
+
+// The kinds. Messages, bags and graphs cannot be written as types, so no variable holds one.
+// A bag or a graph is never part of another type.
+const (
+	BoolType Kind = iota
+	IntType
+	EnumType
+	NodeType
+	OptionalType
+	RecordType
+	SetType
+	SeqType
+	MapType
+	MessageType
+	BagType
+	GraphType
+)
+
+// Type is a static type. Lo, Hi and Max are constant expressions, which may use N. They are set in declared types,
+// against which values are checked on store, send and call; the type of an expression need not have them.
+type Type struct {
+	Kind    Kind
+	Lo, Hi  *Expr    // IntType
+	Max     *Expr    // SeqType
+	Elem    *Type    // OptionalType (never itself optional), SetType, SeqType, MapType, BagType
+	Key     *Type    // MapType: a node, an enum or an integer
+	Enum    *Enum    // EnumType
+	Record  *Record  // RecordType
+	Message *Message // MessageType
+}
+
+// Same reports whether two types are equal once ranges and lengths are left out.
+func (t *Type) Same(other *Type) bool {
+	if t == nil || other == nil {
+		return t == other
+	}
+	return t.Kind == other.Kind && t.Enum == other.Enum && t.Record == other.Record && t.Message == other.Message &&
+		t.Elem.Same(other.Elem) && t.Key.Same(other.Key)
+}
+
+// IsNodeSet reports whether t is "set of node".
+func (t *Type) IsNodeSet() bool { return t.Kind == SetType && t.Elem.Kind == NodeType }
