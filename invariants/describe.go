@@ -1,0 +1,107 @@
+package invariants
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/machine"
+)
+
+// newSpecResult describes a spec before its run. The configs are those of the whole run, whatever the shard.
+func newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Config) SpecResult {
+	result := SpecResult{
+		Name:       specName(spec),
+		Text:       spec.Text,
+		Planned:    len(configs),
+		Properties: undecided(selected),
+	}
+	for _, part := range partsOf(spec, selected) {
+		result.Parts = append(result.Parts, part.Part)
+	}
+
+	digest := sha256.New()
+	for _, file := range spec.Files {
+		digest.Write([]byte(strconv.Quote(strings.ReplaceAll(file.Text, "\r\n", "\n"))))
+	}
+	result.Digest = fmt.Sprintf("%x", digest.Sum(nil))
+
+	digest.Reset()
+	for _, property := range selected {
+		digest.Write([]byte(property.Name + ","))
+	}
+	for _, config := range configs {
+		i := newInstanceResult(config)
+		digest.Write(fmt.Appendln(nil, i.Nodes, i.Tree, i.Roots, i.Network, i.Constants, i.Lose, i.Duplicate))
+	}
+	result.ScopeDigest = fmt.Sprintf("%x", digest.Sum(nil))
+	return result
+}
+
+func specName(spec *ir.Spec) string { return spec.Files[0].Name }
+
+// newInstanceResult describes an instance before its search: no symmetry, and well_formed followed by the
+// config's properties, all unknown.
+func newInstanceResult(config machine.Config) InstanceResult {
+	graph := config.Graph
+	result := InstanceResult{
+		Spec:       specName(config.Spec),
+		Nodes:      graph.Size(),
+		Network:    "unordered",
+		Lose:       config.Lose,
+		Duplicate:  config.Duplicate,
+		Symmetry:   big.NewInt(1),
+		Properties: undecided(config.Properties),
+	}
+	if config.Fifo {
+		result.Network = "fifo"
+	}
+	if graph.Kind == ir.Tree {
+		var edges []string
+		for _, edge := range graph.Edges() {
+			edges = append(edges, graph.Names[edge[0]]+"-"+graph.Names[edge[1]])
+		}
+		result.Tree = strings.Join(edges, ",")
+	}
+	for _, root := range config.Roots {
+		result.Roots = append(result.Roots, graph.Names[root])
+	}
+	for constant, value := range config.Consts {
+		if result.Constants == nil {
+			result.Constants = map[string]string{}
+		}
+		result.Constants[constant.Name] = value.Span.Text()
+	}
+	return result
+}
+
+// undecided lists well_formed and the properties, all unknown.
+func undecided(properties []*ir.Property) []PropertyResult {
+	results := []PropertyResult{{Name: ir.WellFormed, Kind: "builtin", Text: "No rule faults", Verdict: Unknown}}
+	for _, property := range properties {
+		results = append(results, newPropertyResult(property))
+	}
+	return results
+}
+
+// newPropertyResult describes a property whose verdict is not known yet.
+func newPropertyResult(property *ir.Property) PropertyResult {
+	return PropertyResult{
+		Name:    property.Name,
+		Kind:    string(property.Kind),
+		Text:    property.Text,
+		Place:   placeOf(property.Span),
+		Verdict: Unknown,
+	}
+}
+
+func placeOf(span ir.Span) Place {
+	if span.File == nil {
+		return Place{}
+	}
+	line, _ := span.Position()
+	return Place{File: span.File.Name, Line: line}
+}

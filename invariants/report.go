@@ -1,0 +1,150 @@
+package invariants
+
+import "math/big"
+
+// reportFormat is the version of the JSON report.
+const reportFormat = 1
+
+// The searches that make a Report.
+const (
+	commandCheck    = "check"
+	commandSimulate = "simulate"
+	commandProve    = "prove"
+)
+
+// Report is the outcome of a run. Its JSON form is described by schemas/report.schema.json. It holds nothing that
+// varies between equal runs or with the number of workers.
+type Report struct {
+	Format    int              `json:"format"`
+	Command   string           `json:"command"` // check, simulate or prove
+	Verdict   Verdict          `json:"verdict"`
+	Reason    string           `json:"reason,omitempty"` // why the verdict is unknown
+	Settings  Settings         `json:"settings"`
+	Shard     Shard            `json:"shard,omitzero"`
+	Specs     []SpecResult     `json:"specs"`
+	Instances []InstanceResult `json:"instances"` // those that ran, in the order of the run
+	Warnings  []Warning        `json:"warnings,omitempty"`
+
+	// Stopped says why the run left work undone, such as a signal or a missing shard.
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// Settings are the options that decide a run's results, apart from those that its instances show.
+// Reports can be merged only if theirs are equal.
+type Settings struct {
+	Symmetry  bool  `json:"symmetry"`
+	KeepGoing bool  `json:"keep_going"`
+	Strict    bool  `json:"strict"`
+	MaxStates int64 `json:"max_states,omitempty"`
+
+	Seed  uint64 `json:"seed,omitempty"`  // of a simulation
+	Walks int64  `json:"walks,omitempty"` // that a simulation is to do on each instance, over all shards
+	Steps int64  `json:"steps,omitempty"` // the most in one walk
+}
+
+// Shard is the Index-th of Count parts of a run, counted from 1. The zero value is the whole run.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// SpecResult sums up one spec over all its instances.
+type SpecResult struct {
+	Name        string `json:"name"` // a bundled name, or the path as it was given
+	Text        string `json:"text,omitempty"`
+	Digest      string `json:"digest"`       // of the spec's text and of those that it extends
+	ScopeDigest string `json:"scope_digest"` // of the instances and properties of the whole run
+	Planned     int    `json:"planned"`      // how many instances this run or shard was to cover
+
+	Properties []PropertyResult `json:"properties"` // judged over all instances, without traces
+	Parts      []Part           `json:"parts,omitempty"`
+	Notes      []string         `json:"notes,omitempty"`
+}
+
+// InstanceResult is the outcome for one spec on one topology.
+type InstanceResult struct {
+	Spec      string            `json:"spec"`
+	Index     int               `json:"index"` // its place among the spec's instances in the whole run, from 0
+	Nodes     int               `json:"nodes"`
+	Tree      string            `json:"tree,omitempty"`
+	Roots     []string          `json:"roots,omitempty"` // each gives its own initial states
+	Network   string            `json:"network"`
+	Constants map[string]string `json:"constants,omitempty"` // those that the run overrides
+	Lose      int               `json:"lose,omitempty"`
+	Duplicate int               `json:"duplicate,omitempty"`
+
+	Symmetry    *big.Int     `json:"symmetry"` // the size of the group; above 1, States counts orbits
+	SymmetryCut *SymmetryCut `json:"symmetry_cut,omitempty"`
+
+	States       int64    `json:"states"`
+	Transitions  int64    `json:"transitions"`
+	SerialStates int64    `json:"serial_states,omitempty"` // of the searches for serializability
+	Walks        int64    `json:"walks,omitempty"`         // that a simulation did
+	Complete     bool     `json:"complete"`                // every reachable state was expanded
+	Depth        int      `json:"depth"`                   // every state within this many steps was checked
+	Bounds       []string `json:"bounds,omitempty"`        // those that cut a step
+
+	Properties []PropertyResult `json:"properties"`
+	Coverage   *Coverage        `json:"coverage,omitempty"`
+	Notes      []string         `json:"notes,omitempty"`
+}
+
+// SymmetryCut names what in a spec makes the group smaller than the topology's.
+type SymmetryCut struct {
+	Place
+	Reason string `json:"reason"`
+}
+
+// Place is a line of a spec. It is empty for what is built in.
+type Place struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// PropertyResult is the verdict on one property.
+type PropertyResult struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"` // the keyword that declares it; "builtin" for well_formed
+	Text string `json:"text,omitempty"`
+	Place
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason,omitempty"`
+
+	// Unreached marks a reachable property with no witness in this instance, whose search was complete and uncut.
+	Unreached bool `json:"unreached,omitempty"`
+}
+
+// Property returns the verdict on a property over all the instances of the first spec that has it, or nil.
+func (r *Report) Property(name string) *PropertyResult {
+	for i := range r.Specs {
+		if result := findProperty(r.Specs[i].Properties, name); result != nil {
+			return result
+		}
+	}
+	return nil
+}
+
+// Property returns the instance's verdict on a property, or nil.
+func (i *InstanceResult) Property(name string) *PropertyResult {
+	return findProperty(i.Properties, name)
+}
+
+func findProperty(results []PropertyResult, name string) *PropertyResult {
+	for i := range results {
+		if results[i].Name == name {
+			return &results[i]
+		}
+	}
+	return nil
+}
+
+// instancesOf lists the instances of a spec that ran.
+func (r *Report) instancesOf(spec *SpecResult) []*InstanceResult {
+	var instances []*InstanceResult
+	for i := range r.Instances {
+		if r.Instances[i].Spec == spec.Name {
+			instances = append(instances, &r.Instances[i])
+		}
+	}
+	return instances
+}

@@ -1,0 +1,162 @@
+package invariants
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/text"
+)
+
+// Verdict is what a run found out about a property, an instance or all of them.
+type Verdict string
+
+// The verdicts. Whatever was not fully decided is Unknown.
+const (
+	Holds    Verdict = "holds"
+	Violated Verdict = "violated"
+	Unknown  Verdict = "unknown"
+	Passed   Verdict = "passed" // a simulation did its walks and found nothing
+)
+
+const witnessElsewhere = "no witness here, but there is one on "
+
+// worse returns the verdict that says less in a spec's favour. What is no verdict at all counts as Unknown.
+func worse(a, b Verdict) Verdict {
+	switch {
+	case a == Violated || b == Violated:
+		return Violated
+	case !a.clean() || !b.clean():
+		return Unknown
+	case a == Passed || b == Passed:
+		return Passed
+	}
+	return Holds
+}
+
+func (v Verdict) clean() bool { return v == Holds || v == Passed }
+
+// Verdict returns the worst verdict on the instance's properties.
+func (i *InstanceResult) Verdict() Verdict {
+	if len(i.Properties) == 0 {
+		return Unknown
+	}
+	verdict := Holds
+	for _, property := range i.Properties {
+		verdict = worse(verdict, property.Verdict)
+	}
+	return verdict
+}
+
+// settle derives, from the instances, the verdict on each property, the warnings and the verdict of the run.
+// Nothing else sets them, and it may be called again after the instances change.
+func (r *Report) settle() {
+	r.Verdict, r.Reason, r.Warnings = r.bestVerdict(), "", nil
+	if r.Stopped != "" || len(r.Specs) == 0 {
+		r.Verdict, r.Reason = Unknown, r.Stopped
+	}
+	for i := range r.Specs {
+		r.settleSpec(&r.Specs[i])
+	}
+	if r.Settings.Strict && len(r.Warnings) > 0 {
+		r.lower(Unknown, text.Count(len(r.Warnings), "warning")+" in a strict run")
+	}
+	if r.Verdict != Unknown {
+		r.Reason = ""
+	}
+}
+
+func (r *Report) bestVerdict() Verdict {
+	if r.Command == commandSimulate {
+		return Passed
+	}
+	return Holds
+}
+
+// lower makes the run's verdict no better than the given one, and keeps the first reason for not knowing.
+func (r *Report) lower(verdict Verdict, reason string) {
+	r.Verdict = worse(r.Verdict, verdict)
+	if !verdict.clean() {
+		r.Reason = cmp.Or(r.Reason, reason)
+	}
+}
+
+func (r *Report) settleSpec(spec *SpecResult) {
+	instances := r.instancesOf(spec)
+	for i := range spec.Properties {
+		summary := &spec.Properties[i]
+		if summary.Kind == string(ir.Reachable) && r.Command == commandCheck {
+			r.settleReachable(summary.Name, instances, len(instances) == spec.Planned)
+		}
+		r.summarize(summary, instances, spec.Planned)
+		r.lower(summary.Verdict, summary.Reason)
+	}
+	for _, instance := range instances {
+		r.lower(instance.Verdict(), "a property was not decided")
+		if r.Command == commandCheck && !instance.Complete {
+			r.lower(Unknown, "a search was not complete")
+		}
+	}
+	r.Warnings = append(r.Warnings, r.warningsAbout(spec, instances)...)
+}
+
+// summarize judges one property over the instances of its spec.
+func (r *Report) summarize(summary *PropertyResult, instances []*InstanceResult, planned int) {
+	summary.Verdict, summary.Reason = r.bestVerdict(), ""
+	for _, instance := range instances {
+		result := cmp.Or(instance.Property(summary.Name), &PropertyResult{Verdict: Unknown, Reason: "not checked"})
+		if verdict := worse(summary.Verdict, result.Verdict); verdict != summary.Verdict {
+			summary.Verdict, summary.Reason = verdict, result.Reason
+		}
+	}
+	if summary.Verdict.clean() && (len(instances) != planned || r.Stopped != "") {
+		summary.Verdict, summary.Reason = Unknown, cmp.Or(r.Stopped, "some instances were not run")
+	}
+}
+
+// settleReachable judges a reachable property over the run: one witness is enough, and the lack of one
+// is a violation only if nowhere is left where one could be.
+func (r *Report) settleReachable(name string, instances []*InstanceResult, allRan bool) {
+	var witness *InstanceResult
+	ruledOut := allRan && r.Shard.Count <= 1 && r.Stopped == ""
+	for _, instance := range instances {
+		result := instance.Property(name)
+		if witness == nil && result != nil && result.hasWitness() {
+			witness = instance
+		}
+		ruledOut = ruledOut && result != nil && result.Unreached
+	}
+	for _, instance := range instances {
+		result := instance.Property(name)
+		switch {
+		case result == nil || result.hasWitness():
+		case witness != nil && instance.searchedAll():
+			result.Verdict = Holds
+			result.Reason = witnessElsewhere + text.Count(witness.Nodes, "node")
+		case ruledOut:
+			result.Verdict, result.Reason = Violated, "no reachable state of any instance satisfies it"
+		case result.Unreached || result.Verdict == Holds:
+			result.Verdict, result.Reason = Unknown, "no witness here, and other instances were not fully searched"
+		}
+	}
+}
+
+func (p *PropertyResult) hasWitness() bool {
+	return p.Verdict == Holds && !strings.HasPrefix(p.Reason, witnessElsewhere)
+}
+
+// searchedAll reports whether the search, or each walk, ran to its end without a fault.
+func (i *InstanceResult) searchedAll() bool {
+	wellFormed := i.Property(ir.WellFormed)
+	return wellFormed != nil && (wellFormed.Verdict == Passed || wellFormed.Verdict == Holds && i.Complete)
+}
+
+// hasCounterexample reports whether the instance alone proves a violation, which a missing witness does not.
+func (i *InstanceResult) hasCounterexample() bool {
+	for _, property := range i.Properties {
+		if property.Verdict == Violated && !property.Unreached {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package invariants
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+)
+
+// The kinds of Part.
+const (
+	partRule    = "rule"
+	partMessage = "message"
+	partPremise = "premise"
+)
+
+// Part is something in a spec that a run should put to use: a rule, a kind of message, or the left side of an
+// implies or a leadsto in a selected property.
+type Part struct {
+	Kind string `json:"kind"`           // rule, message or premise
+	Name string `json:"name"`           // for a premise, that of its property
+	Text string `json:"text,omitempty"` // a premise as it is written
+	Place
+	Allowed string `json:"allowed,omitempty"` // the spec's reason for leaving it unused
+}
+
+// Coverage says what one instance put to use.
+type Coverage struct {
+	Fired    map[string]int64 `json:"fired"`              // transitions, by rule
+	Sent     []string         `json:"sent,omitempty"`     // kinds of message
+	Received []string         `json:"received,omitempty"` // likewise
+	Premises []int            `json:"premises,omitempty"` // the places in SpecResult.Parts of those that were true
+}
+
+// Warning names a Part that the whole run never put to use, so that a pass may mean less than it seems to.
+type Warning struct {
+	Spec string `json:"spec"`
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Place
+	Message string `json:"message"`
+}
+
+// watchedPart is a Part with the key under which a search records that a premise was true.
+type watchedPart struct {
+	Part
+	key *ir.Expr
+}
+
+// partsOf lists the parts of a spec, given the selected properties.
+func partsOf(spec *ir.Spec, selected []*ir.Property) []watchedPart {
+	var parts []watchedPart
+	add := func(kind, name string, span ir.Span, key *ir.Expr) {
+		part := Part{Kind: kind, Name: name, Place: placeOf(span)}
+		if key != nil {
+			part.Text = strings.Join(strings.Fields(span.Text()), " ")
+		}
+		for _, allow := range spec.Allows {
+			if allow.Name == name {
+				part.Allowed = cmp.Or(allow.Why, "no reason given")
+			}
+		}
+		parts = append(parts, watchedPart{part, key})
+	}
+	for _, rule := range spec.Rules {
+		add(partRule, rule.Name, rule.Span, nil)
+	}
+	for _, message := range spec.Messages {
+		add(partMessage, message.Name, message.Span, nil)
+	}
+	for _, property := range selected {
+		if property.Kind == ir.Reachable || property.Kind == ir.Proof {
+			continue
+		}
+		if property.Kind == ir.Liveness {
+			add(partPremise, property.Name, property.Cond.Span, property.Cond)
+		}
+		walker := ir.Walker{Visit: func(e *ir.Expr) {
+			if e.Op == ir.OpImplies {
+				add(partPremise, property.Name, e.Args[0].Span, e)
+			}
+		}}
+		walker.Property(property)
+	}
+	return parts
+}
+
+// coverage names what a search of the spec, with the selected properties, put to use.
+func (u usage) coverage(spec *ir.Spec, selected []*ir.Property) *Coverage {
+	coverage := &Coverage{Fired: map[string]int64{}}
+	for i, count := range u.fired {
+		coverage.Fired[spec.Rules[i].Name] = count
+	}
+	names := func(marked []bool) (names []string) {
+		for i, mark := range marked {
+			if mark {
+				names = append(names, spec.Messages[i].Name)
+			}
+		}
+		return names
+	}
+	coverage.Sent, coverage.Received = names(u.sent), names(u.received)
+	for i, part := range partsOf(spec, selected) {
+		if part.key != nil && u.premiseSeen[part.key] {
+			coverage.Premises = append(coverage.Premises, i)
+		}
+	}
+	return coverage
+}
+
+// warningsAbout judges a spec's parts over the whole run. A shard or a search that was cut short cannot tell what
+// is unused, and gives no warning.
+func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []Warning {
+	if r.Shard.Count > 1 || r.Stopped != "" || len(instances) != spec.Planned {
+		return nil
+	}
+	var coverages []*Coverage
+	for _, instance := range instances {
+		if instance.Coverage == nil || !instance.searchedAll() {
+			return nil
+		}
+		coverages = append(coverages, instance.Coverage)
+	}
+	var warnings []Warning
+	for i, part := range spec.Parts {
+		property := findProperty(spec.Properties, part.Name)
+		if part.Allowed != "" || part.Kind == partPremise && (property == nil || !property.Verdict.clean()) {
+			continue
+		}
+		if message := part.complaint(i, coverages); message != "" {
+			warnings = append(warnings, Warning{spec.Name, part.Kind, part.Name, part.Place, message})
+		}
+	}
+	return warnings
+}
+
+// complaint says how the index-th part went unused, or returns "".
+func (p Part) complaint(index int, coverages []*Coverage) string {
+	never := func(used func(*Coverage) bool) bool { return !slices.ContainsFunc(coverages, used) }
+	switch {
+	case p.Kind == partRule && never(func(c *Coverage) bool { return c.Fired[p.Name] > 0 }):
+		return fmt.Sprintf("rule %s never fired", p.Name)
+	case p.Kind == partMessage && never(func(c *Coverage) bool { return slices.Contains(c.Received, p.Name) }):
+		if never(func(c *Coverage) bool { return slices.Contains(c.Sent, p.Name) }) {
+			return fmt.Sprintf("message %s was never sent, and so never received", p.Name)
+		}
+		return fmt.Sprintf("message %s was sent but never received", p.Name)
+	case p.Kind == partPremise && never(func(c *Coverage) bool { return slices.Contains(c.Premises, index) }):
+		return fmt.Sprintf("in %s, the premise `%s` was never true", p.Name, p.Text)
+	}
+	return ""
+}
