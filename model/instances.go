@@ -1,0 +1,171 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/arrowcheck/arrowcheck/internal/analysis"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/topology"
+)
+
+// Scope chooses the instances of a spec. A field's zero value means the spec's default.
+type Scope struct {
+	// The sizes, from 1 to 64. If only one of the two is set, it is the only size.
+	MinNodes, MaxNodes int
+
+	// Tree is "all" (the default), "path", "star", "binary", edges such as "0-1,1-2", or a file with one edge a line.
+	// A simulation also takes "random", which is its default.
+	Tree string
+	// Root is the name of the distinguished node. It cannot go with all trees, which have every root.
+	Root string
+
+	Set     map[string]string // new values for constants: integers, "true" or "false"
+	Network string            // "fifo" or "unordered"
+
+	// How many messages the network may lose, and how many it may duplicate.
+	Lose, Duplicate int
+
+	consts map[*ir.Const]*ir.Expr
+}
+
+const (
+	allTrees   = "all"
+	randomTree = "random"
+)
+
+// Expecting returns the scope of an expect line. The scope's Set still overrides the line's constants.
+func (s Scope) Expecting(expect *ir.Expect) Scope {
+	return Scope{
+		MinNodes: expect.MinNodes, MaxNodes: expect.MaxNodes, Tree: expect.Tree, Network: expect.Network,
+		Lose: expect.Lose, Duplicate: expect.Duplicate, Set: s.Set, consts: expect.Consts,
+	}
+}
+
+// Instances lists the instances on which to decide the properties, from small to large.
+// The notes are sentences for the report, about what the instances leave out.
+func (s Scope) Instances(spec *ir.Spec, properties []*ir.Property) (configs []machine.Config, notes []string, err error) {
+	if s.Tree == randomTree {
+		return nil, nil, errors.New("--tree random is only for simulate; use all, path, star, binary, edges or a file")
+	}
+	p, err := s.plan(spec, properties)
+	if err != nil {
+		return nil, nil, err
+	}
+	rest, initial := analysis.Symmetry(spec, properties), analysis.InitialValues(spec)
+	if spec.Topology == ir.Tree && p.anyTree() {
+		configs, err = p.everyTree(rest, initial)
+		return configs, nil, err
+	}
+	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
+		config, err := p.config(p.graph(nodes))
+		if err != nil {
+			return nil, nil, err
+		}
+		configs = append(configs, config)
+	}
+	if cut := numbered(rest, initial); cut.None && spec.Topology == ir.Ring {
+		notes = append(notes, fmt.Sprintf("%s %s, and only one order of the numbers around the ring was checked: 0, 1, 2 and so on",
+			cut.Span, cut.Reason))
+	}
+	return configs, notes, nil
+}
+
+// Sampler returns the scope's sizes, and a function that gives an instance of any of them for a seed. Unless the scope
+// names a tree, the seed picks both the tree and the root. The function is safe for concurrent use.
+func (s Scope) Sampler(spec *ir.Spec, properties []*ir.Property) (sizes []int, sample func(nodes int, seed uint64) machine.Config, err error) {
+	if s.Tree == randomTree {
+		s.Tree = ""
+	}
+	p, err := s.plan(spec, properties)
+	if err != nil {
+		return nil, nil, err
+	}
+	fixed := map[int]machine.Config{}
+	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
+		sizes = append(sizes, nodes)
+		if fixed[nodes], err = p.config(p.graph(nodes)); err != nil {
+			return nil, nil, err
+		}
+	}
+	return sizes, func(nodes int, seed uint64) machine.Config {
+		config := fixed[nodes]
+		if spec.Topology == ir.Tree && p.anyTree() {
+			random := rand.New(rand.NewPCG(seed, uint64(nodes)))
+			config.Graph = topology.Random(nodes, random)
+			if p.Root == "" {
+				config.Roots = []int{random.IntN(nodes)}
+			}
+		}
+		return config
+	}, nil
+}
+
+// numbered returns the cut that orders or numbers nodes, if either does.
+func numbered(rest, initial analysis.Cut) analysis.Cut {
+	if rest.None {
+		return rest
+	}
+	return initial
+}
+
+func (p *plan) anyTree() bool { return cmp.Or(p.Tree, allTrees) == allTrees }
+
+// graph returns the one graph of that size. Where any tree will do, it has the nodes and no edges.
+func (p *plan) graph(nodes int) *topology.Graph {
+	return cmp.Or(p.explicit, topology.Named(p.Tree, nodes), topology.New(p.base.Spec.Topology, nodes, nil))
+}
+
+func (p *plan) config(graph *topology.Graph) (machine.Config, error) {
+	config := p.base
+	config.Graph, config.Roots = graph, []int{0}
+	if p.Root != "" {
+		root, err := graph.Node(p.Root)
+		if err != nil {
+			return config, fmt.Errorf("--root: %w", err)
+		}
+		config.Roots[0] = root
+	}
+	return config, nil
+}
+
+func (p *plan) everyTree(rest, initial analysis.Cut) ([]machine.Config, error) {
+	if p.Root != "" {
+		return nil, errors.New("--root needs one tree, such as --tree path; --tree all, the default, takes every root")
+	}
+	family, why := topology.Free, ""
+	if cut := numbered(rest, initial); cut.None {
+		family, why = topology.Labelled, fmt.Sprintf(" (shapes are not enough, because %s %s)", cut.Span, cut.Reason)
+	} else if rest.FixesRoot {
+		family = topology.Rooted
+	}
+	if err := family.Fits(p.MaxNodes); err != nil {
+		return nil, fmt.Errorf("--tree all: %w%s; name one tree, such as --tree path, or use simulate", err, why)
+	}
+	var configs []machine.Config
+	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
+		everyNode := make([]int, nodes)
+		for v := range everyNode {
+			everyNode[v] = v
+		}
+		rootSets := [][]int{{0}}
+		if rest.FixesRoot && family == topology.Labelled {
+			for v := 1; v < nodes; v++ {
+				rootSets = append(rootSets, []int{v})
+			}
+		} else if initial.FixesRoot && !rest.FixesRoot {
+			rootSets[0] = everyNode
+		}
+		for _, tree := range family.Trees(nodes) {
+			for _, roots := range rootSets {
+				config := p.base
+				config.Graph, config.Roots = tree, roots
+				configs = append(configs, config)
+			}
+		}
+	}
+	return configs, nil
+}
