@@ -58,7 +58,7 @@ func Explicit(fileOrEdges string) (*Graph, error) {
 		if writtenOut.MatchString(fileOrEdges) {
 			return ParseTree(fileOrEdges)
 		}
-		return nil, fmt.Errorf("%.200q is no shape (all, path, star, binary), no list of edges (0-1,1-2) and no file",
+		return nil, fmt.Errorf("%.200q is no shape (all, path, star, binary), no list of edges (0-1,1-2, with a comma) and no file",
 			fileOrEdges)
 	}
 	source, err := text.ReadFile(fileOrEdges, maxFileBytes)
