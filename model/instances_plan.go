@@ -97,11 +97,13 @@ func (p *plan) settleConsts(spec *ir.Spec) error {
 			return fmt.Errorf("--set: %s has no constant %q%s", spec.Name, name, constantHint(name, names))
 		}
 		constant := spec.Consts[index]
-		value, err := literal(constant.Value.Type.Kind, strings.TrimSpace(p.Set[name]))
+		kind, source := constant.Value.Type.Kind, strings.TrimSpace(p.Set[name])
+		value, err := literal(kind, source)
 		if err != nil {
 			return fmt.Errorf("--set: %s %w, not %.40q", name, err, p.Set[name])
 		}
-		p.base.Consts[constant] = &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: constant.Value.Type.Kind}, Int: value}
+		span := ir.Span{File: &ir.File{Name: "--set " + name, Text: source}, End: len(source)}
+		p.base.Consts[constant] = &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: kind}, Span: span, Int: value}
 	}
 	return nil
 }
