@@ -1,0 +1,197 @@
+package specgen
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+type variable struct {
+	term
+	reserved bool // only the style's own statements assign it, which keeps the state space small
+}
+
+type message struct {
+	name   string
+	fields []term
+}
+
+// definition is a def or a proc.
+type definition struct {
+	name   string
+	params []term
+	result *typ
+	global bool
+}
+
+type rule struct {
+	name   string
+	locals []term
+}
+
+func (g *generator) declareVar(t term, init string, reserved bool) *variable {
+	g.vars = append(g.vars, &variable{t, reserved})
+	g.declare("%s %s", strings.Replace("var "+t.declaration(), "var ghost", "ghost var", 1), init)
+	return g.vars[len(g.vars)-1]
+}
+
+// reserve declares a variable of the style's own.
+func (g *generator) reserve(name string, t *typ, init string) {
+	g.declareVar(term{text: name, typ: t}, "= "+init, true)
+}
+
+func (g *generator) initialScope() scope {
+	return scope{generator: g, depth: 1, hasSelf: true, initial: true}.with(term{text: "self", typ: g.nodeType()})
+}
+
+// freeVars declares variables for random statements, whose values on all nodes together number about the given most.
+func (g *generator) freeVars(most float64) {
+	room := math.Pow(most, 1/float64(g.Nodes))
+	names := shuffled(g.Rand, []string{"next", "queue", "parent", "count", "step", "état"})
+	if g.chance(35) {
+		g.freeVar(term{g.fresh("note"), g.anyType(math.Sqrt(room)), true})
+		room /= 2
+	}
+	for i := 0; i == 0 || i < 3 && room >= 2; i++ {
+		room /= g.freeVar(term{text: names[i], typ: g.anyType(room)}).typ.size
+	}
+}
+
+func (g *generator) freeVar(t term) *variable {
+	s := g.initialScope()
+	switch {
+	case g.chance(8):
+		return g.declareVar(t, fmt.Sprintf("in {%s, %s}", s.value(t.typ), s.value(t.typ)), false)
+	case t.typ.empty() != "" && g.chance(50):
+		return g.declareVar(t, "= "+t.typ.empty(), false)
+	default:
+		return g.declareVar(t, "= "+s.value(t.typ), false)
+	}
+}
+
+// declareMessage declares a message with the given fields, and perhaps more, which have at most the given number of values.
+func (g *generator) declareMessage(name string, most float64, fields ...term) *message {
+	if most >= 2 && g.chance(75) {
+		t := pick(g, g.vars...).typ
+		if t.size > most || g.chance(30) {
+			t = g.anyType(most)
+		}
+		fields = append(fields, term{text: "load", typ: t})
+	}
+	if g.chance(20) {
+		fields = append(fields, term{"mark", g.anyType(3), true})
+	}
+	g.messages = append(g.messages, &message{name, fields})
+	g.declare("message %s%s", name, g.withTint(mapped(fields, term.declaration), "ghost tint: 0..1"))
+	return g.messages[len(g.messages)-1]
+}
+
+// helpers declares defs and procs for the rules and the properties.
+func (g *generator) helpers() {
+	for range g.IntN(3) {
+		def := definition{name: g.fresh("local"), params: g.params(50, 1e6)}
+		s := g.ruleScope(def.params...)
+		def.result = pick(g, boolType, s.usedType())
+		g.declareDef(def, s)
+	}
+	for range g.IntN(3) {
+		name, s := g.claimScope().bind(g.nodeType())
+		s.ghosts = false // so that a bound or an assume may call it without changing the state
+		def := definition{name: g.fresh("global"), params: []term{{text: name, typ: g.nodeType()}}, global: true}
+		def.result = pick(g, boolType, s.usedType())
+		g.declareDef(def, s)
+	}
+	for range pick(g, 0, 0, 1, 2) {
+		proc := definition{name: g.fresh("update"), params: g.params(70, 1e6)}
+		g.declare("proc %s%s %s", proc.name, parenthesized(mapped(proc.params, term.declaration)), g.ruleScope(proc.params...).deeper().block())
+		g.procs = append(g.procs, proc)
+	}
+}
+
+func (g *generator) declareDef(def definition, s scope) {
+	g.declare("def %s%s = %s", def.name, parenthesized(mapped(def.params, term.declaration)), s.value(def.result))
+	g.defs = append(g.defs, def)
+}
+
+// params makes up parameters, with the given chance, that have at most the given number of values together.
+func (g *generator) params(percent int, most float64) []term {
+	var params []term
+	for len(params) < 2 && most >= 2 && g.chance(percent) {
+		t := pick(g, g.vars...).typ
+		if t.size > most || g.chance(40) {
+			t = g.anyType(min(most, 8))
+		}
+		params = append(params, term{text: g.fresh("p"), typ: t})
+		most, percent = most/t.size, percent/3
+	}
+	return params
+}
+
+// draft is a rule in the making.
+type draft struct {
+	scope
+	head   string
+	guards []string
+	assume string
+	lines  []string
+}
+
+// own starts an input or an action.
+func (g *generator) own(kind, name string, params ...term) *draft {
+	g.rules = append(g.rules, rule{name, params})
+	return &draft{scope: g.ruleScope(params...), head: kind + " " + name + parenthesized(mapped(params, term.declaration))}
+}
+
+// receive starts a rule that calls the message's fields by their own names, and its sender "sender".
+func (g *generator) receive(name string, m *message) *draft {
+	locals := append(slices.Clone(m.fields), term{text: "sender", typ: g.nodeType()})
+	g.rules = append(g.rules, rule{name, locals})
+	names := g.withTint(mapped(m.fields, func(field term) string { return field.text }), "tint")
+	d := &draft{scope: g.ruleScope(locals...), head: fmt.Sprintf("receive %s: %s%s from sender", name, m.name, names)}
+	if !g.wholeMessages && g.chance(50) {
+		d.do("«if tint == 1 { shade = 1 - shade }»")
+	}
+	return d
+}
+
+func (d *draft) when(guards ...string) *draft {
+	d.guards = append(d.guards, guards...)
+	return d
+}
+
+// maybeGuarded adds a random guard with the given chance.
+func (d *draft) maybeGuarded(percent int) *draft {
+	if d.chance(percent) {
+		d.when(d.cond())
+	}
+	if strings.HasPrefix(d.head, "input") && d.chance(percent/3) {
+		s := d.scope
+		s.global, s.ghosts = true, d.chance(30)
+		d.assume = " assume " + s.deeper().claim() + " or " + s.deeper().cond()
+	}
+	return d
+}
+
+func (d *draft) do(lines ...string) *draft {
+	d.lines = append(d.lines, lines...)
+	return d
+}
+
+// improvise adds one of the given numbers of random statements.
+func (d *draft) improvise(counts ...int) *draft {
+	var lines []string
+	lines, d.scope = d.statements(pick(d.generator, counts...))
+	return d.do(lines...)
+}
+
+func (d *draft) finish() {
+	if d.chance(30) {
+		d.do(pick(d.generator, "«shade = 1 - shade»", "«shade = 1»", "«shade = shade + 1»"))
+	}
+	text := d.head
+	if len(d.guards) > 0 {
+		text += " when " + strings.Join(d.guards, " and ")
+	}
+	d.declare("%s%s {\n  %s\n}", text, d.assume, strings.Join(d.lines, "\n  "))
+}

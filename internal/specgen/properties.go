@@ -1,0 +1,73 @@
+package specgen
+
+import (
+	"fmt"
+	"strings"
+)
+
+func (g *generator) properties() {
+	s := g.claimScope()
+	var invariants []string
+	for range 2 + g.IntN(2) {
+		invariants = append(invariants, g.fresh("always"))
+		g.declare("invariant %s: %s", invariants[len(invariants)-1], g.oneOf(s.claim, s.joined(" or "), s.joined(" implies ")))
+	}
+	for range 1 + g.IntN(2) {
+		g.declare("reachable %s: %s", g.fresh("sometime"), g.oneOf(s.claim, s.joined(" and ")))
+	}
+	for range 1 + g.IntN(2) {
+		g.declare("step %s%s", g.fresh("each"), g.stepProperty())
+	}
+	for range 2 + g.IntN(2) {
+		g.declare("liveness %s: %s", g.fresh("eventually"), g.leadsTo())
+	}
+	g.declare("proof induction: %s", strings.Join(invariants[:1+g.IntN(2)], ", "))
+
+	reader := "forall v in nodes: v.shade <= 1"
+	if len(g.messages) > 0 && !g.wholeMessages {
+		reader += " and forall m in " + pick(g, g.messages...).name + ": m.tint <= 1"
+	}
+	g.declare("«invariant shaded: %s»", reader)
+}
+
+func (s scope) joined(operator string) form {
+	return func() string { return s.claim() + operator + s.claim() }
+}
+
+func (g *generator) stepProperty() string {
+	var head string
+	var s scope
+	if g.chance(50) {
+		on := pick(g, g.rules...)
+		s = g.claimScope().with(term{text: "self", typ: g.nodeType()}).seeing("self").with(on.locals...)
+		s.hasSelf, head = true, " on "+on.name+": "
+	} else {
+		var name string
+		name, s = g.claimScope().bind(g.nodeType())
+		head = fmt.Sprintf(": %s %s in nodes: ", pick(g, "forall", "forall", "exists"), name)
+	}
+	stepping := s
+	stepping.step = true
+	return head + g.oneOf(
+		func() string { return fmt.Sprintf("%s implies after(%s)", s.cond(), s.cond()) },
+		func() string { return fmt.Sprintf("%s implies after(%[1]s)", s.cond()) },
+		func() string { return fmt.Sprintf("%s == after(%[1]s) or %s", s.value(s.usedType()), stepping.cond()) },
+		func() string { return fmt.Sprintf("%s or after(%s)", stepping.cond(), s.claim()) },
+	)
+}
+
+func (g *generator) leadsTo() string {
+	s, head := g.claimScope(), ""
+	condition := s.claim
+	for range pick(g, 0, 1, 1, 1, 2) {
+		var name string
+		name, s = s.bind(g.nodeType())
+		head += "forall " + name + " in nodes: "
+		condition = func() string { return g.oneOf(s.probe, s.probe, s.cond, s.claim) }
+	}
+	premise := condition()
+	if g.chance(45) {
+		return head + premise + " leadsto not " + premise
+	}
+	return head + pick(g, premise, premise, "true") + " leadsto " + condition()
+}
