@@ -54,8 +54,16 @@ func (g *generator) freeVars(most float64) {
 		room /= 2
 	}
 	for i := 0; i == 0 || i < 3 && room >= 2; i++ {
-		room /= g.freeVar(term{text: names[i], typ: g.anyType(room)}).typ.size
+		room /= g.freeVar(term{text: names[i], typ: g.roomyType(room)}).typ.size
 	}
+}
+
+// roomyType prefers a type that is more than a bool.
+func (g *generator) roomyType(most float64) *typ {
+	if t := g.anyType(most); t.size > 2 {
+		return t
+	}
+	return g.anyType(most)
 }
 
 func (g *generator) freeVar(t term) *variable {
@@ -163,7 +171,7 @@ func (d *draft) when(guards ...string) *draft {
 // maybeGuarded adds a random guard with the given chance.
 func (d *draft) maybeGuarded(percent int) *draft {
 	if d.chance(percent) {
-		d.when(d.cond())
+		d.when(pick(d.generator, d.cond(), "("+d.cond()+" or "+d.cond()+")"))
 	}
 	if strings.HasPrefix(d.head, "input") && d.chance(percent/3) {
 		s := d.scope
@@ -183,6 +191,13 @@ func (d *draft) improvise(counts ...int) *draft {
 	var lines []string
 	lines, d.scope = d.statements(pick(d.generator, counts...))
 	return d.do(lines...)
+}
+
+func (d *draft) maybeStirred(percent int) *draft {
+	if d.chance(percent) {
+		d.do(d.stir())
+	}
+	return d
 }
 
 func (d *draft) finish() {

@@ -16,13 +16,13 @@ func (g *generator) lock() {
 
 // lockMessage is a message that only now and then carries something more.
 func (g *generator) lockMessage(name string, fields ...term) *message {
-	return g.declareMessage(name, pick(g, 0., 0, 0, 3), fields...)
+	return g.declareMessage(name, pick(g, 0., 0, 3), fields...)
 }
 
-func (d *draft) spoil() *draft { return d.maybeGuarded(5).improvise(0, 0, 1) }
+func (d *draft) spoil() *draft { return d.maybeGuarded(5).improvise(0, 1) }
 
 func (g *generator) request() *draft {
-	return g.own("input", "request").when("not waiting").maybeGuarded(10).spoil().do("waiting = true")
+	return g.own("input", "request").when("not waiting").spoil().do("waiting = true")
 }
 
 // pointerLock forwards a request along pointers, and turns each toward the sender or the requester.
@@ -76,7 +76,7 @@ func (g *generator) echoLock() {
 	answer := g.receive("answer", call).maybeGuarded(5).improvise(0, 1, 1)
 	answer.do(answer.send(echo, "sender")).finish()
 	g.receive("grant", echo).spoil().do("waiting = false").finish()
-	if g.chance(15) {
-		g.localRules(1)
+	if g.chance(25) {
+		g.own("input", "meddle").improvise(1).finish()
 	}
 }

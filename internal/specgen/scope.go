@@ -9,8 +9,9 @@ import (
 type scope struct {
 	*generator
 	terms   []term
-	depth   int // how much deeper expressions may nest
-	risk    int // the percentage of checks that are left out
+	chosen  term // if set, it stands wherever a simple value of its type is needed
+	depth   int  // how much deeper expressions may nest
+	risk    int  // the percentage of checks that are left out
 	hasSelf bool
 	global  bool // other nodes and the network are in sight
 	ghosts  bool

@@ -3,18 +3,23 @@
 package specgen
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
 // Spec is a generated spec with an instance that suits it.
 type Spec struct {
 	Style           string
 	Nodes           int
-	Tree            [][2]int // the edges, if the topology is a tree
+	IsTree          bool
+	Edges           [][2]int // of a tree
 	Root            int
 	Lose, Duplicate int
 
@@ -31,6 +36,26 @@ var addedGhost = regexp.MustCompile(`«[^»]*»`)
 // Text returns the source.
 func (s Spec) Text() string {
 	return addedGhost.ReplaceAllString(strings.Join(s.declarations, "\n"), "") + "\n"
+}
+
+// Scope selects the spec's instance.
+func (s Spec) Scope() model.Scope {
+	scope := model.Scope{MinNodes: s.Nodes, Root: strconv.Itoa(s.Root), Lose: s.Lose, Duplicate: s.Duplicate}
+	if s.IsTree {
+		edges := mapped(s.Edges, func(edge [2]int) string { return fmt.Sprintf("%d-%d", edge[0], edge[1]) })
+		scope.Tree = cmp.Or(strings.Join(edges, ","), "path")
+	}
+	return scope
+}
+
+// Renamed returns the spec on the same instance, with other numbers for its nodes.
+func (s Spec) Renamed(seed uint64) Spec {
+	names := rand.New(rand.NewPCG(seed, 2)).Perm(s.Nodes)
+	s.Root, s.Edges = names[s.Root], slices.Clone(s.Edges)
+	for i, edge := range s.Edges {
+		s.Edges[i] = [2]int{names[edge[0]], names[edge[1]]}
+	}
+	return s
 }
 
 // Shuffled returns the spec with its declarations in another order.
@@ -95,14 +120,14 @@ type generator struct {
 // Generate returns the spec of a seed.
 func Generate(seed uint64) Spec {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.Nodes = pick(g, 2, 2, 3, 3, 3, 3, 3, 4, 4)
+	g.Nodes = pick(g, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4)
 	if g.chance(2) {
 		g.Nodes = 1
 	}
 	g.topology = pick(g, "complete", "complete", "tree", "ring")
 	g.asymmetry = pick(g, symmetric, symmetric, symmetric, symmetric, symmetric, usesRoot, usesNumbers, loopsFreely)
-	g.ruleRisk = pick(g, 0, 0, 0, 0, 0, 0, 25)
-	g.claimRisk = pick(g, 0, 0, 0, 25)
+	g.ruleRisk = pick(g, 0, 0, 0, 0, 70)
+	g.claimRisk = pick(g, 0, 0, 0, 50)
 	g.wholeMessages = g.chance(20)
 	g.Symmetric, g.Anonymous = g.asymmetry == symmetric, g.asymmetry <= usesRoot
 
@@ -119,10 +144,10 @@ func Generate(seed uint64) Spec {
 }
 
 func (g *generator) instance() {
-	if g.topology == "tree" {
+	if g.IsTree = g.topology == "tree"; g.IsTree {
 		names := g.Perm(g.Nodes)
 		for v := 1; v < g.Nodes; v++ {
-			g.Tree = append(g.Tree, [2]int{names[g.IntN(v)], names[v]})
+			g.Edges = append(g.Edges, [2]int{names[g.IntN(v)], names[v]})
 		}
 		g.Root = g.IntN(g.Nodes)
 	}

@@ -90,6 +90,23 @@ func (s scope) assignment(ghost bool) string {
 	return s.assign(v.text, v.typ)
 }
 
+// stir stores a freely chosen value, which keeps a state space from being trivial.
+func (s scope) stir() string {
+	v := s.target(func(v *variable) bool { return !v.ghost })
+	key := v.typ
+	for len(key.values) == 0 && key.kind != nodeKind {
+		if key.kind == recordKind {
+			key = pick(s.generator, key.fields...).typ
+		} else {
+			key = key.elem
+		}
+	}
+	s.terms = nil
+	choose, inner := s.with(term{text: "self", typ: s.nodeType()}).flat().introduce("choose %s in %s", key.domain(), key)
+	inner.chosen = inner.terms[1]
+	return choose + "; " + inner.assign(v.text, v.typ)
+}
+
 // assign changes a place, or some part of it.
 func (s scope) assign(place string, t *typ) string {
 	update := s.oneOf(
@@ -107,12 +124,15 @@ func (s scope) assign(place string, t *typ) string {
 			return fmt.Sprintf("%s = %[1]s %s {%s}", place, pick(s.generator, "+", "+", "-"), s.deeper().value(t.elem))
 		}),
 		when(t.kind == intKind, func() string { return place + " = " + s.within(t, "("+place+" + 1 - "+t.values[0]+")") }),
+		when(t.kind == enumKind, func() string {
+			return fmt.Sprintf("%s = if %[1]s == %s then %s else %s", place, t.values[0], t.values[1], s.flat().value(t))
+		}),
 		when(t.kind == boolKind, fixed(place+" = not "+place)),
 	)
 	if update != "" && s.chance(65) {
 		return update
 	}
-	return place + " = " + s.stored(t)
+	return place + " = " + s.without(place).stored(t)
 }
 
 func (s scope) ghostStatement() string {
@@ -186,7 +206,7 @@ func (g *generator) withTint(items []string, tint string) string {
 // sendOne sends one message to some node.
 func (s scope) sendOne(m *message) string {
 	t := s.nodeType()
-	if s.chance(35) {
+	if s.chance(60) {
 		choose, inner := s.introduce("choose %s in %s", pick(s.generator, "nodes", "(if N > 1 then neighbors else nodes)"), t)
 		return choose + "; " + inner.send(m, inner.terms[len(inner.terms)-1].text)
 	}

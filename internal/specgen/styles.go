@@ -15,16 +15,17 @@ func (g *generator) anyKind() string { return pick(g, "action", "action", "input
 // localRules declares rules that send nothing.
 func (g *generator) localRules(count int) {
 	for range count {
-		g.own(g.anyKind(), g.fresh("turn"), g.params(35, 9)...).maybeGuarded(50).improvise(1, 1, 2).finish()
+		g.own(g.anyKind(), g.fresh("turn"), g.params(55, 12)...).maybeGuarded(45).improvise(1, 1, 2).finish()
 	}
 }
 
 // wheels has no messages, and few values for each node.
 func (g *generator) wheels() {
 	g.begin("wheels")
-	g.freeVars(900)
+	g.freeVars(3000)
 	g.helpers()
-	g.localRules(2 + g.IntN(3))
+	g.own(g.anyKind(), "stir").maybeGuarded(20).maybeStirred(100).finish()
+	g.localRules(1 + g.IntN(3))
 	if g.chance(15) {
 		g.claimBound()
 	}
@@ -48,13 +49,13 @@ func (g *generator) tokens() {
 		count = pick(g, 1, 2)
 	}
 	g.reserve("held", rangeType("0", "1", "2"), fmt.Sprintf("if self == root then %d else 0", count))
-	g.freeVars(80 / float64(count*count))
+	g.freeVars(300 / float64(count*count))
 	for range pick(g, 1, 1, 2) {
 		g.declareMessage(g.fresh("token"), 12/float64(count*count))
 	}
 	g.helpers()
 	for _, m := range g.messages {
-		pass := g.own(g.anyKind(), g.fresh("pass"), g.params(25, 4)...).when("held > 0").maybeGuarded(15).improvise(0, 1)
+		pass := g.own(g.anyKind(), g.fresh("pass"), g.params(25, 4)...).when("held > 0").maybeGuarded(10).maybeStirred(30).improvise(0, 1)
 		pass.do("held = held - 1", pass.sendOne(m)).finish()
 		for range pick(g, 1, 1, 2) {
 			take := g.receive(g.fresh("take"), m).maybeGuarded(25).improvise(0, 1, 1)
@@ -71,7 +72,7 @@ func (g *generator) tokens() {
 // burst takes few steps, so its types can be large: a message only ever causes one of a later kind.
 func (g *generator) burst() {
 	g.begin("burst")
-	everyone := g.Nodes < 3 || g.Nodes == 3 && g.chance(35)
+	everyone := g.Nodes < 3 || g.Nodes == 3 && g.chance(50)
 	g.reserve("armed", boolType, map[bool]string{true: "true", false: "self == root"}[everyone])
 	g.freeVars(1e15)
 	kinds := pick(g, 1, 2, 2)
@@ -82,7 +83,7 @@ func (g *generator) burst() {
 		g.declareMessage(g.fresh("wave"), 1e6)
 	}
 	g.helpers()
-	start := g.own(g.anyKind(), "start", g.params(30, 4)...).when("armed").do("armed = false").improvise(1, 2)
+	start := g.own(g.anyKind(), "start", g.params(60, 6)...).when("armed").do("armed = false").maybeStirred(60).improvise(1, 2)
 	if first := g.messages[0]; everyone && g.Nodes == 3 {
 		start.do(start.sendOne(first))
 	} else if g.chance(65) {
@@ -108,7 +109,7 @@ func (g *generator) bounded() {
 	g.freeVars(20)
 	m := g.declareMessage("ping", float64(5-g.Nodes))
 	g.helpers()
-	emit := g.own(g.anyKind(), "emit").maybeGuarded(40).improvise(0, 1)
+	emit := g.own(g.anyKind(), "emit").maybeGuarded(25).maybeStirred(40).improvise(0, 1)
 	emit.do(emit.sendOne(m)).finish()
 	for range pick(g, 1, 2) {
 		absorb := g.receive(g.fresh("absorb"), m).maybeGuarded(30).improvise(0, 1, 1)

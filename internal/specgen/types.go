@@ -136,10 +136,13 @@ func (g *generator) declareEnum(name string, values ...string) {
 	g.declare("enum %s { %s }", name, strings.Join(values, ", "))
 }
 
-// domain is the set of all values of a key type.
+// domain is the set of all values of a type that has no parts.
 func (t *typ) domain() string {
 	if t.kind == nodeKind {
 		return "nodes"
+	}
+	if t.kind == boolKind {
+		return "{false, true}"
 	}
 	return t.text
 }

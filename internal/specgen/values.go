@@ -19,6 +19,9 @@ func (t *typ) empty() string {
 
 // value writes an expression whose value lies in t, unless the scope takes risks. It needs no parentheses.
 func (s scope) value(t *typ) string {
+	if s.chosen.typ != nil {
+		return s.plain(t)
+	}
 	if s.depth <= 0 {
 		return s.oneOf(when(t.kind != boolKind || s.chance(10), func() string { return s.plain(t) }),
 			func() string { return s.read(t) }, when(t.kind == boolKind, s.probe))
@@ -66,6 +69,9 @@ func (s scope) arguments(params []term) string {
 
 // plain writes a simple value that cannot fault.
 func (s scope) plain(t *typ) string {
+	if s.chosen.typ != nil && s.chosen.typ.text == t.text {
+		return s.chosen.text
+	}
 	switch t.kind {
 	case nodeKind:
 		found, _ := s.find(func(t *typ) bool { return t.kind == nodeKind })
