@@ -20,8 +20,14 @@ func (ev *Evaluator) cond(e *ir.Expr) func() bool {
 		a, b := ev.cond(e.Args[0]), ev.cond(e.Args[1])
 		return func() bool { return a() || b() }
 	case ir.OpImplies:
-		a, b := ev.cond(e.Args[0]), ev.cond(e.Args[1])
-		return func() bool { return !a() || b() }
+		a, b, seen := ev.cond(e.Args[0]), ev.cond(e.Args[1]), ev.premise(e)
+		return func() bool {
+			if !a() {
+				return true
+			}
+			seen.word = 1
+			return b()
+		}
 	case ir.OpOneOf:
 		return ev.oneOf(e)
 	case ir.OpEqual, ir.OpNotEqual:

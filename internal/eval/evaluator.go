@@ -27,11 +27,12 @@ type Evaluator struct {
 	effect *Effect
 	choose Chooser
 
-	slots   map[*ir.Local]*slot
-	spare   []slot
-	defs    map[*ir.Def]*compiledDef
-	facts   map[*ir.Def]*Reads
-	inGhost bool // compiling the branches of a ghost if
+	slots    map[*ir.Local]*slot
+	premises map[*ir.Expr]*slot // for each implies, a word that is not 0 once its premise was true
+	spare    []slot
+	defs     map[*ir.Def]*compiledDef
+	facts    map[*ir.Def]*Reads
+	inGhost  bool // compiling the branches of a ghost if
 
 	overrides map[*ir.Const]*ir.Expr
 	constants map[*ir.Const]*int64 // set only while the instance is being built
@@ -60,6 +61,7 @@ func New(in *Instance) *Evaluator {
 	ev := &Evaluator{
 		Instance: in, other: frame{bank: 1}, work: MaxWork,
 		slots: map[*ir.Local]*slot{}, defs: map[*ir.Def]*compiledDef{}, facts: map[*ir.Def]*Reads{},
+		premises: map[*ir.Expr]*slot{},
 	}
 	ev.touch()
 	for _, rule := range in.Spec.Rules {
@@ -108,6 +110,12 @@ func (ev *Evaluator) Value(e *ir.Expr) func() (value.Value, *Fault) { return ent
 // GraphOf compiles a graph. The result is good until the next evaluation.
 func (ev *Evaluator) GraphOf(e *ir.Expr) func() (*Graph, *Fault) { return entry(ev, ev.graph(e)) }
 
+// NodesWhere compiles the set of nodes for which a condition on one node is true.
+func (ev *Evaluator) NodesWhere(e *ir.Expr, node *ir.Local) func() (uint64, *Fault) {
+	passing, all := ev.sieve(e, node), ev.AllNodes()
+	return entry(ev, func() uint64 { return passing(all) })
+}
+
 func entry[T any](ev *Evaluator, run func() T) func() (T, *Fault) {
 	return func() (T, *Fault) {
 		ev.begin()
@@ -132,15 +140,37 @@ func (ev *Evaluator) touch() {
 func (ev *Evaluator) slot(local *ir.Local) *slot {
 	s := ev.slots[local]
 	if s == nil {
-		// Slots come in blocks so that two goroutines' slots do not share cache lines.
-		if len(ev.spare) == 0 {
-			ev.spare = make([]slot, 32)
-		}
-		s, ev.spare = &ev.spare[0], ev.spare[1:]
+		s = ev.newSlot()
 		s.ghost, s.wordShaped = local.Ghost, isWord(local.Type)
 		ev.slots[local] = s
 	}
 	return s
+}
+
+// newSlot takes slots from blocks, so that those of two goroutines do not share cache lines.
+func (ev *Evaluator) newSlot() *slot {
+	if len(ev.spare) == 0 {
+		ev.spare = make([]slot, 32)
+	}
+	s := &ev.spare[0]
+	ev.spare = ev.spare[1:]
+	return s
+}
+
+func (ev *Evaluator) premise(implication *ir.Expr) *slot {
+	if ev.premises[implication] == nil {
+		ev.premises[implication] = ev.newSlot()
+	}
+	return ev.premises[implication]
+}
+
+// NotePremises marks each implies whose premise has been true in this evaluator.
+func (ev *Evaluator) NotePremises(seen map[*ir.Expr]bool) {
+	for implication, s := range ev.premises {
+		if s.word != 0 {
+			seen[implication] = true
+		}
+	}
 }
 
 func (s *slot) set(v value.Value) {

@@ -89,8 +89,10 @@ func (ev *Evaluator) logicSieve(e *ir.Expr, x *ir.Local) sieve {
 			return first | b(nodes&^first)
 		}
 	default:
+		seen := ev.premise(e)
 		return func(nodes uint64) uint64 {
 			premise := a(nodes)
+			seen.word |= int64(premise)
 			return nodes&^premise | b(premise)
 		}
 	}

@@ -56,6 +56,17 @@ func (r *Runner) GraphOf(e *ir.Expr) (*eval.Graph, *eval.Fault) {
 	return compiledOnce(r.graphs, e, r.ev.GraphOf)()
 }
 
+// NotePremises marks each implies whose premise has been true in something that this runner evaluated.
+func (r *Runner) NotePremises(seen map[*ir.Expr]bool) { r.ev.NotePremises(seen) }
+
+// NewEvaluator returns an evaluator for properties, for callers that keep what they compile.
+func (m *Machine) NewEvaluator() *eval.Evaluator {
+	ev := eval.New(m.Instance)
+	ev.Quiet = m.NewRunner().Quiet
+	ev.SetRoot(m.Config.Roots[0])
+	return ev
+}
+
 // Sees reports whether a step property speaks of a step. None sees a fault, a cut step or the network's faults.
 func Sees(property *ir.Property, step *Step) bool {
 	return step.Rule != nil && step.Continues() && (property.On == nil || property.On == step.Rule)

@@ -46,7 +46,7 @@ func (m *Machine) NewRunner() *Runner {
 		values: map[*ir.Expr]func() (value.Value, *eval.Fault){},
 		graphs: map[*ir.Expr]func() (*eval.Graph, *eval.Fault){},
 	}
-	r.ev.Quiet = r.QuietInExpression
+	r.ev.Quiet = r.quietInExpression
 	r.SetRoot(m.Config.Roots[0])
 	return r
 }
@@ -340,8 +340,8 @@ func (r *Runner) Quiet(s *value.State) (bool, *eval.Fault) {
 	return true, nil
 }
 
-// QuietInExpression is Quiet for an evaluator that is in the middle of an expression.
-func (r *Runner) QuietInExpression(s *value.State) (bool, *eval.Fault) {
+// quietInExpression is Quiet for an evaluator that is in the middle of an expression.
+func (r *Runner) quietInExpression(s *value.State) (bool, *eval.Fault) {
 	if r.quiet == nil {
 		r.quiet = r.NewRunner()
 	}
