@@ -4,15 +4,11 @@
 package reference
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
 )
-
-// ErrTooLarge says that an instance has more states than the caller allows.
-var ErrTooLarge = errors.New("too many states for the reference checker")
 
 // The verdicts, spelt as in reports.
 const (
@@ -40,8 +36,9 @@ var (
 
 func violated(steps int) Finding { return Finding{Verdict: Violated, Steps: steps} }
 
-// Result is what a full search of one instance found.
+// Result is what the search of one instance found.
 type Result struct {
+	Complete            bool // if not, only violations of safety are known
 	States, Transitions int
 	Findings            map[string]Finding // for the selected properties but proofs, and well_formed
 
@@ -53,8 +50,8 @@ type space struct {
 	*instance
 	states  []*state
 	depth   []int
-	out     [][]edge
-	initial int // how many of the states are initial
+	out     [][]edge // of the states that were expanded
+	initial int      // how many of the states are initial
 }
 
 type edge struct {
@@ -62,14 +59,17 @@ type edge struct {
 	to int // set if the step is taken
 }
 
-// Check decides the selected properties of an instance that has at most maxStates states.
+// Check decides the selected properties of an instance. It stops searching once it has more than maxStates states.
 func Check(config machine.Config, maxStates int) (*Result, error) {
 	s, err := search(newInstance(config), maxStates)
 	if err != nil {
 		return nil, err
 	}
 	wellFormed := s.firstStep(func(e edge) bool { return e.outcome == faulty })
-	result := &Result{States: len(s.states), Findings: map[string]Finding{ir.WellFormed: wellFormed}, space: s}
+	if wellFormed == holds && !s.complete() {
+		wellFormed = unknown
+	}
+	result := &Result{Complete: s.complete(), States: len(s.states), Findings: map[string]Finding{ir.WellFormed: wellFormed}, space: s}
 	for _, edges := range s.out {
 		result.Transitions += len(edges)
 	}
@@ -105,10 +105,7 @@ func search(in *instance, maxStates int) (*space, error) {
 		visit(start, 0)
 	}
 	s.initial = len(s.states)
-	for i := 0; i < len(s.states); i++ {
-		if len(s.states) > maxStates {
-			return nil, ErrTooLarge
-		}
+	for i := 0; i < len(s.states) && len(s.states) <= maxStates; i++ {
 		s.out = append(s.out, mapped(in.steps(s.states[i]), func(next step) edge {
 			e := edge{step: next}
 			if e.outcome == taken {
@@ -121,7 +118,12 @@ func search(in *instance, maxStates int) (*space, error) {
 	return s, nil
 }
 
+func (s *space) complete() bool { return len(s.out) == len(s.states) }
+
 func (s *space) decide(property *ir.Property, maxStates int) Finding {
+	if !s.complete() && property.Kind != ir.Invariant && property.Kind != ir.Step {
+		return unknown
+	}
 	switch property.Kind {
 	case ir.Invariant:
 		return s.firstState(func(at scope) bool {

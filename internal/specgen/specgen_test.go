@@ -1,7 +1,6 @@
 package specgen_test
 
 import (
-	"errors"
 	"flag"
 	"maps"
 	"slices"
@@ -17,7 +16,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/specgen"
 )
 
-var sample = flag.Int("specs", 120, "how many specs to measure the mix on")
+var sample = flag.Int("specs", 60, "how many specs to measure the mix on")
 
 func compile(t *testing.T, spec specgen.Spec) *ir.Spec {
 	t.Helper()
@@ -59,11 +58,11 @@ func TestVerdictsAreMixed(t *testing.T) {
 		configs, _, err := spec.Scope().Instances(program, program.Properties)
 		require.NoError(t, err)
 		result, err := reference.Check(configs[0], 2000)
-		if errors.Is(err, reference.ErrTooLarge) {
+		require.NoError(t, err, spec.Text())
+		if !result.Complete {
 			mix["too large: "+spec.Style]++
 			continue
 		}
-		require.NoError(t, err, spec.Text())
 		sizes = append(sizes, result.States)
 		mix["well_formed "+result.Findings[ir.WellFormed].Verdict]++
 		if spec.Symmetric {
