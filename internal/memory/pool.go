@@ -32,6 +32,9 @@ func (p *Pool) Count(bytes int64) error {
 	return p.count(bytes)
 }
 
+// Room returns the bytes that are left in the pool's budget.
+func (p *Pool) Room() int64 { return p.budget.Limit() - p.budget.Used() }
+
 func (p *Pool) count(bytes int64) error {
 	if err := p.budget.Take(bytes); err != nil {
 		return err

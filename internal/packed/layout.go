@@ -1,0 +1,115 @@
+package packed
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Layout says how a vector packs into a key: the words of the locals, then those of the items. No field spans two
+// words, and each is as wide as those words allow, so that a layout is seldom outgrown.
+type Layout struct {
+	locals, items fields
+}
+
+type fields struct {
+	count, words, perWord int
+	bits                  uint
+}
+
+func newFields(count int, largest uint32) fields {
+	most := 64 / bits.Len32(largest|1)
+	words := max(1, (count+most-1)/most)
+	perWord := max(2, (count+words-1)/words)
+	return fields{count: count, words: words, perWord: perWord, bits: uint(64 / perWord)}
+}
+
+// Layout returns the layout for vectors with that many locals and items, and the codes and items known now.
+func (t *Tables) Layout(locals, items int) Layout {
+	l := Layout{newFields(locals, slices.Max(t.codeCounts)), newFields(items, uint32(len(t.items)-1))}
+	if roomy := newFields(max(items, t.nodes), uint32(len(t.items)-1)); roomy.words == l.items.words {
+		l.items = roomy
+	}
+	l.items.count = l.items.words * l.items.perWord
+	return l
+}
+
+// Fits reports whether a layout still serves, for vectors of up to that many items.
+func (t *Tables) Fits(l Layout, items int) bool {
+	return items <= l.items.count &&
+		uint(bits.Len32(slices.Max(t.codeCounts))) <= l.locals.bits && uint(bits.Len(uint(len(t.items)-1))) <= l.items.bits
+}
+
+// Width returns the number of words in a key.
+func (l *Layout) Width() int { return l.locals.words + l.items.words }
+
+// Room returns the most items that a key holds.
+func (l *Layout) Room() int { return l.items.count }
+
+// Append appends a vector's key.
+func (l *Layout) Append(keys []uint64, v *Vector) []uint64 {
+	return l.items.append(l.locals.append(keys, v.Locals), v.Items)
+}
+
+func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
+	for range f.words {
+		var word uint64
+		count := min(f.perWord, len(numbers))
+		for i := count - 1; i >= 0; i-- {
+			word = word<<(f.bits&63) | uint64(numbers[i])
+		}
+		keys, numbers = append(keys, word), numbers[count:]
+	}
+	return keys
+}
+
+// Unpack sets v to the vector of a key.
+func (l *Layout) Unpack(key []uint64, v *Vector) {
+	v.Locals = l.locals.unpack(key[:l.locals.words], v.Locals[:0])
+	v.Items = l.items.unpack(key[l.locals.words:], v.Items[:0])
+}
+
+// unpack relies on no number being 0.
+func (f *fields) unpack(words []uint64, numbers []uint32) []uint32 {
+	shift, mask := f.bits&63, uint64(1)<<f.bits-1
+	for _, word := range words {
+		for ; word != 0; word >>= shift {
+			numbers = append(numbers, uint32(word&mask))
+		}
+	}
+	return numbers
+}
+
+// IsNarrow reports whether AppendSuccessor may be used.
+func (l *Layout) IsNarrow() bool { return l.Width() == 2 }
+
+// AppendSuccessor appends the key after a plain transition that sends at most one message, by editing the two words
+// of the key before it. It appends nothing if the items would not fit.
+func (t *Tables) AppendSuccessor(keys []uint64, l *Layout, key []uint64, v *Vector, tr *Transition) ([]uint64, bool) {
+	width, count, items := l.items.bits&63, len(v.Items), key[1]
+	if tr.Taken >= 0 {
+		below := uint64(1)<<(uint(tr.Taken)*width&63) - 1
+		items = items&below | items>>width&^below
+		count--
+	}
+	if len(tr.Sent) > 0 {
+		if count == l.items.count {
+			return keys, false
+		}
+		id := tr.Sent[0]
+		ranks := t.ranks
+		rank, place := ranks[id], uint64(count)
+		for _, other := range v.Items {
+			_, above := bits.Sub64(rank, ranks[other], 0)
+			place -= above
+		}
+		if tr.Taken >= 0 {
+			_, above := bits.Sub64(rank, ranks[v.Items[tr.Taken]], 0)
+			place += above
+		}
+		shift := uint(place) * width & 63
+		below := uint64(1)<<shift - 1
+		items = items&below | uint64(id)<<shift | items&^below<<width
+	}
+	change := uint64(v.Locals[tr.Node] ^ tr.Code)
+	return append(keys, key[0]^change<<(uint(tr.Node)*l.locals.bits&63), items), true
+}
