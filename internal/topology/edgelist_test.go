@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/internal/text"
 )
 
 func saved(t *testing.T, content string) string {
@@ -25,6 +27,8 @@ var treeFiles = map[string]string{
 	"sep=;\nVon;Nach\n0;1\n1;2\n":              "0-1,1-2",
 	"0-1\n1 - 2\n2 -> 3\n3\u20134\n4--5":       "0-1,1-2,2-3,3-4,4-5",
 	"\"Source\",\"Target\"\n\"0\",\"1\"\n":     "0-1",
+	"id,to,from,note\n,0,1,\n7,2,1,slow\n":     "0-1,1-2",
+	"to,from\na,b\n":                           "a-b",
 	"10 2\n2 1\n":                              "1-2,2-10",
 	"u v\nv w\n":                               "u-v,v-w",
 	"Node 1,Node 2\nZu\u0308rich,Bern\n":       "Bern-Zürich",
@@ -103,6 +107,7 @@ var networkFiles = []string{
 	"a b 1.5\nb c 2\nc a 2\n",
 	"from,to,weight\r\na,b,1.50\r\nb,c,2\r\nc,a,2e0\r\nb,a,1.5",
 	"Start;Ziel;Länge (km)\na;b;1,5\nb;c;2\nc;a;2\n",
+	"Weight;Source;Target;Note\n1,5;a;b;x\n2;b;c;\n2;c;a\n",
 	"a-b 1.5\nb - c\t2\n\"c\",\"a\",\"2\" # slow\n",
 }
 
@@ -117,17 +122,18 @@ func TestNetworkFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadNetworks(t *testing.T) {
 	for content, want := range map[string]string{
-		"a b 1\nc d 1\n":    ":2: the graph is not connected",
-		"a b 0\n":           ":1: the weight 0 must be greater than zero",
-		"a b 1\nb c -2\n":   ":2: the weight -2 must be greater than zero",
-		"a b far\nb c 1\n":  `:1: the weight "far" is not a number`,
-		"0 1 x\n2 3 1\n":    `:1: the weight "x" is not a number`,
-		"a b NaN\n":         "is not a number",
-		"a b 1e999999999\n": "is not a number",
-		"a;b;1,500\n":       "ambiguous; write 1.500 or 1500",
-		"a b 1\nb a 2\n":    ":2: the edge b-a has the weight 2 here, but 1 at",
-		"a b 1\nb c\n":      ":2: expected one edge a line, as two labels and a weight",
-		"0,1,1,5\n":         ":1: expected one edge a line",
+		"a b 1\nc d 1\n":            ":2: the graph is not connected",
+		"a b 0\n":                   ":1: the weight 0 must be greater than zero",
+		"a b 1\nb c -2\n":           ":2: the weight -2 must be greater than zero",
+		"a b far\nb c 1\n":          `:1: the weight "far" is not a number`,
+		"0 1 x\n2 3 1\n":            `:1: the weight "x" is not a number`,
+		"weight,from,to\n1,5,a,b\n": ":2: expected the header's 3 columns",
+		"a b NaN\n":                 "is not a number",
+		"a b 1e999999999\n":         "is not a number",
+		"a;b;1,500\n":               "ambiguous; write 1.500 or 1500",
+		"a b 1\nb a 2\n":            ":2: the edge b-a has the weight 2 here, but 1 at",
+		"a b 1\nb c\n":              ":2: expected one edge a line, as two labels and a weight",
+		"0,1,1,5\n":                 ":1: expected one edge a line",
 	} {
 		_, err := ReadNetwork(saved(t, content))
 		assert.ErrorContains(t, err, want)
@@ -140,6 +146,7 @@ func FuzzTree(f *testing.F) {
 		f.Add(edges)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
+		source, _ = text.Decode([]byte(source))
 		tree, err := ParseTree(source)
 		if err != nil {
 			tree, err = parseTreeFile("fuzz", source)
@@ -148,9 +155,9 @@ func FuzzTree(f *testing.F) {
 			return
 		}
 		requireTree(t, tree)
-		if again, err := ParseTree(tree.String()); err == nil && again.String() == tree.String() {
-			assert.Equal(t, tree.Neighbors, again.Neighbors)
-		}
+		again, err := ParseTree(tree.String())
+		require.NoError(t, err)
+		assert.Equal(t, tree, again)
 	})
 }
 

@@ -28,12 +28,13 @@ var (
 	strong        = separator(`[,;\t]`)
 	looseDash     = separator(space + `+` + dash + space + `+`)
 	tightDash     = separator(space + `*` + dash + space + `*`)
-	betweenFields = []*regexp.Regexp{separator(`;`), separator(`\t`), separator(`,`), separator(space)}
+	betweenCells  = []*regexp.Regexp{separator(`;`), separator(`\t`), separator(`,`)}
+	betweenFields = append(slices.Clone(betweenCells), separator(space))
 
-	digits       = regexp.MustCompile(`^[0-9]+$`)
-	brokenLabel  = regexp.MustCompile(`^[-–—→↔<>]|[-–—→↔<>]$|"|^[0-9]+(?:` + space + `|` + dash + `)+[0-9]+$`)
-	decimal      = regexp.MustCompile(`^[-+]?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?$`)
-	thousandsLot = regexp.MustCompile(`^[1-9][0-9]{0,2},[0-9]{3}$`)
+	digits      = regexp.MustCompile(`^[0-9]+$`)
+	brokenLabel = regexp.MustCompile(`^[-–—→↔<>]|[-–—→↔<>]$|"|^[0-9]+(?:` + space + `|` + dash + `)+[0-9]+$`)
+	decimal     = regexp.MustCompile(`^[-+]?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?$`)
+	thousands   = regexp.MustCompile(`^[1-9][0-9]{0,2},[0-9]{3}$`)
 )
 
 // gaps returns where the separator stands outside quotes.
@@ -41,24 +42,30 @@ func gaps(s string, separator *regexp.Regexp) [][]int {
 	return slices.DeleteFunc(separator.FindAllStringSubmatchIndex(s, -1), func(match []int) bool { return match[2] < 0 })
 }
 
-// split returns the fields that are not blank, trimmed.
-func split(s string, separator *regexp.Regexp) []string {
+// cells returns the fields, trimmed.
+func cells(s string, separator *regexp.Regexp) []string {
 	var fields []string
 	start := 0
 	for _, gap := range append(gaps(s, separator), []int{len(s), len(s)}) {
-		if field := strings.TrimSpace(s[start:gap[0]]); field != "" {
-			fields = append(fields, field)
-		}
-		start = gap[1]
+		fields, start = append(fields, strings.TrimSpace(s[start:gap[0]])), gap[1]
 	}
 	return fields
 }
 
-// content returns a line without its comment, and without the empty cells that a spreadsheet puts around it.
-func content(line string) string {
+// split returns the fields that are not blank.
+func split(s string, separator *regexp.Regexp) []string {
+	return slices.DeleteFunc(cells(s, separator), func(field string) bool { return field == "" })
+}
+
+func withoutComment(line string) string {
 	if found := gaps(line, comment); len(found) > 0 {
-		line = line[:found[0][0]]
+		return line[:found[0][0]]
 	}
+	return line
+}
+
+// content returns a line without the empty cells that a spreadsheet puts around it.
+func content(line string) string {
 	return strings.TrimFunc(line, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
 }
 
@@ -129,7 +136,7 @@ var errNoNumber = errors.New("is not a number")
 
 func parseWeight(s string) (*big.Rat, error) {
 	number := strings.Replace(s, ",", ".", 1)
-	if thousandsLot.MatchString(s) {
+	if thousands.MatchString(s) {
 		return nil, fmt.Errorf("the weight %s is ambiguous; write %s or %s", s, number, strings.Replace(s, ",", "", 1))
 	}
 	weight := new(big.Rat)
