@@ -5,6 +5,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/syntax"
+	"github.com/arrowcheck/arrowcheck/internal/text"
 )
 
 // functions are the built-in functions with one signature.
@@ -89,7 +90,7 @@ func (c *checker) buildRecord(s *symbol, name syntax.Word, args []*syntax.Expr, 
 func (c *checker) callBuiltin(name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
 	if s, found := functions[name.Text]; found {
 		if len(args) != len(s.params) {
-			return c.reject(name.Span, "`%s` takes %s, not %d", name.Text, plural(len(s.params), "argument"), len(args))
+			return c.reject(name.Span, "`%s` takes %s, not %d", name.Text, text.Count(len(s.params), "argument"), len(args))
 		}
 		if s.op == ir.OpNode {
 			c.read(readsTopology, at)
@@ -121,12 +122,9 @@ func (c *checker) callWithOne(name syntax.Word, arg *syntax.Expr, at ir.Span) *i
 	case "size":
 		return operation(ir.OpSize, intType, at, c.operand(arg, "a set, a sequence or a kind of message", ir.SetType, ir.SeqType, ir.BagType))
 	case "head":
-		return elementOf(ir.OpHead, c.operand(arg, "a sequence", ir.SeqType), at)
+		return elementOf(ir.OpHead, c.sequence(arg), at)
 	case "tail":
-		q := c.expr(arg)
-		if q.Type.Kind != ir.SeqType {
-			q = c.narrow(q, "a sequence", ir.SeqType)
-		}
+		q := c.sequence(arg)
 		return operation(ir.OpTail, plain(q.Type), at, q)
 	case "min":
 		return elementOf(ir.OpMinOf, c.orderedSet(c.expr(arg), "a set"), at)
@@ -136,7 +134,16 @@ func (c *checker) callWithOne(name syntax.Word, arg *syntax.Expr, at ir.Span) *i
 	return nil
 }
 
-// elementOf builds an operation that picks one element. That of an empty literal has whatever type is asked of it.
+// sequence leaves the type of [] open, so that head([]) fits anywhere and faults when it is evaluated.
+func (c *checker) sequence(arg *syntax.Expr) *ir.Expr {
+	q := c.expr(arg)
+	if q.Type.Kind == ir.SeqType {
+		return q
+	}
+	return c.narrow(q, "a sequence", ir.SeqType)
+}
+
+// elementOf builds an operation that picks one element.
 func elementOf(op ir.Op, collection *ir.Expr, at ir.Span) *ir.Expr {
 	if isInvalid(collection) {
 		return invalid(at)

@@ -10,11 +10,12 @@ import (
 
 // The limits on a whole spec. With those of package syntax, they bound the depth and the size of all that is built.
 const (
-	maxExtends   = 32
-	maxChain     = 100       // declarations that each rest on the next
-	maxExpanded  = 1_000_000 // operations in a declaration, with its defs written out
-	maxInlined   = 200_000   // operations and statements in all the copies of procs
-	maxTypeParts = 1_000     // with records written out
+	maxExtends    = 32
+	maxChain      = 100       // declarations that each rest on the next
+	maxExpanded   = 1_000_000 // operations in a declaration, with its defs written out
+	maxInlined    = 200_000   // operations and statements in all the copies of procs
+	maxTypeParts  = 1_000     // of a type, or a list of fields or parameters, with records written out
+	maxComplaints = 200       // errors, with those that repeat or follow from another
 )
 
 type checker struct {
@@ -29,8 +30,9 @@ type checker struct {
 	recordParts map[*ir.Record]int
 
 	*frame
-	pending []*symbol // the declarations that are being resolved, outermost first
-	inlined int
+	pending    []*symbol // the declarations that are being resolved, outermost first
+	inlined    int
+	complaints int
 }
 
 func newChecker() *checker {
@@ -76,7 +78,12 @@ func (c *checker) check() {
 
 func (c *checker) report(at ir.Span, format string, args ...any) {
 	c.errors.Add(at, format, args...)
-	if c.errors.Full() {
+	c.complain()
+}
+
+// complain counts a fault, reported or not, and stops when there are too many.
+func (c *checker) complain() {
+	if c.complaints++; c.errors.Full() || c.complaints > maxComplaints {
 		panic(stopped{})
 	}
 }
@@ -102,7 +109,8 @@ func (c *checker) skipped(word string) bool {
 
 // unknown reports a name that is not declared as what it is used for.
 func (c *checker) unknown(what string, name syntax.Word, candidates []string) {
-	if c.skipped(name.Text) {
+	if c.skipped(name.Text) || c.errors.Has(name.Span) {
+		c.complain()
 		return
 	}
 	if at, dropped := c.dropped[name.Text]; dropped {

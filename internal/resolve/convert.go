@@ -22,12 +22,13 @@ func isOpen(t *ir.Type) bool { return t != nil && (t == openType || isOpen(t.Ele
 // join gives the least type to which both widen, or nil if they differ in more than optionals.
 func join(a, b *ir.Type) *ir.Type {
 	switch {
+	case isValue(a) != isValue(b):
 	case a == openType:
 		return plain(b)
 	case b == openType:
 		return plain(a)
 	case a.Kind == ir.OptionalType || b.Kind == ir.OptionalType:
-		if both := join(required(a), required(b)); both != nil && isValue(both) {
+		if both := join(required(a), required(b)); both != nil {
 			return optional(both)
 		}
 	case a.Elem == nil || b.Elem == nil:
@@ -80,6 +81,8 @@ func settle(e *ir.Expr) *ir.Expr {
 	switch e.Op {
 	case ir.OpIf:
 		operands = operands[1:]
+	case ir.OpHead:
+		want = &ir.Type{Kind: ir.SeqType, Elem: want}
 	case ir.OpSet, ir.OpSeq:
 		want = want.Elem
 	case ir.OpSetOf, ir.OpMapOf:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/syntax"
+	"github.com/arrowcheck/arrowcheck/internal/text"
 )
 
 // declare gives a declaration its place in the spec, before anything refers to it.
@@ -52,7 +53,6 @@ func (c *checker) resolve(s *symbol) {
 		for _, field := range s.record.Fields {
 			c.recordParts[s.record] += c.parts(field.Type)
 		}
-		c.limitType(&ir.Type{Kind: ir.RecordType, Record: s.record}, s.name.Span)
 	case "message":
 		s.message.Fields = c.fields(d.Fields)
 		for _, field := range d.Fields {
@@ -98,8 +98,12 @@ func (c *checker) constant(s *symbol) {
 func (c *checker) fields(written []*syntax.Field) []*ir.Field {
 	var fields []*ir.Field
 	var names []syntax.Word
+	parts := 0
 	for _, field := range written {
-		fields = append(fields, &ir.Field{Name: field.Name.Text, Span: field.Name.Span, Type: c.typ(field.Type), Ghost: field.Ghost})
+		t := c.typ(field.Type)
+		parts += c.parts(t)
+		c.limitParts(parts, field.Name.Span)
+		fields = append(fields, &ir.Field{Name: field.Name.Text, Span: field.Name.Span, Type: t, Ghost: field.Ghost})
 		names = append(names, field.Name)
 	}
 	c.distinct(names)
@@ -151,6 +155,7 @@ func (c *checker) rule(rule *ir.Rule, d *syntax.Decl) {
 
 // pattern binds the fields and the sender of the message that a rule receives.
 func (c *checker) pattern(rule *ir.Rule, d *syntax.Decl) {
+	c.limitParts(len(d.Words), d.Target.Span)
 	var fields []*ir.Field
 	if s := c.find(values, "message", d.Target, "message"); s != nil {
 		rule.Message = s.message
@@ -193,7 +198,7 @@ func namesGivenBy(rule *syntax.Decl) []syntax.Word {
 // fits reports whether a list is as long as a declaration demands.
 func (c *checker) fits(name syntax.Word, got, want int, noun string, d *syntax.Decl) bool {
 	if got != want {
-		c.report(name.Span, "`%s` has %s, not %d; it is declared at %s", name.Text, plural(want, noun), got, d.Span)
+		c.report(name.Span, "`%s` has %s, not %d; it is declared at %s", name.Text, text.Count(want, noun), got, d.Span)
 	}
 	return got == want
 }

@@ -45,11 +45,10 @@ func (c *checker) name(name syntax.Word) *ir.Expr {
 }
 
 func (c *checker) unknownValue(what string, name syntax.Word, candidates []string) *ir.Expr {
-	switch instead := foreignNames[name.Text]; {
-	case c.skipped(name.Text):
-	case instead != "":
+	switch instead, news := foreignNames[name.Text], !c.skipped(name.Text); {
+	case news && instead != "":
 		c.report(name.Span, "unknown %s `%s`; write %s", what, name.Text, instead)
-	case c.names[properties][name.Text] != nil:
+	case news && c.names[properties][name.Text] != nil:
 		c.report(name.Span, "`%s` is a property, not a value; put its condition in a `def` and use that in both", name.Text)
 	default:
 		c.unknown(what, name, candidates)

@@ -118,8 +118,12 @@ func (c *checker) parts(t *ir.Type) int {
 }
 
 func (c *checker) limitType(t *ir.Type, at ir.Span) *ir.Type {
-	if c.parts(t) > maxTypeParts {
-		c.stop(at, "with its records written out, this type has more than %d parts", maxTypeParts)
-	}
+	c.limitParts(c.parts(t), at)
 	return t
+}
+
+func (c *checker) limitParts(parts int, at ir.Span) {
+	if parts > maxTypeParts {
+		c.stop(at, "with its records written out, this has more than %d parts", maxTypeParts)
+	}
 }

@@ -23,16 +23,11 @@ func article(noun string) string {
 	return "a " + noun
 }
 
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
 // describe names a type, for the middle of a sentence.
 func describe(t *ir.Type) string {
 	switch {
+	case t == openType:
+		return "an element of an empty sequence"
 	case t.Elem != openType:
 		return article(typeName(t))
 	case t.Kind == ir.OptionalType:

@@ -46,10 +46,14 @@ type Errors []*Error
 
 // Add records a fault, unless the list is full or has one at that place already.
 func (list *Errors) Add(at ir.Span, format string, args ...any) {
-	samePlace := func(e *Error) bool { return e.Span.File == at.File && e.Span.Start == at.Start }
-	if !list.Full() && !slices.ContainsFunc(*list, samePlace) {
+	if !list.Full() && !list.Has(at) {
 		*list = append(*list, &Error{Span: at, Message: fmt.Sprintf(format, args...)})
 	}
+}
+
+// Has reports whether an error starts where the span does.
+func (list Errors) Has(at ir.Span) bool {
+	return slices.ContainsFunc(list, func(e *Error) bool { return e.Span.File == at.File && e.Span.Start == at.Start })
 }
 
 // Full reports whether the list takes no more errors.
