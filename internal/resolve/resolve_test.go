@@ -146,3 +146,13 @@ func TestExtendsMustEnd(t *testing.T) {
 	_, err = Load(link("first", 0))
 	require.ErrorContains(t, err, "more than 32 files deep")
 }
+
+func TestTheManualsSpecsAreValid(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/language.md")
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```ioa(.*?)```").FindAllSubmatch(manual, -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		mustResolve(t, string(block[1]))
+	}
+}

@@ -72,7 +72,7 @@ func (p *parser) declarationOrSkip() {
 func (p *parser) startsDeclaration(ahead int) bool {
 	first, second := p.peek(ahead), p.peek(ahead+1)
 	return first.opensLine && first.is(declarationWords...) && !second.opensLine &&
-		second.kind != symbolToken && second.kind != endToken && !second.is(reservedWords...)
+		second.kind != symbolToken && second.kind != endToken && (!second.is(reservedWords...) || p.peek(ahead+2).is(":", "="))
 }
 
 // attempt runs parse, and reports whether it met no syntax error.
