@@ -130,7 +130,7 @@ func (s *search) expandChunk(ctx context.Context, end, depth int) error {
 			return err
 		}
 	}
-	if err := s.system.Commit(depth); err != nil {
+	if err := s.system.Commit(s.Graph, depth); err != nil {
 		return err
 	}
 	words := 1

@@ -23,7 +23,7 @@ type System interface {
 	Widen() (convert func(old, widened []uint64), err error)
 
 	// Commit says that all expansions since the last Commit stand. Their states were at that depth.
-	Commit(depth int) error
+	Commit(graph *Graph, depth int) error
 
 	// Proceed reports whether to expand the states at a depth. All shallower ones have been committed.
 	Proceed(depth int) bool

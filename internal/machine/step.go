@@ -31,6 +31,21 @@ func (m Move) HasMessage() bool { return m.Rule == nil || m.Rule.Kind == ir.Rece
 // Fair reports whether the move is an action or a receive, which an execution may not put off for ever.
 func (m Move) Fair() bool { return m.Rule != nil && m.Rule.Kind != ir.Input }
 
+// Bind sets self and the names that the move's rule gives its parameters, fields and sender.
+func (m Move) Bind(ev *eval.Evaluator) {
+	ev.SetSelf(m.Node)
+	args := m.Args
+	if m.HasMessage() {
+		args = m.Message.Fields()
+	}
+	for i, param := range m.Rule.Params {
+		ev.Bind(param, args[i])
+	}
+	if m.Rule.Sender != nil {
+		ev.Bind(m.Rule.Sender, value.Word(m.Message.From()))
+	}
+}
+
 // Step is one outcome of a move. A fault in the guard, the assume, the body or a bound is the Effect's Fault.
 type Step struct {
 	Move

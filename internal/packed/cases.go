@@ -15,7 +15,7 @@ type Case struct {
 	Code  uint32 // of the node's variables afterwards
 	Node  uint8
 	Plain bool // a rule that neither faults nor has an assume
-	Rule  uint16
+	Rule  uint32
 	Duty  fairness.Duty
 	Sent  []uint32
 	*Detail
@@ -222,7 +222,7 @@ func (t *Tables) learnMove(code uint32, move machine.Move) {
 func (t *Tables) addCase(code uint32, move machine.Move, effect eval.Effect) *Case {
 	c := Case{Code: code, Node: uint8(move.Node), Duty: t.DutyOf(move), Detail: &Detail{Move: move, Fault: effect.Fault}}
 	if move.Rule != nil {
-		c.Rule, c.Plain = uint16(move.Rule.Index), effect.Fault == nil && move.Rule.Assume == nil
+		c.Rule, c.Plain = uint32(move.Rule.Index), effect.Fault == nil && move.Rule.Assume == nil
 	}
 	if effect.Fault == nil {
 		c.Code = t.internLocal(move.Node, effect.Vars)

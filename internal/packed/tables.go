@@ -118,6 +118,9 @@ func (t *Tables) index(node int, code uint32) int { return int(code)*t.nodes + n
 // Vars returns the variables that a code stands for at a node.
 func (t *Tables) Vars(node int, code uint32) []value.Value { return t.locals[t.index(node, code)].vars }
 
+// Codes returns the highest code at a node.
+func (t *Tables) Codes(node int) uint32 { return t.codeCounts[node] }
+
 // RealCode returns the code of the same variables without their ghosts.
 func (t *Tables) RealCode(node int, code uint32) uint32 { return t.locals[t.index(node, code)].real }
 

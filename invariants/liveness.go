@@ -1,0 +1,205 @@
+package invariants
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/eval"
+	"github.com/arrowcheck/arrowcheck/internal/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/packed"
+	"github.com/arrowcheck/arrowcheck/internal/parallel"
+	"github.com/arrowcheck/arrowcheck/internal/value"
+)
+
+// maxSubjects is the most combinations of nodes that the leading foralls of one liveness property may have.
+const maxSubjects = 4096
+
+// leadsTo decides one liveness property on the complete graph. A subject is one combination of nodes for its
+// leading foralls, read as a number in base N whose lowest digit is the last forall's.
+type leadsTo struct {
+	*space
+	graph    *explore.Graph
+	property *ir.Property
+	workers  int
+	subjects int
+
+	starts, waits fairness.Marks
+	premiseSeen   map[*ir.Expr]bool
+}
+
+// markStates finds where each subject's wait starts and where it goes on. It returns the first state, if any, in which
+// either side faults.
+func (l *leadsTo) markStates(ctx context.Context) (*sighting, error) {
+	const statesPerTask = 1 << 14
+	markers := make([]*marker, l.workers)
+	tasks := (l.graph.States() + statesPerTask - 1) / statesPerTask
+	err := parallel.For(l.workers, tasks, func(worker, task int) error {
+		if markers[worker] == nil {
+			markers[worker] = l.newMarker()
+		}
+		m := markers[worker]
+		for state := task * statesPerTask; state < min(l.graph.States(), (task+1)*statesPerTask) && m.fault == nil; state++ {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			m.mark(state)
+		}
+		return nil
+	})
+	var first *sighting
+	for _, m := range markers {
+		if m != nil && m.fault != nil && (first == nil || m.fault.state < first.state) {
+			first = m.fault
+		}
+	}
+	for _, m := range markers {
+		if m != nil && first == nil && err == nil {
+			m.ev.NotePremises(l.premiseSeen)
+			l.premiseSeen[l.property.Cond] = l.premiseSeen[l.property.Cond] || m.premiseSeen
+		}
+	}
+	return first, err
+}
+
+// marker is one goroutine's share of markStates. It evaluates each side for all values of the last forall at once.
+type marker struct {
+	*leadsTo
+	ev            *eval.Evaluator
+	premise, goal func() (uint64, *eval.Fault)
+	outer         []func(value.Value) // binds the other foralls, the lowest digit first
+	width         int                 // subjects in one evaluation
+	vector        packed.Vector
+	view          value.State
+	premiseSeen   bool
+	fault         *sighting
+}
+
+func (l *leadsTo) newMarker() *marker {
+	m := &marker{leadsTo: l, ev: l.NewEvaluator(), width: 1}
+	last, foralls := &ir.Local{Type: &ir.Type{Kind: ir.NodeType}}, l.property.Nodes
+	if len(foralls) > 0 {
+		last, m.width = foralls[len(foralls)-1], l.Size
+	}
+	for i := len(foralls) - 2; i >= 0; i-- {
+		m.outer = append(m.outer, m.ev.Binder(foralls[i]))
+	}
+	m.premise, m.goal = m.ev.NodesWhere(l.property.Cond, last), m.ev.NodesWhere(l.property.Goal, last)
+	return m
+}
+
+func (m *marker) mark(state int) {
+	m.layout.Unpack(m.graph.Key(state), &m.vector)
+	m.View(&m.vector, &m.view)
+	m.ev.SetState(&m.view)
+	all := ^uint64(0) >> (64 - m.width)
+	for base := 0; base < m.subjects; base += m.width {
+		digits := base
+		for _, bind := range m.outer {
+			digits /= m.Size
+			bind(value.Word(digits % m.Size))
+		}
+		var goal uint64
+		premise, fault := m.premise()
+		if fault == nil {
+			goal, fault = m.goal()
+		}
+		if fault != nil {
+			m.fault = &sighting{state: state, fault: fault}
+			return
+		}
+		m.premiseSeen = m.premiseSeen || premise != 0
+		for waiting := all &^ goal; waiting != 0; waiting &= waiting - 1 {
+			node := bits.TrailingZeros64(waiting)
+			if m.waits.Set(state, base+node); premise>>node&1 != 0 {
+				m.starts.Set(state, base+node)
+			}
+		}
+	}
+}
+
+// nodesOf returns a subject's digits.
+func (l *leadsTo) nodesOf(subject int) []int {
+	nodes := make([]int, len(l.property.Nodes))
+	for i := range nodes {
+		nodes[i], subject = subject%l.Size, subject/l.Size
+	}
+	return nodes
+}
+
+// questions groups the subjects so that renaming never leaves a group.
+func (l *leadsTo) questions() []*fairness.Question {
+	var questions []*fairness.Question
+	byPattern, places, digits := map[string]*fairness.Question{}, make([]int, l.subjects), make([][]int, l.subjects)
+	for subject := range l.subjects {
+		digits[subject] = l.nodesOf(subject)
+		pattern, first := "", map[int]int{}
+		for i, node := range digits[subject] {
+			if _, repeated := first[node]; !repeated {
+				first[node] = i
+			}
+			pattern += fmt.Sprint(l.Group.Orbit[node], first[node], ";")
+		}
+		question := byPattern[pattern]
+		if question == nil {
+			question = &fairness.Question{Starts: l.starts, Waits: l.waits, RenameDuty: l.learner.RenameDuty}
+			question.RenameSubject = func(place int, renaming []uint8) int {
+				renamed, weight := 0, 1
+				for _, node := range digits[question.Subjects[place]] {
+					renamed, weight = renamed+int(renaming[node])*weight, weight*len(renaming)
+				}
+				return places[renamed]
+			}
+			byPattern[pattern], questions = question, append(questions, question)
+		}
+		places[subject], question.Subjects = len(question.Subjects), append(question.Subjects, subject)
+	}
+	return questions
+}
+
+// decide returns a lasso, or a state in which the property faults, or neither if no fair execution in the graph
+// violates it.
+func (l *leadsTo) decide(ctx context.Context, job instanceJob) (*fairness.Lasso, *sighting, error) {
+	l.subjects = 1
+	for range l.property.Nodes {
+		if l.subjects *= l.Size; l.subjects > maxSubjects {
+			return nil, nil, &limitError{fmt.Sprintf("its leading foralls have more than %d combinations, which is the limit", maxSubjects)}
+		}
+	}
+	pool := job.memory.NewPool()
+	defer pool.Close()
+	var err error
+	for _, marks := range []*fairness.Marks{&l.starts, &l.waits} {
+		if *marks, err = fairness.NewMarks(pool, l.graph.States(), l.subjects); err != nil {
+			return nil, nil, err
+		}
+	}
+	if fault, err := l.markStates(ctx); fault != nil || err != nil {
+		return nil, fault, err
+	}
+	questions, workers := l.questions(), l.workers
+	if !l.Group.IsTrivial() {
+		workers = 1 // renaming a duty may add to the tables
+	}
+	lassos := make([]*fairness.Lasso, len(questions))
+	err = parallel.For(workers, len(questions), func(_, i int) (err error) {
+		lassos[i], err = l.graph.Starvation(ctx, questions[i])
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var earliest *fairness.Lasso
+	for _, lasso := range lassos {
+		if lasso != nil && (earliest == nil || l.length(lasso) < l.length(earliest)) {
+			earliest = lasso
+		}
+	}
+	return earliest, nil, nil
+}
+
+func (l *leadsTo) length(lasso *fairness.Lasso) int {
+	return len(l.graph.Path(lasso.Start)) + len(lasso.Stem) + len(lasso.Cycle)
+}
