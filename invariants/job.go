@@ -3,6 +3,7 @@ package invariants
 import (
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/memory"
 )
 
 // instanceJob is the search of one instance.
@@ -10,7 +11,9 @@ type instanceJob struct {
 	config              machine.Config // its Properties are the selected ones
 	symmetry, keepGoing bool
 	workers             int
-	maxStates           int64 // 0 for no limit
+	maxStates           int64          // 0 for no limit
+	maxMessages         int            // for reachableFacts: stop once a state has more than this many in transit; 0 for no limit
+	memory              *memory.Budget // shared by searches that run side by side
 	progress            func(states int64, depth int)
 }
 

@@ -29,11 +29,18 @@ func reachableFacts(ctx context.Context, job instanceJob, states []*value.State)
 		return reached, 0, false, nil
 	}
 	search, options := newSafety(sp, nil, true), (&instanceSearch{instanceJob: job}).options()
-	search.flood, options.KeepPaths = floodGuard(sp.Machine), math.MaxInt
+	options.KeepPaths = math.MaxInt
+	guard := floodGuard(sp.Machine)
+	search.flood = func(states int) error {
+		if mostMessages = max(0, sp.mostItems-job.config.Lose-job.config.Duplicate); 0 < job.maxMessages && job.maxMessages < mostMessages {
+			return errEnough
+		}
+		return guard(states)
+	}
 	graph, stopped := explore.Search(ctx, search, options)
 	defer graph.Close()
 	if graph.States() > 0 && graph.Path(0) != nil {
-		mostMessages = sp.scan(graph, states, reached)
+		mostMessages = max(mostMessages, sp.scan(graph, states, reached))
 	}
 	return reached, mostMessages, stopped == nil && graph.Complete && search.sightings[event{nil, limit}] == nil, nil
 }

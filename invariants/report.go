@@ -1,6 +1,10 @@
 package invariants
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/arrowcheck/arrowcheck/traces"
+)
 
 // reportFormat is the version of the JSON report.
 const reportFormat = 1
@@ -109,6 +113,9 @@ type PropertyResult struct {
 	Place
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"`
+
+	// Trace is the counterexample, or the witness of a reachable property.
+	Trace *traces.Trace `json:"trace,omitempty"`
 
 	// Unreached marks a reachable property with no witness in this instance, whose search was complete and uncut.
 	Unreached bool `json:"unreached,omitempty"`
