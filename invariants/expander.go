@@ -66,7 +66,7 @@ func (x *safetyExpander) Expand(state int, key []uint64, out *explore.Successors
 	}
 	transitions := x.transitionsOf(key)
 	x.looking, x.cuts, x.fairCuts = false, x.cuts[:0], 0
-	editing := x.onlySuccessors && x.space.layout.IsNarrow()
+	editing := x.onlySuccessors && x.space.layout.IsNarrow() && len(x.current.Items) < x.space.mostItems
 	for i := 0; i < len(transitions) && !x.Missed; i++ {
 		t := &transitions[i]
 		if editing && t.Plain && len(t.Sent) <= 1 {

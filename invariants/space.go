@@ -28,7 +28,7 @@ type space struct {
 	learner   *packed.Worker
 	layout    packed.Layout
 	copies    int // of the nodes in a vector
-	mostItems int
+	mostItems int // in any vector so far: one with more is a miss, so that no new layout is too small for an old key
 }
 
 // limitError is a limit that keeps a search from deciding. Unlike other errors it is no fault in the spec.
@@ -155,7 +155,7 @@ func (st *stepper) emit(out *explore.Successors) []uint8 {
 	canonical, renaming := st.Canonical(&st.next)
 	if items := len(canonical.Items); st.Worker == st.space.learner {
 		st.space.mostItems = max(st.space.mostItems, items)
-	} else if items > st.space.layout.Room() {
+	} else if items > st.space.mostItems {
 		st.Missed = true
 	} else {
 		out.Keys = st.space.layout.Append(out.Keys, canonical)

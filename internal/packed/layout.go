@@ -42,9 +42,6 @@ func (t *Tables) Fits(l Layout, items int) bool {
 // Width returns the number of words in a key.
 func (l *Layout) Width() int { return l.locals.words + l.items.words }
 
-// Room returns the most items that a key holds.
-func (l *Layout) Room() int { return l.items.count }
-
 // Append appends a vector's key.
 func (l *Layout) Append(keys []uint64, v *Vector) []uint64 {
 	return l.items.append(l.locals.append(keys, v.Locals), v.Items)
@@ -58,6 +55,9 @@ func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
 			word = word<<(f.bits&63) | uint64(numbers[i])
 		}
 		keys, numbers = append(keys, word), numbers[count:]
+	}
+	if len(numbers) > 0 {
+		panic("a vector does not fit its layout")
 	}
 	return keys
 }
