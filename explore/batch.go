@@ -36,16 +36,19 @@ func (s *search) newBatch() *batch {
 	}
 	b := s.batches[s.used]
 	s.used++
-	b.Keys, b.Labels, b.states, b.ends, b.deferred = b.Keys[:0], b.Labels[:0], b.states[:0], b.ends[:0], b.deferred[:0]
+	b.Keys, b.Labels, b.Hints = b.Keys[:0], b.Labels[:0], b.Hints[:0]
+	b.states, b.ends, b.deferred = b.states[:0], b.ends[:0], b.deferred[:0]
 	return b
 }
 
 func (b *batch) expand(s *search, expander Expander, state int) error {
 	keys, labels := len(b.Keys), len(b.Labels)
-	if !expander.Expand(state, s.Key(state), &b.Successors) {
+	if !expander.Expand(state, s.Key(state), *s.hints.Item(state), &b.Successors) {
 		b.Keys, b.Labels, b.deferred = b.Keys[:keys], b.Labels[:labels], append(b.deferred, state)
-	} else if s.parents != nil {
-		b.states, b.ends = append(b.states, state), append(b.ends, uint32(len(b.Keys)/s.width))
+		return nil
+	}
+	if b.padHints(s.width); s.parents != nil {
+		b.states, b.ends = append(b.states, state), append(b.ends, uint32(len(b.Hints)))
 	}
 	if cap(b.Keys) <= b.counted {
 		return nil
@@ -57,6 +60,12 @@ func (b *batch) expand(s *search, expander Expander, state int) error {
 	return s.working.Count(int64(grown * bytesPerWord))
 }
 
+func (b *batch) padHints(width int) {
+	for len(b.Hints)*width < len(b.Keys) {
+		b.Hints = append(b.Hints, 0)
+	}
+}
+
 // split sorts the successors into the shards' parts.
 func (b *batch) split(s *search) error {
 	parts, width := b.parts, s.width
@@ -64,13 +73,15 @@ func (b *batch) split(s *search) error {
 		parts[i].keys, parts[i].origins = parts[i].keys[:0], parts[i].origins[:0]
 	}
 	for origin, keys := uint32(0), b.Keys; len(keys) > 0; origin, keys = origin+1, keys[width:] {
-		p := &parts[int(visited.Hash(keys[:width]))&(len(parts)-1)]
-		p.origins = append(p.origins, origin)
+		var p *part
 		if width == 2 {
+			p = &parts[int(visited.HashPair(keys[0], keys[1]))&(len(parts)-1)]
 			p.keys = append(p.keys, keys[0], keys[1])
 		} else {
+			p = &parts[int(visited.Hash(keys[:width]))&(len(parts)-1)]
 			p.keys = append(p.keys, keys[:width]...)
 		}
+		p.origins = append(p.origins, origin)
 	}
 	if s.options.KeepEdges {
 		for i := range parts {
@@ -103,6 +114,7 @@ func (b *batch) gather(s *search) error {
 			for j := range width {
 				b.Keys[kept*width+j] = b.Keys[origin*width+j]
 			}
+			b.Hints[kept] = b.Hints[origin]
 			kept++
 			if s.parents != nil {
 				for b.ends[source] <= uint32(origin) {
@@ -116,6 +128,7 @@ func (b *batch) gather(s *search) error {
 		}
 	}
 	s.keys.Write(b.firstState, b.Keys[:kept*width])
+	s.hints.Write(b.firstState, b.Hints[:kept])
 	if s.options.KeepEdges {
 		for i, p := range b.parts {
 			for _, place := range p.fresh {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -46,7 +47,8 @@ type search struct {
 
 	workers []*worker
 	shards  []shard
-	batches []*batch // the first used of them belong to the chunk
+	hints   *memory.List[uint32] // by state
+	batches []*batch             // the first used of them belong to the chunk
 	used    int
 	chunk   int // states in the next chunk
 	next    int // the first state that is not expanded
@@ -67,6 +69,7 @@ func Search(ctx context.Context, system System, options Options) (*Graph, error)
 	s := &search{system: system, options: options, width: system.Width(), working: options.Memory.NewPool()}
 	defer s.working.Close()
 	s.Graph = newGraph(options, s.width)
+	s.hints = memory.NewList[uint32](s.working, 1)
 	s.workers, s.chunk = make([]*worker, max(options.Workers, 1)), minBatchStates
 	s.shards = make([]shard, min(1<<visited.ShardBits, 8<<(len(s.workers)/4)))
 	for i := range s.shards {
@@ -104,12 +107,13 @@ func (s *search) run(ctx context.Context) error {
 func (s *search) addInitial(ctx context.Context) (err error) {
 	b := s.newBatch()
 	flush := func() bool {
-		b.ends = append(b.ends[:0], uint32(len(b.Keys)/s.width))
+		b.padHints(s.width)
+		b.ends = append(b.ends[:0], uint32(len(b.Hints)))
 		b.states = append(b.states[:0], 0)
 		if err = errors.Join(context.Cause(ctx), b.split(s)); err == nil {
 			err = s.absorb(false)
 		}
-		b.Keys = b.Keys[:0]
+		b.Keys, b.Hints = b.Keys[:0], b.Hints[:0]
 		return err == nil
 	}
 	s.system.Initial(func(key []uint64) bool {
@@ -146,7 +150,7 @@ func (s *search) expandChunk(ctx context.Context, end, depth int) error {
 		s.parents.Forget(s.parents.Len())
 		s.parents = nil
 	}
-	if s.parents == nil {
+	if s.hints.Forget(s.next); s.parents == nil {
 		s.keys.Forget(s.next)
 	}
 	if s.options.Progress != nil {
@@ -270,11 +274,11 @@ func (s *search) makeRoom(batches []*batch, withEdges bool) error {
 	}
 	if withEdges {
 		edges -= s.targets.Len()
-		if err := errors.Join(s.spans.Extend(s.next-s.spans.Len()), s.targets.Extend(edges), s.labels.Extend(edges)); err != nil {
-			return memory.ErrExhausted
+		if err := cmp.Or(s.spans.Extend(s.next-s.spans.Len()), s.targets.Extend(edges), s.labels.Extend(edges)); err != nil {
+			return err
 		}
 	}
-	if err := s.keys.Extend(added); err != nil {
+	if err := cmp.Or(s.keys.Extend(added), s.hints.Extend(added)); err != nil {
 		return err
 	}
 	s.states = states

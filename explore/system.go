@@ -32,12 +32,13 @@ type System interface {
 // Expander lists the successors of states.
 type Expander interface {
 	// Expand appends the successors of the state with that number. It may return false, once, to ask for Learn;
-	// what it appended is then dropped.
-	Expand(state int, key []uint64, out *Successors) bool
+	// what it appended is then dropped. The hint is the one that came with the state when it was first found.
+	Expand(state int, key []uint64, hint uint32, out *Successors) bool
 }
 
 // Successors are the targets of edges, end to end, and the edges' labels if the search keeps its graph.
 type Successors struct {
 	Keys   []uint64
 	Labels []uint8
+	Hints  []uint32 // one for each key, or for none of a state's; those left out are 0
 }

@@ -23,7 +23,8 @@ type safetyExpander struct {
 	before, after  value.State
 	looking        bool // the evaluator sees the current state
 	lookAtCurrent  func()
-	onlySuccessors bool // a step needs no renaming and no judging, so its key can be edited in place
+	onlySuccessors bool // steps are neither judged nor kept
+	scratch        packed.NarrowScratch
 
 	sightings map[event]*sighting
 	tally     tally
@@ -57,35 +58,46 @@ func (x *safetyExpander) catchUp() {
 			x.stateTests = append(x.stateTests, test)
 		}
 	}
-	x.onlySuccessors = x.Group.IsTrivial() && len(x.Spec.Bounds) == 0 && len(x.stepTests) == 0
+	x.onlySuccessors = !x.search.keepEdges && len(x.stepTests) == 0
 }
 
-func (x *safetyExpander) Expand(state int, key []uint64, out *explore.Successors) bool {
+func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explore.Successors) bool {
 	if x.watcher.list != x.search.watchlist {
 		x.catchUp()
 	}
-	transitions := x.transitionsOf(key)
-	x.looking, x.cuts, x.fairCuts = false, x.cuts[:0], 0
-	editing := x.onlySuccessors && x.space.layout.IsNarrow() && len(x.current.Items) < x.space.mostItems
-	for i := 0; i < len(transitions) && !x.Missed; i++ {
-		t := &transitions[i]
-		if editing && t.Plain && len(t.Sent) <= 1 {
-			var fits bool
-			out.Keys, fits = x.AppendSuccessor(out.Keys, &x.space.layout, key, &x.current, t)
-			x.Missed = !fits
-			x.label(out, t, false, nil)
-		} else {
-			x.step(state, key, t, out)
-		}
-	}
-	if x.Missed {
+	x.looking = false
+	done := x.onlySuccessors && x.search.narrow.Expand(key, hint, x.space.mostItems, &x.current, &x.scratch, &out.Keys, &out.Hints)
+	if !done && !x.takeAll(state, key, out) {
 		return false
 	}
-	x.count(transitions)
 	if !x.watcher.clears(&x.current, x.lookAtCurrent) {
 		x.judgeState(state)
 	}
 	return true
+}
+
+func (x *safetyExpander) takeAll(state int, key []uint64, out *explore.Successors) bool {
+	transitions := x.transitionsOf(key)
+	x.cuts, x.fairCuts = x.cuts[:0], 0
+	for i := 0; i < len(transitions) && !x.Missed; i++ {
+		x.step(state, key, &transitions[i], out)
+	}
+	if !x.Missed {
+		x.count(transitions)
+	}
+	return !x.Missed
+}
+
+// takeTally returns the counts since it was last called.
+func (x *safetyExpander) takeTally() tally {
+	taken := x.tally
+	for rule, count := range x.scratch.Fired[:min(len(taken.fired), packed.NarrowRules)] {
+		taken.fired[rule] += count
+		taken.transitions += count
+	}
+	clear(x.scratch.Fired[:])
+	x.tally = newTally(x.Spec)
+	return taken
 }
 
 func (x *safetyExpander) step(state int, key []uint64, t *packed.Transition, out *explore.Successors) {

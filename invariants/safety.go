@@ -51,6 +51,7 @@ type safety struct {
 
 	open      []*ir.Property // neither violated nor past a limit
 	watchlist *watchlist
+	narrow    *packed.Narrow
 	nodeEval  *eval.Evaluator
 	expanders []*safetyExpander
 	learning  *safetyExpander
@@ -72,7 +73,7 @@ func newTally(spec *ir.Spec) tally {
 	return tally{fired: make([]int64, len(spec.Rules), len(spec.Rules)+padding), cuts: make([]int64, len(spec.Bounds))}
 }
 
-func (t *tally) add(other *tally) {
+func (t *tally) add(other tally) {
 	t.transitions, t.fairCuts = t.transitions+other.transitions, t.fairCuts+other.fairCuts
 	for i, count := range other.fired {
 		t.fired[i] += count
@@ -80,12 +81,6 @@ func (t *tally) add(other *tally) {
 	for i, count := range other.cuts {
 		t.cuts[i] += count
 	}
-}
-
-func (t *tally) reset() {
-	t.transitions, t.fairCuts = 0, 0
-	clear(t.fired)
-	clear(t.cuts)
 }
 
 func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
@@ -100,6 +95,8 @@ func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
 	}
 	s.learning = s.newExpander(sp.learner)
 	s.watch()
+	s.narrow = sp.NewNarrow()
+	s.narrow.Update(sp.layout)
 	return s
 }
 
@@ -137,9 +134,10 @@ func (s *safety) Learn(key []uint64) error {
 func (s *safety) Widen() (func(old, widened []uint64), error) {
 	s.watchlist.update()
 	convert := s.relayout()
+	s.narrow.Update(s.layout)
 	if convert != nil {
 		for _, x := range s.expanders {
-			x.tally.reset()
+			x.takeTally()
 		}
 	}
 	return convert, nil
@@ -148,8 +146,7 @@ func (s *safety) Widen() (func(old, widened []uint64), error) {
 func (s *safety) Commit(graph *explore.Graph, depth int) error {
 	news := map[event]*sighting{}
 	for _, x := range s.expanders {
-		s.tally.add(&x.tally)
-		x.tally.reset()
+		s.tally.add(x.takeTally())
 		for e, seen := range x.sightings {
 			if s.sightings[e] == nil && (news[e] == nil || seen.state < news[e].state) {
 				news[e] = seen

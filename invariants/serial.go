@@ -69,7 +69,7 @@ func (s *serial) NewExpander() explore.Expander {
 }
 
 func (s *serial) Learn(key []uint64) error {
-	s.learning.Expand(0, key, nil)
+	s.learning.Expand(0, key, 0, nil)
 	return s.Account()
 }
 
@@ -122,7 +122,7 @@ type serialExpander struct {
 	doubt             doubt
 }
 
-func (x *serialExpander) Expand(state int, key []uint64, out *explore.Successors) bool {
+func (x *serialExpander) Expand(state int, key []uint64, _ uint32, out *explore.Successors) bool {
 	// The serial execution lists transitions too, so these need a copy.
 	x.transitions = append(x.transitions[:0], x.transitionsOf(key)...)
 	if !x.Missed && x.isComparable(&x.current, x.transitions) && !x.agrees(&x.current) {

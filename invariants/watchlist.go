@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/eval"
@@ -12,8 +13,9 @@ import (
 // watchlist holds what must be so in every state, arranged so that most states are cleared without evaluating
 // anything. It only ever clears states: one that it suspects has its properties evaluated in full.
 type watchlist struct {
-	tables *packed.Tables
-	groups []*clauseGroup
+	tables      *packed.Tables
+	groups      []*clauseGroup
+	projections []*packed.Projection // each has a lane for each of the next few groups
 
 	// Clauses of the form "forall v in nodes: p", where p reads only v, are evaluated once for each local.
 	perNode  []func(node int) bool
@@ -30,15 +32,21 @@ type clause struct {
 
 // clauseGroup is the clauses that read the same part of the state.
 type clauseGroup struct {
-	reads      *eval.Reads
-	projection *packed.Projection
-	clauses    []clause
+	reads   *eval.Reads
+	clauses []clause
 }
 
 func newWatchlist(tables *packed.Tables, ev *eval.Evaluator, clauses []clause) *watchlist {
 	w := &watchlist{tables: tables, ev: ev, seen: make([]uint32, tables.Size)}
 	for _, c := range clauses {
 		w.add(c)
+	}
+	for groups := range slices.Chunk(w.groups, packed.Lanes) {
+		var reads []*eval.Reads
+		for _, group := range groups {
+			reads = append(reads, group.reads)
+		}
+		w.projections = append(w.projections, tables.NewProjection(reads))
 	}
 	w.update()
 	return w
@@ -64,7 +72,7 @@ func (w *watchlist) add(c clause) {
 	reads := eval.ReadsOf(e)
 	at := slices.IndexFunc(w.groups, func(g *clauseGroup) bool { return g.reads.Covers(reads) && reads.Covers(g.reads) })
 	if at < 0 {
-		at, w.groups = len(w.groups), append(w.groups, &clauseGroup{reads: reads, projection: w.tables.NewProjection(reads)})
+		at, w.groups = len(w.groups), append(w.groups, &clauseGroup{reads: reads})
 	}
 	w.groups[at].clauses = append(w.groups[at].clauses, c)
 }
@@ -91,8 +99,8 @@ func readsOnly(e *ir.Expr, node *ir.Local, visited map[[2]any]bool) bool {
 
 // update takes in what the tables have learnt.
 func (w *watchlist) update() {
-	for _, group := range w.groups {
-		group.projection.Update(w.tables)
+	for _, projection := range w.projections {
+		projection.Update(w.tables)
 	}
 	if len(w.perNode) == 0 {
 		return
@@ -113,27 +121,26 @@ func (w *watchlist) update() {
 
 // watcher is one goroutine's use of a watchlist.
 type watcher struct {
-	list   *watchlist
-	groups []watchedGroup
-}
-
-type watchedGroup struct {
-	*packed.Memo
-	clauses []func() bool
+	list    *watchlist
+	memos   []*packed.Memo
+	clauses [][]func() bool // by group
 }
 
 func (w *watchlist) newWatcher(ev *eval.Evaluator) watcher {
 	result := watcher{list: w}
+	for _, projection := range w.projections {
+		result.memos = append(result.memos, w.tables.NewMemo(projection))
+	}
 	for _, group := range w.groups {
-		watched := watchedGroup{Memo: w.tables.NewMemo(group.projection)}
+		var clauses []func() bool
 		for _, c := range group.clauses {
 			test := ev.Cond(c.expr)
-			watched.clauses = append(watched.clauses, func() bool {
+			clauses = append(clauses, func() bool {
 				holds, fault := test()
 				return fault == nil && (holds && !c.mustNotHold || !holds && !c.mustHold)
 			})
 		}
-		result.groups = append(result.groups, watched)
+		result.clauses = append(result.clauses, clauses)
 	}
 	return result
 }
@@ -147,17 +154,17 @@ func (w *watcher) clears(v *packed.Vector, look func()) bool {
 			}
 		}
 	}
-	for _, group := range w.groups {
-		if group.Knows(v) {
-			continue
-		}
-		look()
-		for _, fine := range group.clauses {
-			if !fine() {
-				return false
+	for i, memo := range w.memos {
+		for unknown := memo.Unknown(v); unknown != 0; unknown &= unknown - 1 {
+			lane := bits.TrailingZeros(unknown)
+			look()
+			for _, fine := range w.clauses[i*packed.Lanes+lane] {
+				if !fine() {
+					return false
+				}
 			}
+			memo.Remember(lane)
 		}
-		group.Remember()
 	}
 	return true
 }

@@ -32,6 +32,13 @@ type Detail struct {
 // span is a run of cases. The zero value is one that is not known yet.
 type span struct{ first, end uint32 }
 
+// lesson is the cases of a local for one message or, if the item is 0, for its inputs and actions.
+type lesson struct {
+	span
+	node       int
+	code, item uint32
+}
+
 // Transition is a case that applies to a state.
 type Transition struct {
 	*Case
@@ -97,7 +104,7 @@ func (w *Worker) Transitions(v *Vector) []Transition {
 		if receipt == 0 && w.mayLearn() {
 			receipt = w.learnReceipt(id, code)
 		}
-		for i, end := w.spans[receipt].first, w.spans[receipt].end; i < end; i++ {
+		for i, end := w.lessons[receipt].first, w.lessons[receipt].end; i < end; i++ {
 			if c := &w.cases[i]; c.Plain {
 				list = append(list, Transition{Case: c, Taken: place})
 			} else if w.networkAllows(v, c.Move.Kind) {
@@ -181,6 +188,7 @@ func (t *Tables) learnOwn(node int, code uint32) span {
 	}
 	own := span{first, uint32(len(t.cases))}
 	t.own[t.index(node, code)] = own
+	t.lessons = append(t.lessons, lesson{own, node, code, 0})
 	return own
 }
 
@@ -198,8 +206,8 @@ func (t *Tables) learnReceipt(id, code uint32) uint32 {
 	if move.Kind = machine.Duplicate; t.Config.Duplicate > 0 {
 		t.addCase(code, move, unchanged).Sent = []uint32{t.internItem(item{tag: Duplicated})}
 	}
-	t.spans = append(t.spans, span{first, uint32(len(t.cases))})
-	receipt := uint32(len(t.spans) - 1)
+	t.lessons = append(t.lessons, lesson{span{first, uint32(len(t.cases))}, move.Node, code, id})
+	receipt := uint32(len(t.lessons) - 1)
 	t.receipts.put(uint64(id)<<32|uint64(code), receipt)
 	t.owed += 256
 	return receipt

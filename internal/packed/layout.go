@@ -78,38 +78,3 @@ func (f *fields) unpack(words []uint64, numbers []uint32) []uint32 {
 	}
 	return numbers
 }
-
-// IsNarrow reports whether AppendSuccessor may be used.
-func (l *Layout) IsNarrow() bool { return l.Width() == 2 }
-
-// AppendSuccessor appends the key after a plain transition that sends at most one message, by editing the two words
-// of the key before it. It appends nothing if the items would not fit.
-func (t *Tables) AppendSuccessor(keys []uint64, l *Layout, key []uint64, v *Vector, tr *Transition) ([]uint64, bool) {
-	width, count, items := l.items.bits&63, len(v.Items), key[1]
-	if tr.Taken >= 0 {
-		below := uint64(1)<<(uint(tr.Taken)*width&63) - 1
-		items = items&below | items>>width&^below
-		count--
-	}
-	if len(tr.Sent) > 0 {
-		if count == l.items.count {
-			return keys, false
-		}
-		id := tr.Sent[0]
-		ranks := t.ranks
-		rank, place := ranks[id], uint64(count)
-		for _, other := range v.Items {
-			_, above := bits.Sub64(rank, ranks[other], 0)
-			place -= above
-		}
-		if tr.Taken >= 0 {
-			_, above := bits.Sub64(rank, ranks[v.Items[tr.Taken]], 0)
-			place += above
-		}
-		shift := uint(place) * width & 63
-		below := uint64(1)<<shift - 1
-		items = items&below | uint64(id)<<shift | items&^below<<width
-	}
-	change := uint64(v.Locals[tr.Node] ^ tr.Code)
-	return append(keys, key[0]^change<<(uint(tr.Node)*l.locals.bits&63), items), true
-}

@@ -83,8 +83,8 @@ type Tables struct {
 	items    []item // item 0 is none
 	ranks    []uint64
 	itemIDs  map[string]uint32
-	receipts wordMap // from a message and a code to a span of cases, as a place in spans
-	spans    []span
+	receipts wordMap // from a message and a code to a place in lessons
+	lessons  []lesson
 	cases    []Case
 
 	shapes shapes
@@ -97,7 +97,7 @@ func NewTables(m *machine.Machine, group *symmetry.Group, pool *memory.Pool) *Ta
 		Machine: m, Group: group, nodes: m.Size, runner: m.NewRunner(), pool: pool,
 		locals: make([]local, m.Size), own: make([]span, m.Size), localCodes: map[string]uint32{}, codeCounts: make([]uint32, m.Size),
 		items: make([]item, 1), ranks: make([]uint64, 1), itemIDs: map[string]uint32{},
-		receipts: newWordMap(), spans: make([]span, 1), cases: make([]Case, 1),
+		receipts: newWordMap(), lessons: make([]lesson, 1), cases: make([]Case, 1),
 		shapes: newShapes(m.Size),
 	}
 }

@@ -49,13 +49,25 @@ func New(pool *memory.Pool, width int, numbered bool) *Table {
 
 // Hash mixes all of a key into each bit of the result.
 func Hash(key []uint64) uint64 {
-	if len(key) == 2 {
-		return hashPair(key[0], key[1])
+	if len(key) > maxMixedWords {
+		return hashWide(key)
 	}
+	hash := key[0]
+	for _, word := range key[1:] {
+		hash = HashPair(hash, word)
+	}
+	return hash
+}
+
+// maxMixedWords is the widest key for which a chain of multiplications is quicker than xxhash.
+const maxMixedWords = 5
+
+func hashWide(key []uint64) uint64 {
 	return xxhash.Sum64(unsafe.Slice((*byte)(unsafe.Pointer(&key[0])), 8*len(key)))
 }
 
-func hashPair(a, b uint64) uint64 {
+// HashPair is Hash for a key of two words.
+func HashPair(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, 0x9e3779b97f4a7c15)
 	high, low = bits.Mul64(high^low^b, 0xd1342543de82ef95)
 	return high ^ low
@@ -75,6 +87,9 @@ func (t *Table) Insert(keys []uint64, fresh, numbers []uint32, scratch *[]uint64
 		if err := t.grow(scratch); err != nil {
 			return fresh, err
 		}
+	}
+	if t.holdsPairs() {
+		return t.insertPairs(asPairs(keys), fresh, scratch)
 	}
 	var hashes [2 * lookahead]uint64
 	var lines [lookahead]*uint64
@@ -180,7 +195,7 @@ func (t *Table) grow(scratch *[]uint64) error {
 	}
 	var segment []uint64
 	var err error
-	if words := max(4*len(old), 16*t.bucket); words <= blockWords/8 {
+	if words := max(4*len(old), 4*lookahead*t.bucket); words <= blockWords/8 {
 		segment, err = memory.Make[uint64](t.pool, words)
 	} else {
 		segment, err = t.emptyBlock()
@@ -223,7 +238,12 @@ func (t *Table) split(scratch *[]uint64) error {
 	return nil
 }
 
+// rehash moves keys into the table, and leaves anything in their old slots.
 func (t *Table) rehash(slots []uint64) {
+	if t.holdsPairs() {
+		t.reHashPairs(asPairs(slots))
+		return
+	}
 	for ; len(slots) > 0; slots = slots[t.stride:] {
 		if slots[0] == 0 {
 			continue
