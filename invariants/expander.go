@@ -24,7 +24,7 @@ type safetyExpander struct {
 	looking        bool // the evaluator sees the current state
 	lookAtCurrent  func()
 	onlySuccessors bool // steps are neither judged nor kept
-	scratch        packed.NarrowScratch
+	narrow         packed.NarrowWorker
 
 	sightings map[event]*sighting
 	tally     tally
@@ -44,7 +44,7 @@ func (s *safety) newExpander(worker *packed.Worker) *safetyExpander {
 	if !s.Group.IsTrivial() {
 		x.identity = symmetry.Identity(s.Size)
 	}
-	x.lookAtCurrent = x.look
+	x.lookAtCurrent, x.narrow.Narrow = x.look, s.narrow
 	return x
 }
 
@@ -66,7 +66,7 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explo
 		x.catchUp()
 	}
 	x.looking = false
-	done := x.onlySuccessors && x.search.narrow.Expand(key, hint, x.space.mostItems, &x.current, &x.scratch, &out.Keys, &out.Hints)
+	done := x.onlySuccessors && x.narrow.Expand(key, hint, x.space.mostItems, &x.current, &out.Keys, &out.Hints)
 	if !done && !x.takeAll(state, key, out) {
 		return false
 	}
@@ -91,11 +91,7 @@ func (x *safetyExpander) takeAll(state int, key []uint64, out *explore.Successor
 // takeTally returns the counts since it was last called.
 func (x *safetyExpander) takeTally() tally {
 	taken := x.tally
-	for rule, count := range x.scratch.Fired[:min(len(taken.fired), packed.NarrowRules)] {
-		taken.fired[rule] += count
-		taken.transitions += count
-	}
-	clear(x.scratch.Fired[:])
+	taken.transitions += x.narrow.TakeFired(taken.fired)
 	x.tally = newTally(x.Spec)
 	return taken
 }

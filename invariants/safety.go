@@ -85,7 +85,7 @@ func (t *tally) add(other tally) {
 
 func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
 	s := &safety{
-		space: sp, keepGoing: keepGoing, lastDepth: math.MaxInt, nodeEval: sp.NewEvaluator(),
+		space: sp, keepGoing: keepGoing, lastDepth: math.MaxInt, nodeEval: sp.NewEvaluator(), narrow: sp.NewNarrow(),
 		sightings: map[event]*sighting{}, tally: newTally(sp.Spec),
 	}
 	for _, property := range properties {
@@ -95,7 +95,6 @@ func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
 	}
 	s.learning = s.newExpander(sp.learner)
 	s.watch()
-	s.narrow = sp.NewNarrow()
 	s.narrow.Update(sp.layout)
 	return s
 }

@@ -85,7 +85,7 @@ func (t *Table) probePair(key pair) *pair {
 	}
 }
 
-func (t *Table) reHashPairs(slots []pair) {
+func (t *Table) rehashPairs(slots []pair) {
 	kept := 0
 	for _, key := range slots {
 		slots[kept] = key

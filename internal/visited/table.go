@@ -241,7 +241,7 @@ func (t *Table) split(scratch *[]uint64) error {
 // rehash moves keys into the table, and leaves anything in their old slots.
 func (t *Table) rehash(slots []uint64) {
 	if t.holdsPairs() {
-		t.reHashPairs(asPairs(slots))
+		t.rehashPairs(asPairs(slots))
 		return
 	}
 	for ; len(slots) > 0; slots = slots[t.stride:] {
