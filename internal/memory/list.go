@@ -62,7 +62,7 @@ func (l *List[T]) Extend(records int) error {
 		}
 	}
 	for len(l.blocks)*l.perBlock < length {
-		block, _, err := Block[T](l.pool)
+		block, err := Block[T](l.pool)
 		if err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func (l *List[T]) growFirst(length int) error {
 	var err error
 	if length < l.perBlock/16 {
 		grown, err = Make[T](l.pool, 2*length*l.stride)
-	} else if grown, _, err = Block[T](l.pool); err == nil {
+	} else if grown, err = Block[T](l.pool); err == nil {
 		grown = grown[:l.perBlock*l.stride]
 	}
 	if err == nil {

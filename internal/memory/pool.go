@@ -83,26 +83,26 @@ func Make[T Plain](p *Pool, length int) ([]T, error) {
 	return cast[T](raw), err
 }
 
-// Block returns BlockBytes of memory, which are zero unless reused is true.
-func Block[T Plain](p *Pool) (block []T, reused bool, err error) {
+// Block returns BlockBytes of memory, whose contents are arbitrary.
+func Block[T Plain](p *Pool) (block []T, err error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if last := len(p.spare) - 1; last >= 0 {
 		raw := p.spare[last]
 		p.spare = p.spare[:last]
-		return cast[T](raw), true, nil
+		return cast[T](raw), nil
 	}
 	if err := p.count(BlockBytes); err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if len(p.slab) == 0 {
 		if p.slab, err = p.mapped(slabBytes); err != nil {
-			return nil, false, err
+			return nil, err
 		}
 	}
 	raw := p.slab[:BlockBytes:BlockBytes]
 	p.slab = p.slab[BlockBytes:]
-	return cast[T](raw), false, nil
+	return cast[T](raw), nil
 }
 
 // Recycle hands back a block, or the start of one, for reuse. It ignores slices that are smaller than a block.

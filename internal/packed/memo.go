@@ -21,7 +21,7 @@ type memoLane struct {
 }
 
 const (
-	memoBits      = 14
+	memoBits      = 16
 	smallMemoBits = 8
 	memoRest      = 1 << 20
 )

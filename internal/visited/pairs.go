@@ -1,6 +1,9 @@
 package visited
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // pair is a key of two words in a table without numbers. That is the common case, and it has a loop of its own.
 type pair [2]uint64
@@ -13,47 +16,67 @@ func asPairs(words []uint64) []pair {
 
 func (t *Table) holdsPairs() bool { return t.stride == 2 }
 
-// insertPairs fetches the lines of one group of keys while it probes for the group before.
+// maxRun is the most keys that go in between two looks at the load. The smallest table has that much room to spare.
+const maxRun = 256
+
 func (t *Table) insertPairs(keys []pair, fresh []uint32, scratch *[]uint64) ([]uint32, error) {
-	var lines [2][lookahead]*uint64
-	var segments [2][lookahead]int
-	locate := func(start int) {
-		group, turn := keys[min(start, len(keys)):min(start+lookahead, len(keys))], start/lookahead&1
-		for j, key := range group {
-			segment, offset := t.home(HashPair(key[0], key[1]))
-			segments[turn][j%lookahead], lines[turn][j%lookahead] = segment, &t.segments[segment][offset]
-		}
-		if len(group) > 0 {
-			prefetch(&lines[turn], len(group))
-		}
-	}
-	locate(0)
-	for start := 0; start < len(keys); start += lookahead {
-		locate(start + lookahead)
-		turn, crowded := start/lookahead&1, false
-		for j, key := range keys[start:min(start+lookahead, len(keys))] {
-			line, segment := (*[pairsPerLine]pair)(unsafe.Pointer(lines[turn][j%lookahead])), segments[turn][j%lookahead]
-			var slot *pair
-			if skipped := passed(line, key); skipped < pairsPerLine {
-				slot = &line[skipped]
-			} else {
-				slot = t.probePair(key)
-			}
-			if slot[0] == 0 {
-				*slot, fresh = key, append(fresh, uint32(start+j))
-				t.count++
-				t.loads[segment]++
-				crowded = crowded || t.loads[segment] > t.maxLoad
-			}
-		}
-		if crowded {
+	for first := 0; first < len(keys); first += maxRun {
+		var crowded bool
+		if fresh, crowded = t.insertRun(keys[:min(first+maxRun, len(keys))], first, fresh); crowded {
 			if err := t.grow(scratch); err != nil {
 				return fresh, err
 			}
-			locate(start + lookahead)
 		}
 	}
 	return fresh, nil
+}
+
+// insertRun works through a queue of probes, whose lines are fetched a group ahead. A probe that finds its line full
+// goes to the back with the next line, so that none waits for memory. Equal keys keep their order.
+func (t *Table) insertRun(keys []pair, first int, fresh []uint32) (_ []uint32, crowded bool) {
+	var queue struct {
+		lines    [2 * maxRun]*uint64
+		keys     [2 * maxRun]uint32
+		segments [2 * maxRun]uint32
+	}
+	const ring = len(queue.lines) - 1
+	end := 0
+	for i := first; i < len(keys); i, end = i+1, end+1 {
+		segment, offset := t.home(HashPair(keys[i][0], keys[i][1]))
+		queue.lines[end&ring], queue.keys[end&ring], queue.segments[end&ring] = &t.segments[segment][offset], uint32(i), uint32(segment)
+	}
+	count := len(fresh)
+	fresh = slices.Grow(fresh, end+1)[:count+end+1]
+	added := count
+	for at, fetched := 0, 0; at < end; at++ {
+		if fetched-at < lookahead && fetched < end {
+			group := min(lookahead, end-fetched, ring+1-fetched&ring)
+			prefetch(queue.lines[fetched&ring:][:group])
+			fetched += group
+		}
+		line, i, segment := (*[pairsPerLine]pair)(unsafe.Pointer(queue.lines[at&ring])), queue.keys[at&ring], queue.segments[at&ring]
+		key := keys[i]
+		skipped := passed(line, key)
+		if skipped >= pairsPerLine {
+			queue.lines[end&ring], queue.keys[end&ring], queue.segments[end&ring] = nextLine(t.segments[segment], line), i, segment
+			end++
+			continue
+		}
+		isNew := int(flag(line[skipped][0] == 0))
+		line[skipped], fresh[added] = key, i
+		added += isNew
+		t.loads[segment] += isNew
+		crowded = crowded || t.loads[segment] > t.maxLoad
+	}
+	t.count += added - count
+	return fresh[:added], crowded
+}
+
+func nextLine(segment []uint64, line *[pairsPerLine]pair) *uint64 {
+	if &line[pairsPerLine-1][1] == &segment[len(segment)-1] {
+		return &segment[0]
+	}
+	return (*uint64)(unsafe.Add(unsafe.Pointer(line), unsafe.Sizeof(*line)))
 }
 
 // passed counts, without a branch, the slots at the start of a line that hold other keys.

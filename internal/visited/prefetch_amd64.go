@@ -2,7 +2,7 @@
 
 package visited
 
-// prefetch starts to load the first count lines, and the line after each, without waiting for them.
+// prefetch starts to load some cache lines, at least one, without waiting for them.
 //
 //go:noescape
-func prefetch(lines *[lookahead]*uint64, count int)
+func prefetch(lines []*uint64)

@@ -2,11 +2,11 @@
 
 package visited
 
-// prefetch loads the first count lines. The loads do not depend on each other, so their misses overlap.
+// prefetch loads some cache lines. The loads do not depend on each other, so their misses overlap.
 //
 //go:noinline
-func prefetch(lines *[lookahead]*uint64, count int) (sum uint64) {
-	for _, line := range lines[:count] {
+func prefetch(lines []*uint64) (sum uint64) {
+	for _, line := range lines {
 		sum += *line
 	}
 	return sum

@@ -92,7 +92,7 @@ func (t *Table) Insert(keys []uint64, fresh, numbers []uint32, scratch *[]uint64
 		return t.insertPairs(asPairs(keys), fresh, scratch)
 	}
 	var hashes [2 * lookahead]uint64
-	var lines [lookahead]*uint64
+	var lines [2 * lookahead]*uint64
 	count := len(keys) / t.width
 	for start := -lookahead; start < count; start += lookahead {
 		ahead := min(lookahead, count-start-lookahead)
@@ -100,10 +100,11 @@ func (t *Table) Insert(keys []uint64, fresh, numbers []uint32, scratch *[]uint64
 			i := start + lookahead + j
 			hash := Hash(keys[i*t.width:][:t.width])
 			segment, offset := t.home(hash)
-			hashes[i%(2*lookahead)], lines[j] = hash, &t.segments[segment][offset]
+			slots := t.segments[segment][offset:]
+			hashes[i%(2*lookahead)], lines[2*j], lines[2*j+1] = hash, &slots[0], &slots[min(lineWords, len(slots)-1)]
 		}
 		if ahead > 0 {
-			prefetch(&lines, ahead)
+			prefetch(lines[:2*ahead])
 		}
 		for i := max(start, 0); i < min(start+lookahead, count); i++ {
 			key := keys[i*t.width:][:t.width]
@@ -195,7 +196,11 @@ func (t *Table) grow(scratch *[]uint64) error {
 	}
 	var segment []uint64
 	var err error
-	if words := max(4*len(old), 4*lookahead*t.bucket); words <= blockWords/8 {
+	smallest := 32 * t.bucket
+	if t.holdsPairs() {
+		smallest = 8 * maxRun * t.stride
+	}
+	if words := max(4*len(old), smallest); words <= blockWords/8 {
 		segment, err = memory.Make[uint64](t.pool, words)
 	} else {
 		segment, err = t.emptyBlock()
@@ -210,13 +215,12 @@ func (t *Table) grow(scratch *[]uint64) error {
 }
 
 func (t *Table) emptyBlock() ([]uint64, error) {
-	block, reused, err := memory.Block[uint64](t.pool)
+	block, err := memory.Block[uint64](t.pool)
 	if err != nil {
 		return nil, err
 	}
-	if reused {
-		clear(block)
-	}
+	// Even a new block is cleared: a huge page that is read before it is written falls apart into small ones.
+	clear(block)
 	return block[:blockWords/t.bucket*t.bucket], nil
 }
 

@@ -3,6 +3,7 @@ package visited
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -45,7 +46,7 @@ func TestAgreesWithAMapWhileItGrows(t *testing.T) {
 					numbers := append([]uint32(nil), make([]uint32, len(wantNumbers))...)
 					fresh, err := table.Insert(keys, nil, numbers, &scratch)
 					require.NoError(t, err)
-					require.Equal(t, wantFresh, fresh)
+					require.Equal(t, wantFresh, slices.Sorted(slices.Values(fresh)))
 					if numbered {
 						require.Equal(t, wantNumbers, numbers)
 					}
@@ -103,7 +104,7 @@ func BenchmarkBareProbe(b *testing.B) {
 		for j := range lookahead {
 			lines[turn][j] = &words[HashPair(uint64(i), uint64(j))>>41*lineWords]
 		}
-		prefetch(&lines[turn], lookahead)
+		prefetch(lines[turn][:])
 		for _, line := range &lines[1-turn] {
 			sum += *line
 		}
