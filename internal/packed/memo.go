@@ -21,7 +21,7 @@ type memoLane struct {
 }
 
 const (
-	memoBits      = 16
+	memoBits      = 14
 	smallMemoBits = 8
 	memoRest      = 1 << 20
 )
