@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/arrowcheck/arrowcheck/internal/memory"
 	"github.com/arrowcheck/arrowcheck/internal/parallel"
@@ -14,12 +15,12 @@ import (
 // ErrTooManyStates says that a search reached its limit on states.
 var ErrTooManyStates = errors.New("the limit on states is reached")
 
-// The search takes its states in chunks, each cut into batches. Neither size depends on the number of workers.
+// The search takes its states in chunks, each cut into batches. Only the batches depend on the number of workers.
 const (
-	chunkWords      = 1 << 19 // of successors, aimed at
-	maxChunkStates  = 1 << 15
-	batchesPerChunk = 32
-	minBatchStates  = 64
+	chunkWords       = 1 << 19 // of successors, aimed at
+	maxChunkStates   = 1 << 15
+	batchesPerWorker = 4
+	minBatchStates   = 64
 )
 
 // Options say how to search and what to keep.
@@ -71,7 +72,7 @@ func Search(ctx context.Context, system System, options Options) (*Graph, error)
 	s.Graph = newGraph(options, s.width)
 	s.hints = memory.NewList[uint32](s.working, 1)
 	s.workers, s.chunk = make([]*worker, max(options.Workers, 1)), minBatchStates
-	s.shards = make([]shard, min(1<<visited.ShardBits, 8<<(len(s.workers)/4)))
+	s.shards = make([]shard, min(1<<visited.ShardBits, 2<<bits.Len(uint(len(s.workers)))))
 	for i := range s.shards {
 		s.shards[i] = shard{visited.New(s.working, s.width, options.KeepEdges), memory.NewList[uint32](s.working, 1)}
 	}
@@ -193,7 +194,7 @@ func (s *search) tryChunk(ctx context.Context, end int) (done bool, err error) {
 }
 
 func (s *search) expandStates(ctx context.Context, count int, state func(i int) int) error {
-	size, first := max(minBatchStates, (count+batchesPerChunk-1)/batchesPerChunk), s.used
+	size, first := max(minBatchStates, (count-1)/(batchesPerWorker*len(s.workers))+1), s.used
 	for range (count + size - 1) / size {
 		s.newBatch()
 	}
@@ -205,7 +206,7 @@ func (s *search) expandStates(ctx context.Context, count int, state func(i int) 
 	return parallel.For(len(s.workers), s.used-first, func(w, task int) error {
 		b, expander := s.batches[first+task], s.workers[w].expander
 		for i := task * size; i < min(count, (task+1)*size); i++ {
-			if ctx.Err() != nil {
+			if i%8 == 0 && ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
 			if err := b.expand(s, expander, state(i)); err != nil {

@@ -11,8 +11,8 @@ import (
 // canonicalizer is a worker's scratch space for finding the one vector that stands for an orbit.
 //
 // Nodes get colours that do not depend on their names, refined until alike siblings differ. Where that fails, each
-// node of one colour is singled out in turn, and the least result wins. Colours are hashes, but a collision only
-// costs time: the result is always a renaming by the group, and the same for the whole orbit.
+// node of one colour is singled out in turn, and the least result wins. The result is always a renaming by the
+// group, so a collision of two colours, which are 64-bit hashes, can at worst leave an orbit with two vectors.
 type canonicalizer struct {
 	best, trial Vector
 	bestTo, to  []uint8
@@ -21,7 +21,8 @@ type canonicalizer struct {
 
 	colours        [][]uint64 // by level of the search
 	gathered       []uint64
-	mentioned      uint64 // the nodes that anything but their own variables mentions
+	shared         uint64 // the nodes that anything but their own variables ties to another
+	ties           []uint64
 	path, bestPath []uint8
 	names          [topology.MaxNodes + 8]uint8
 }
@@ -80,29 +81,37 @@ func (w *Worker) coloursAt(level int) []uint64 {
 	return w.canon.colours[level]
 }
 
-// colour gives each node the sum of the roles that it plays.
+// colour gives each node the sum of the roles that it plays, each weighted by its place in a queue.
 func (w *Worker) colour(v *Vector, colours []uint64) {
 	for node, orbit := range w.Group.Orbit {
 		colours[node] = uint64(orbit)
 	}
-	var mentioned uint64
+	var shared, previous, inQueue uint64
 	for base := 0; base < len(v.Locals); base += w.nodes {
 		for node, code := range v.Locals[base:][:w.nodes] {
 			s := &w.shapes.locals[w.index(node, code)]
-			mentioned |= s.others
+			shared |= s.shared
 			for _, r := range s.refs {
 				colours[r.node] += r.role * uint64(base+1)
 			}
 		}
 	}
 	for _, id := range v.Items {
-		s := &w.shapes.items[id]
-		mentioned |= s.others
+		s, rank := &w.shapes.items[id], w.ranks[id]
+		shared |= s.shared
+		inQueue, previous = (inQueue+1)&-uint64(flag(rank == previous)), rank
 		for _, r := range s.refs {
-			colours[r.node] += r.role
+			colours[r.node] += placed(r.role, inQueue)
 		}
 	}
-	w.canon.mentioned = mentioned
+	w.canon.shared = shared
+}
+
+func placed(hash, inQueue uint64) uint64 {
+	if inQueue == 0 {
+		return hash
+	}
+	return mix(hash + inQueue)
 }
 
 // refine mixes into each node's colour those of the nodes that it appears with.
@@ -120,37 +129,42 @@ func (w *Worker) refine(v *Vector, colours []uint64) {
 	}
 	for base := 0; base < len(v.Locals); base += w.nodes {
 		for node, code := range v.Locals[base:][:w.nodes] {
-			spread(&w.shapes.locals[w.index(node, code)], uint64(base))
+			if s := &w.shapes.locals[w.index(node, code)]; len(s.refs) > 1 {
+				spread(s, uint64(base))
+			}
 		}
 	}
 	var previous, inQueue uint64
 	for _, id := range v.Items {
-		if inQueue++; w.ranks[id] != previous {
-			previous, inQueue = w.ranks[id], 1
+		inQueue, previous = (inQueue+1)&-uint64(flag(w.ranks[id] == previous)), w.ranks[id]
+		if s := &w.shapes.items[id]; len(s.refs) > 1 {
+			spread(s, inQueue)
 		}
-		spread(&w.shapes.items[id], inQueue)
 	}
 	for node, parent := range w.Group.Parent {
-		if parent < w.nodes {
+		if parent < w.nodes && w.shapes.fixed>>(parent&63)&1 == 0 {
 			gathered[node] += mix(colours[parent])
 			gathered[parent] += mix(^colours[node])
 		}
 	}
 	for node, sum := range gathered {
-		colours[node] = mix(sum)
+		colours[node] = recoloured(colours[node], sum)
 	}
 }
 
+// recoloured keeps a colour's top bits, so that nodes that are apart already seldom change places.
+func recoloured(colour, news uint64) uint64 {
+	const keptBits = 12
+	return colour ^ mix(colour+mix(news))>>keptBits
+}
+
 // unsettled arranges the nodes by colour, and returns those whose places are still in doubt.
-func (w *Worker) unsettled(v *Vector, colours []uint64) uint64 {
-	tied := w.Group.Arrange(colours, w.canon.to)
-	doubtful := tied
-	for tied != 0 {
-		first := bits.TrailingZeros64(tied)
-		cell := cellOf(colours, tied, colours[first])
-		tied &^= cell
-		if cell&w.canon.mentioned == 0 && w.arePeers(v, first, cell) {
-			doubtful &^= cell
+func (w *Worker) unsettled(v *Vector, colours []uint64) (doubtful uint64) {
+	c := &w.canon
+	c.ties = w.Group.Arrange(colours, c.to, c.ties[:0])
+	for _, cell := range c.ties {
+		if cell&c.shared != 0 || !w.arePeers(v, cell) {
+			doubtful |= cell
 		}
 	}
 	return doubtful
@@ -165,8 +179,9 @@ func cellOf(colours []uint64, among, colour uint64) (cell uint64) {
 	return cell
 }
 
-// arePeers reports whether nodes that nothing mentions can be exchanged freely.
-func (w *Worker) arePeers(v *Vector, first int, cell uint64) bool {
+// arePeers reports whether nodes of one colour, to which nothing else is tied, can be exchanged freely.
+func (w *Worker) arePeers(v *Vector, cell uint64) bool {
+	first := bits.TrailingZeros64(cell)
 	for cell &= cell - 1; cell != 0; cell &= cell - 1 {
 		node := bits.TrailingZeros64(cell)
 		if !w.Group.Swaps(first, node) {
@@ -202,14 +217,14 @@ func (w *Worker) areTwins(v *Vector, cell uint64) bool {
 
 // settle refines the colours until that no longer helps, and returns the first cell that is still in doubt.
 func (w *Worker) settle(v *Vector, colours []uint64) (cell uint64) {
-	doubtful := w.unsettled(v, colours)
-	for classes := 0; doubtful != 0; {
+	for doubtful, classes := w.unsettled(v, colours), 0; doubtful != 0; {
 		w.refine(v, colours)
-		if doubtful = w.unsettled(v, colours); doubtful == 0 {
-			return 0
+		before := doubtful
+		if doubtful = w.unsettled(v, colours); doubtful != before {
+			continue
 		}
-		before := classes
-		if classes = distinct(colours); classes <= before {
+		fewer := classes
+		if classes = distinct(colours); classes <= fewer {
 			least := ^uint64(0)
 			for rest := doubtful; rest != 0; rest &= rest - 1 {
 				least = min(least, colours[bits.TrailingZeros64(rest)])
@@ -257,7 +272,7 @@ func (w *Worker) singleOut(v *Vector, level int) (resume int) {
 
 func (c *canonicalizer) mark(colours []uint64, node int) {
 	c.path = append(c.path, uint8(node))
-	colours[node] = mix(colours[node] + uint64(len(c.path)))
+	colours[node] = recoloured(colours[node], uint64(len(c.path)))
 }
 
 func (w *Worker) leaf(v *Vector) (resume int) {

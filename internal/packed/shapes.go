@@ -12,12 +12,15 @@ import (
 )
 
 // A shape splits a local or an item into the nodes that it mentions and a template with holes for them. Renaming is
-// then one look-up, of the template with the new names, whatever the rest of the renaming does.
+// then one look-up, of the template with the new names, whatever the rest of the renaming does. Nodes that the group
+// never moves stay in the template.
 type shape struct {
 	refs     []ref
 	hash     uint64 // the same for every renaming
 	ties     uint64 // bit i says that refs i-1 and i can be exchanged without changing anything
-	others   uint64 // the nodes that it mentions, a local's own aside
+	nodes    uint64 // those of the refs
+	shared   uint64 // the nodes that it ties to another: all of them if there are several, but for a local's own
+	wide     bool   // its look-up key does not fit in a word
 	template uint32
 	peer     uint32 // equal for two locals that differ only in whose they are
 }
@@ -33,12 +36,13 @@ type shapes struct {
 	renamed       wordMap
 	renamedWide   map[string]uint32 // for those with too many nodes for a word
 	nodeBits      uint
+	fixed         uint64
 }
 
-func newShapes(nodes int) shapes {
+func newShapes(group *symmetry.Group) shapes {
 	return shapes{
 		items: make([]shape, 1), numbers: map[string]uint32{}, renamed: newWordMap(), renamedWide: map[string]uint32{},
-		nodeBits: uint(bits.Len(uint(nodes - 1))),
+		nodeBits: uint(bits.Len(uint(len(group.Orbit) - 1))), fixed: group.Fixed(),
 	}
 }
 
@@ -51,7 +55,7 @@ func (t *Tables) describeLocal(node int, code uint32) {
 	s := t.describe(tagCount,
 		&value.Type{Kind: ir.RecordType, Fields: append([]*value.Type{nodeType}, t.VarTypes...), HasNodes: true},
 		value.Compound(0, append([]value.Value{value.Word(node)}, t.Vars(node, code)...)))
-	s.others &^= 1 << node
+	s.shared &^= 1 << node
 	peer := binary.AppendUvarint([]byte{0xff}, uint64(s.template))
 	for _, r := range s.refs {
 		if int(r.node) == node {
@@ -79,20 +83,21 @@ func (t *Tables) describeItem(id uint32) {
 }
 
 func (t *Tables) describe(tag Tag, contentType *value.Type, content value.Value) shape {
-	s := shape{hash: mix(fingerprint(contentType, content, -1) + uint64(tag)), others: mentioned(contentType, content)}
-	for _, node := range value.Nodes(s.others) {
-		s.refs = append(s.refs, ref{mix(fingerprint(contentType, content, node.N)+s.hash) | 1, uint8(node.N)})
+	fixed := t.shapes.fixed
+	s := shape{hash: mix(fingerprint(contentType, content, -1, fixed) + uint64(tag)), nodes: mentioned(contentType, content) &^ fixed}
+	for _, node := range value.Nodes(s.nodes) {
+		s.refs = append(s.refs, ref{mix(fingerprint(contentType, content, node.N, fixed)+s.hash) | 1, uint8(node.N)})
+	}
+	if len(s.refs) > 1 {
+		s.shared = s.nodes
 	}
 	slices.SortStableFunc(s.refs, func(a, b ref) int { return cmp.Compare(a.role, b.role) })
-	holes, next := make([]uint8, t.nodes), uint8(len(s.refs))
-	for node := range holes {
-		if s.others>>node&1 == 0 {
-			holes[node] = next
-			next++
-		}
+	holes, movable := symmetry.Identity(t.nodes), value.Nodes(t.AllNodes()&^fixed)
+	for i, node := range value.Nodes(t.AllNodes() &^ fixed &^ s.nodes) {
+		holes[node.N] = uint8(movable[len(s.refs)+i].N)
 	}
 	for i, r := range s.refs {
-		holes[r.node] = uint8(i)
+		holes[r.node] = uint8(movable[i].N)
 		if i > 0 && r.role == s.refs[i-1].role &&
 			value.Equal(content, contentType.Permute(content, swap(t.nodes, int(r.node), int(s.refs[i-1].node)))) {
 			s.ties |= 1 << i
@@ -100,6 +105,7 @@ func (t *Tables) describe(tag Tag, contentType *value.Type, content value.Value)
 	}
 	template := value.AppendKey([]byte{byte(tag)}, contentType.Permute(content, holes))
 	s.template = t.shapes.number(template)
+	s.wide = uint(len(s.refs))*t.shapes.nodeBits > 64-templateBits || s.template >= 1<<templateBits
 	t.charge(len(template) / 8)
 	return s
 }
@@ -152,21 +158,21 @@ func isBlank(t *value.Type, v value.Value) bool {
 	return t.Kind != ir.NodeType && value.Equal(v, value.Word(t.Lo))
 }
 
-// fingerprint hashes a value in which all nodes but the marked one look alike.
-func fingerprint(t *value.Type, v value.Value, marked int64) uint64 {
-	isMarked := func(node int64) uint64 {
+// fingerprint hashes a value in which all nodes look alike but the marked one and the fixed ones.
+func fingerprint(t *value.Type, v value.Value, marked int64, fixed uint64) uint64 {
+	look := func(node int64) uint64 {
 		if node == marked {
 			return 1
 		}
-		return 0
+		return fixed >> node & 1 * uint64(node+2)
 	}
 	switch {
 	case v.IsNone() || v.IsUndefined():
 		return mix(uint64(v.N))
 	case t.Kind == ir.NodeType:
-		return isMarked(v.N)
+		return look(v.N)
 	case t.Kind == ir.OptionalType:
-		return fingerprint(t.Elem, v, marked)
+		return fingerprint(t.Elem, v, marked, fixed)
 	}
 	var hash uint64
 	if !t.IsNodeSet() {
@@ -177,9 +183,9 @@ func fingerprint(t *value.Type, v value.Value, marked int64) uint64 {
 		if t.Kind == ir.SetType {
 			place = 0
 		} else if isMapOfNodes(t) {
-			place = isMarked(int64(i))
+			place = look(int64(i))
 		}
-		hash += mix(mix(fingerprint(t.ItemType(i), element, marked)) + place)
+		hash += mix(mix(fingerprint(t.ItemType(i), element, marked, fixed)) + place)
 	}
 	return hash
 }
@@ -189,7 +195,7 @@ const templateBits = 24
 
 // lookUp returns what a shape is known to become under a renaming, or 0.
 func (w *Worker) lookUp(s *shape, to []uint8) uint32 {
-	if s.ties != 0 || !w.shapes.fitsWord(s) {
+	if s.ties != 0 || s.wide {
 		key, wide := w.renamedKey(s, to)
 		if wide != nil {
 			return w.shapes.renamedWide[string(wide)]
@@ -203,10 +209,6 @@ func (w *Worker) lookUp(s *shape, to []uint8) uint32 {
 	return w.shapes.renamed.get(names<<templateBits | uint64(s.template))
 }
 
-func (s *shapes) fitsWord(sh *shape) bool {
-	return uint(len(sh.refs))*s.nodeBits <= 64-templateBits && sh.template < 1<<templateBits
-}
-
 // renamedKey sorts the new names of nodes that can be exchanged, so that a set of k nodes has one key and not k!.
 func (w *Worker) renamedKey(s *shape, to []uint8) (key uint64, wide []byte) {
 	names := w.canon.names[:0]
@@ -216,7 +218,7 @@ func (w *Worker) renamedKey(s *shape, to []uint8) (key uint64, wide []byte) {
 			names[j-1], names[j] = names[j], names[j-1]
 		}
 	}
-	if !w.shapes.fitsWord(s) {
+	if s.wide {
 		return 0, binary.LittleEndian.AppendUint32(names, s.template)
 	}
 	for _, name := range names {
@@ -261,14 +263,26 @@ func (w *Worker) renameItem(id uint32, to []uint8) uint32 {
 
 // rename sets out to a vector with its nodes renamed.
 func (w *Worker) rename(v *Vector, to []uint8, out *Vector) {
-	out.Locals = slices.Grow(out.Locals[:0], len(v.Locals))[:len(v.Locals)]
+	var moved uint64
+	for node, name := range to {
+		moved |= uint64(flag(int(name) != node)) << (node & 63)
+	}
+	out.Set(v)
+	if moved == 0 {
+		return
+	}
 	for base := 0; base < len(v.Locals); base += w.nodes {
-		for node, name := range to {
-			out.Locals[base+int(name)] = w.renameLocal(node, v.Locals[base+node], to)
+		for node, code := range v.Locals[base:][:w.nodes] {
+			if w.shapes.locals[w.index(node, code)].nodes&moved != 0 {
+				out.Locals[base+int(to[node])] = w.renameLocal(node, code, to)
+			}
 		}
 	}
 	out.Items = out.Items[:0]
 	for _, id := range v.Items {
-		out.Items = w.Insert(out.Items, w.renameItem(id, to))
+		if w.shapes.items[id].nodes&moved != 0 {
+			id = w.renameItem(id, to)
+		}
+		out.Items = w.Insert(out.Items, id)
 	}
 }

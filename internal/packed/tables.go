@@ -98,7 +98,7 @@ func NewTables(m *machine.Machine, group *symmetry.Group, pool *memory.Pool) *Ta
 		locals: make([]local, m.Size), own: make([]span, m.Size), localCodes: map[string]uint32{}, codeCounts: make([]uint32, m.Size),
 		items: make([]item, 1), ranks: make([]uint64, 1), itemIDs: map[string]uint32{},
 		receipts: newWordMap(), lessons: make([]lesson, 1), cases: make([]Case, 1),
-		shapes: newShapes(m.Size),
+		shapes: newShapes(group),
 	}
 }
 

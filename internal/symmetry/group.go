@@ -195,7 +195,7 @@ func (g *Group) list() {
 	}
 	for _, colours := range colourings {
 		to := make([]uint8, len(colours))
-		g.Arrange(colours, to)
+		g.Arrange(colours, to, nil)
 		g.Listed = append(g.Listed, to)
 	}
 }
@@ -206,31 +206,46 @@ func (g *Group) IsTrivial() bool { return len(g.Listed) == 1 }
 // Swaps reports whether exchanging two nodes, and nothing else, is in a group that is not a ring's.
 func (g *Group) Swaps(u, v int) bool { return g.twins[u]>>(v&63)&1 != 0 }
 
-// Arrange sets to to the element that sorts alike siblings by colour. It returns the nodes that have the colour of
-// such a sibling: only for those does the result depend on their names.
-func (g *Group) Arrange(colours []uint64, to []uint8) (tied uint64) {
-	for _, f := range g.families {
+// Fixed returns the nodes that no element moves.
+func (g *Group) Fixed() (fixed uint64) {
+	for v, orbit := range g.Orbit {
+		if !slices.Contains(g.Orbit[:v], orbit) && !slices.Contains(g.Orbit[v+1:], orbit) {
+			fixed |= 1 << v
+		}
+	}
+	return fixed
+}
+
+// Arrange sets to to the element that sorts alike siblings by colour. Only for those that have a sibling's colour
+// does the result depend on their names: it appends each set of them to ties.
+func (g *Group) Arrange(colours []uint64, to []uint8, ties []uint64) []uint64 {
+	var sorted [topology.MaxNodes]uint8
+	for i := range g.families {
+		f := &g.families[i]
 		home := f.parent
 		if home < len(to) {
 			home = int(to[home])
 		}
-		places := g.children[home][f.first:]
-		var ranks [topology.MaxNodes]uint8
-		for i, v := range f.members {
-			colour, rank := colours[v], uint8(0)
-			for j, u := range f.members[:i] {
-				_, below := bits.Sub64(colour, colours[u], 0)
-				ranks[j&63] += uint8(below)
-				rank += 1 - uint8(below)
-				if colour == colours[u] {
-					tied |= 1<<(u&63) | 1<<(v&63)
-				}
+		// A successor of a canonical state is nearly in order already, which suits an insertion sort.
+		for at, v := range f.members {
+			for colour := colours[v]; at > 0 && colours[sorted[(at-1)&63]] > colour; at-- {
+				sorted[at&63] = sorted[(at-1)&63]
 			}
-			ranks[i&63] = rank
+			sorted[at&63] = v
 		}
-		for i, v := range f.members {
-			to[v] = places[ranks[i&63]]
+		places, run, previous := g.children[home][f.first:], uint64(0), uint64(0)
+		for at, v := range sorted[:len(f.members)] {
+			if colours[v] != previous {
+				if run&(run-1) != 0 {
+					ties = append(ties, run)
+				}
+				run, previous = 0, colours[v]
+			}
+			to[v], run = places[at], run|1<<(v&63)
+		}
+		if run&(run-1) != 0 {
+			ties = append(ties, run)
 		}
 	}
-	return tied
+	return ties
 }
