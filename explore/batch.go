@@ -42,9 +42,9 @@ func (s *search) newBatch() *batch {
 }
 
 func (b *batch) expand(s *search, expander Expander, state int) error {
-	keys, labels := len(b.Keys), len(b.Labels)
+	keys, labels, hints := len(b.Keys), len(b.Labels), len(b.Hints)
 	if !expander.Expand(state, s.Key(state), *s.hints.Item(state), &b.Successors) {
-		b.Keys, b.Labels, b.deferred = b.Keys[:keys], b.Labels[:labels], append(b.deferred, state)
+		b.Keys, b.Labels, b.Hints, b.deferred = b.Keys[:keys], b.Labels[:labels], b.Hints[:hints], append(b.deferred, state)
 		return nil
 	}
 	if b.padHints(s.width); s.parents != nil {

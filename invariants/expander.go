@@ -67,7 +67,7 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explo
 	}
 	x.looking = false
 	done := x.onlySuccessors && x.narrow.Expand(key, hint, x.space.mostItems, &x.current, &out.Keys, &out.Hints)
-	if !done && !x.takeAll(state, key, out) {
+	if !done && !x.takeAll(state, key, hint, out) {
 		return false
 	}
 	if !x.watcher.clears(&x.current, x.lookAtCurrent) {
@@ -76,11 +76,13 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explo
 	return true
 }
 
-func (x *safetyExpander) takeAll(state int, key []uint64, out *explore.Successors) bool {
+func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *explore.Successors) bool {
 	transitions := x.transitionsOf(key)
 	x.cuts, x.fairCuts = x.cuts[:0], 0
 	for i := 0; i < len(transitions) && !x.Missed; i++ {
-		x.step(state, key, &transitions[i], out)
+		if t := &transitions[i]; len(x.stepTests) > 0 || !packed.LeavesOut(hint, &x.current, t) {
+			x.step(state, key, hint, t, out)
+		}
 	}
 	if !x.Missed {
 		x.count(transitions)
@@ -96,13 +98,19 @@ func (x *safetyExpander) takeTally() tally {
 	return taken
 }
 
-func (x *safetyExpander) step(state int, key []uint64, t *packed.Transition, out *explore.Successors) {
+func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Transition, out *explore.Successors) {
 	cut, fault := x.take(&x.current, *t)
 	if cut < 0 && fault == nil {
 		if len(x.stepTests) > 0 && t.Move.Rule != nil {
 			x.judgeStep(state, t)
 		}
-		x.label(out, t, false, x.emit(out))
+		if packed.LeavesOut(hint, &x.current, t) {
+			return
+		}
+		renaming := x.emit(out)
+		if x.label(out, t, false, renaming); x.search.usesHints() {
+			out.Hints = append(out.Hints, x.Hint(t, renaming))
+		}
 		return
 	}
 	if fault != nil {

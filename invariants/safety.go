@@ -114,6 +114,8 @@ func (s *safety) watch() {
 	s.watchlist = newWatchlist(s.Tables, s.nodeEval, clauses)
 }
 
+func (s *safety) usesHints() bool { return !s.keepEdges && len(s.Spec.Bounds) == 0 }
+
 func (s *safety) NewExpander() explore.Expander {
 	x := s.newExpander(s.NewWorker())
 	x.ev = s.NewEvaluator()
@@ -124,7 +126,7 @@ func (s *safety) NewExpander() explore.Expander {
 func (s *safety) Learn(key []uint64) error {
 	for _, t := range s.learning.transitionsOf(key) {
 		if cut, fault := s.learning.take(&s.learning.current, t); cut < 0 && fault == nil {
-			s.learning.emit(nil)
+			s.learning.Hint(&t, s.learning.emit(nil))
 		}
 	}
 	return s.Account()

@@ -15,6 +15,7 @@ type Case struct {
 	Code  uint32 // of the node's variables afterwards
 	Node  uint8
 	Plain bool // a rule that neither faults nor has an assume
+	order uint16
 	Rule  uint32
 	Duty  fairness.Duty
 	Sent  []uint32
@@ -188,7 +189,7 @@ func (t *Tables) learnOwn(node int, code uint32) span {
 	}
 	own := span{first, uint32(len(t.cases))}
 	t.own[t.index(node, code)] = own
-	t.lessons = append(t.lessons, lesson{own, node, code, 0})
+	t.addLesson(lesson{own, node, code, 0})
 	return own
 }
 
@@ -206,11 +207,18 @@ func (t *Tables) learnReceipt(id, code uint32) uint32 {
 	if move.Kind = machine.Duplicate; t.Config.Duplicate > 0 {
 		t.addCase(code, move, unchanged).Sent = []uint32{t.internItem(item{tag: Duplicated})}
 	}
-	t.lessons = append(t.lessons, lesson{span{first, uint32(len(t.cases))}, move.Node, code, id})
-	receipt := uint32(len(t.lessons) - 1)
+	receipt := t.addLesson(lesson{span{first, uint32(len(t.cases))}, move.Node, code, id})
 	t.receipts.put(uint64(id)<<32|uint64(code), receipt)
-	t.owed += 256
 	return receipt
+}
+
+func (t *Tables) addLesson(l lesson) uint32 {
+	for i := l.first; i < l.end; i++ {
+		t.cases[i].order = t.orderOf(l)
+	}
+	t.lessons = append(t.lessons, l)
+	t.owed += 256
+	return uint32(len(t.lessons) - 1)
 }
 
 func (t *Tables) learnMove(code uint32, move machine.Move) {

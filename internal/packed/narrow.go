@@ -5,14 +5,9 @@ import (
 	"slices"
 )
 
-// Narrow expands two-word keys in place, from dense tables and with few branches. It serves searches without symmetry
-// or bounds, in states where each node and each message has at most one case, which sends at most one message;
-// other states take the general way.
-//
-// It also leaves out successors that are certain to be found anyway. Steps have a fixed order. If a state was found by
-// step a, then an earlier step b at another node, which does not take a's message, commutes with it: the same state
-// lies behind b and then a, no deeper. That a may be left out in its turn, but only for a still later step, so the
-// chain ends. No state is lost and no depth changes, and every transition is still counted.
+// Narrow expands two-word keys in place, from dense tables and with few branches, and follows their hints. It serves
+// searches without symmetry or bounds, in states where each node and each message has at most one case, which sends
+// at most one message. Other states take the general way.
 type Narrow struct {
 	tables *Tables
 	layout Layout
@@ -36,12 +31,10 @@ const (
 	sentShift   = changeShift + numberBits
 	ruleShift   = sentShift + numberBits
 
-	numberBits = 12
-	numberMask = 1<<numberBits - 1
-	noRule     = 1<<(32-ruleShift) - 1
+	noRule = 1<<(32-ruleShift) - 1
 
 	maxNarrowItems = 8
-	maxNarrowNodes = 16
+	maxNarrowNodes = firstReceipt
 	maxDenseBits   = 20
 )
 
@@ -117,13 +110,6 @@ func (w *NarrowWorker) TakeFired(counts []int64) (total int64) {
 	return total
 }
 
-// A hint describes the step that found a state: its node, its place in the order of steps, and what it sent.
-// A node's own steps come before all receipts. Hint 0 leaves nothing out.
-const (
-	hintOrderShift = 8
-	hintSentShift  = hintOrderShift + numberBits
-)
-
 // Expand appends the successors of a key that has fewer than mostItems items, and a hint for each. It unpacks the key
 // into v and counts the transitions. If it returns false it has done neither, and the general way must be taken.
 func (w *NarrowWorker) Expand(key []uint64, hint uint32, mostItems int, v *Vector, keys *[]uint64, hints *[]uint32) bool {
@@ -137,14 +123,14 @@ func (w *NarrowWorker) Expand(key []uint64, hint uint32, mostItems int, v *Vecto
 		w.uncount(v)
 		return false
 	}
-	order := min(hint>>hintOrderShift&numberMask, maxNarrowNodes)
+	order := min(hintOrder(hint), firstReceipt)
 	for own &= ^uint32(0)<<(order&31) | 1<<(hint&31); own != 0; own &= own - 1 {
 		node := uint32(bits.TrailingZeros32(own))
 		e := uint32(w.effects[node&31])
 		sent := e >> sentShift & numberMask
 		change := uint64(e>>changeShift&numberMask) << (uint(node) * w.layout.locals.bits & 63)
 		*keys = append(*keys, locals^change, w.insert(items, sent))
-		*hints = append(*hints, sent<<hintSentShift|node<<hintOrderShift|node)
+		*hints = append(*hints, newHint(uint8(node), node, sent))
 	}
 	for ; receipts != 0; receipts &= receipts - 1 {
 		place := uint(bits.TrailingZeros32(receipts))
@@ -152,7 +138,7 @@ func (w *NarrowWorker) Expand(key []uint64, hint uint32, mostItems int, v *Vecto
 		sent, below := e>>sentShift&numberMask, uint64(1)<<(place*width&63)-1
 		change := uint64(e>>changeShift&numberMask) << (it.shift & 63)
 		*keys = append(*keys, locals^change, w.insert(items&below|items>>width&^below, sent))
-		*hints = append(*hints, sent<<hintSentShift|(maxNarrowNodes+uint32(it.rank))<<hintOrderShift|uint32(it.node))
+		*hints = append(*hints, newHint(it.node, firstReceipt+uint32(it.rank), sent))
 	}
 	return true
 }
@@ -207,7 +193,7 @@ func (w *NarrowWorker) listReceipts(locals, items uint64, hint uint32, v *Vector
 		}
 		ids[held%maxNarrowItems], w.effects[(maxNarrowNodes+held)&31], previous = uint32(id), e, it.rank
 		w.fired[e>>ruleShift]++
-		wakes := flag(maxNarrowNodes+uint32(it.rank) >= hint>>hintOrderShift&numberMask) |
+		wakes := flag(firstReceipt+uint32(it.rank) >= hintOrder(hint)) |
 			flag(it.node == uint8(hint)) | flag(uint32(id) == hint>>hintSentShift)
 		awake, common = bits.RotateLeft32(awake|uint32(uint8(e)&wakes), -1), common&e
 	}
