@@ -110,6 +110,20 @@ func (c *components) finish(root uint32) []uint32 {
 	return members
 }
 
+// leaveOut says, before the search, whether to treat a vertex as missing.
+func (c *components) leaveOut(vertex int, missing bool) {
+	var mark uint32
+	if missing {
+		mark = noVertex
+	}
+	c.marks[vertex] = mark
+}
+
+// includes reports whether a vertex, which may be noVertex, is part of the search.
+func (c *components) includes(vertex uint32) bool {
+	return vertex != noVertex && c.marks[vertex] != noVertex
+}
+
 // inLatest reports whether a vertex, which may be noVertex, is in the component that was found last.
 func (c *components) inLatest(vertex uint32) bool {
 	return vertex != noVertex && c.marks[vertex] == c.component

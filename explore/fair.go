@@ -22,6 +22,11 @@ func (g *Graph) Starvation(ctx context.Context, question *fairness.Question) (*f
 	}
 	for state := range g.states {
 		for subject, id := range question.Subjects {
+			w.components.leaveOut(state*len(question.Subjects)+subject, !question.Waits.Has(state, id))
+		}
+	}
+	for state := range g.states {
+		for subject, id := range question.Subjects {
 			if !question.Starts.Has(state, id) {
 				continue
 			}
@@ -36,7 +41,7 @@ func (g *Graph) Starvation(ctx context.Context, question *fairness.Question) (*f
 	return nil, nil
 }
 
-// waits is the view whose vertices are a state and a subject that waits in it.
+// waits is the view whose vertices are a state and a subject. Those where the wait is over are left out.
 type waits struct {
 	*Graph
 	*fairness.Question
@@ -68,19 +73,16 @@ func (w *waits) label(edge int) fairness.Label { return w.labels.At(edge) }
 
 func (w *waits) edgesOf(vertex uint32) (first, end int) { return w.edges(int(vertex / w.subjects)) }
 
+// follow reads a label only where it must, because that is one more cache miss.
 func (w *waits) follow(vertex uint32, edge int) uint32 {
-	label := w.label(edge)
-	if label.Blocked() {
-		return noVertex
-	}
-	state, subject := w.target(edge), 0
+	next := uint32(w.target(edge))
 	if w.subjects > 1 {
-		subject = w.RenameSubject(int(vertex%w.subjects), label.Renaming())
+		next = next*w.subjects + uint32(w.RenameSubject(int(vertex%w.subjects), w.label(edge).Renaming()))
 	}
-	if !w.Waits.Has(state, w.Subjects[subject]) {
+	if next == vertex && w.label(edge).Blocked() {
 		return noVertex
 	}
-	return uint32(state)*w.subjects + uint32(subject)
+	return next
 }
 
 func (w *waits) renamed(duty fairness.Duty, edge int) fairness.Duty {

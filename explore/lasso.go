@@ -12,8 +12,7 @@ func (w *waits) lasso(start uint32) (*fairness.Lasso, error) {
 	inside := w.components.inLatest
 	stops := func(vertex uint32) bool { return len(w.duties(vertex)) == 0 }
 	stem, entry, err := w.route(start,
-		func(vertex uint32) bool { return vertex != noVertex },
-		func(vertex uint32) bool { return inside(vertex) || stops(vertex) })
+		w.components.includes, func(vertex uint32) bool { return inside(vertex) || stops(vertex) })
 	if err != nil {
 		return nil, err
 	}

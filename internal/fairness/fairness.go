@@ -27,7 +27,8 @@ type Label []uint8
 // LabelBytes returns the length of a label whose renaming has that many nodes.
 func LabelBytes(nodes int) int { return dutyBytes + nodes }
 
-// AppendLabel appends a label. A blocked step is enabled, but no execution in the graph takes it.
+// AppendLabel appends a label. A blocked step is enabled, but no execution in the graph takes it:
+// its edge leads back to its own state, and renames nothing.
 func AppendLabel(labels []uint8, duty Duty, blocked bool, renaming []uint8) []uint8 {
 	if blocked {
 		duty |= blockedBit
