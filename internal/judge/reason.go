@@ -226,3 +226,9 @@ func list(items []string) string {
 	}
 	return strings.Join(items[:last], ", ") + ", and " + items[last]
 }
+
+// Why says in a sentence why a condition has the value that it has in a scene.
+func Why(r *machine.Runner, cond *ir.Expr, scene machine.Scene) string {
+	x := &explainer{judge: judge{Execution: &execution.Execution{Machine: r.Machine}, runner: r}, names: r.Graph.Names}
+	return x.sentence(cond, view{Scene: scene})
+}

@@ -1,0 +1,162 @@
+package traces
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/value"
+)
+
+var (
+	topologies = map[ir.Topology]string{ir.Complete: "complete", ir.Tree: "tree", ir.Ring: "ring"}
+	networks   = map[bool]string{true: "fifo", false: "unordered"}
+)
+
+func (c codec) instance(root int) Instance {
+	in := Instance{
+		Protocol: c.Spec.Name, Topology: topologies[c.Spec.Topology], Nodes: slices.Clone(c.Graph.Names), Root: c.name(root),
+		Network: networks[c.Config.Fifo], Lose: c.Config.Lose, Duplicate: c.Config.Duplicate,
+	}
+	if c.Spec.Topology == ir.Tree {
+		for _, edge := range c.Graph.Edges() {
+			in.Edges = append(in.Edges, []string{c.name(edge[0]), c.name(edge[1])})
+		}
+	}
+	for constant := range c.Config.Consts {
+		put(&in.Constants, constant.Name, c.encode(c.Type(constant.Value.Type), value.Word(c.Consts[constant.Index])))
+	}
+	declare := func(name string, t *ir.Type, ghost, held bool) {
+		if held {
+			put(&in.Types, name, c.Type(t).String())
+		}
+		if held && ghost {
+			in.Ghosts = append(in.Ghosts, name)
+		}
+	}
+	for _, v := range c.Spec.Vars {
+		declare(v.Name, v.Type, v.Ghost, c.Ghosts.HoldsVar(v))
+	}
+	for _, kind := range c.Spec.Messages {
+		for i, field := range kind.Fields {
+			declare(kind.Name+"."+field.Name, field.Type, field.Ghost, c.Ghosts.HoldsField(kind, i))
+		}
+	}
+	return in
+}
+
+// put leaves an unused map nil, which is how it comes back from JSON.
+func put[V any](m *map[string]V, key string, v V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = v
+}
+
+// spec compiles the spec that the trace holds.
+func (t *Trace) spec() (*ir.Spec, error) {
+	var files []*ir.File
+	for _, file := range t.Files {
+		files = append(files, &ir.File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
+	}
+	spec, err := resolve.FromFiles(files)
+	if err != nil {
+		return nil, fmt.Errorf("the spec in the trace has errors:\n%w", err)
+	}
+	return spec, nil
+}
+
+// config fits the instance to a spec. It leaves out the constants that the spec does not have.
+func (in *Instance) config(spec *ir.Spec) (machine.Config, error) {
+	graph, err := in.graph(spec.Topology)
+	if err != nil {
+		return machine.Config{}, err
+	}
+	root := slices.Index(in.Nodes, in.Root)
+	if root < 0 {
+		return machine.Config{}, fmt.Errorf("the root %q is not one of the nodes", in.Root)
+	}
+	if in.Lose < 0 || in.Duplicate < 0 {
+		return machine.Config{}, errors.New("the number of the network's faults is negative")
+	}
+	config := machine.Config{
+		Spec: spec, Graph: graph, Roots: []int{root}, Consts: map[*ir.Const]*ir.Expr{},
+		Fifo: in.Network == networks[true], Lose: in.Lose, Duplicate: in.Duplicate,
+	}
+	for _, constant := range spec.Consts {
+		if raw, overridden := in.Constants[constant.Name]; overridden {
+			if config.Consts[constant], err = literal(constant, raw); err != nil {
+				return machine.Config{}, err
+			}
+		}
+	}
+	return config, nil
+}
+
+func literal(constant *ir.Const, raw json.RawMessage) (*ir.Expr, error) {
+	kind, source := constant.Value.Type.Kind, string(compact(raw))
+	n, err := strconv.ParseInt(source, 10, 64)
+	fits := err == nil && ir.MinInt <= n && n <= ir.MaxInt
+	if kind == ir.BoolType {
+		n, fits = value.Bool(source == "true").N, source == "true" || source == "false"
+	}
+	if !fits {
+		return nil, fmt.Errorf("the constant %s cannot be %.40s", constant.Name, source)
+	}
+	return &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: kind}, Int: n}, nil
+}
+
+func (in *Instance) graph(kind ir.Topology) (*topology.Graph, error) {
+	size := len(in.Nodes)
+	if size < 1 || size > topology.MaxNodes || len(slices.Compact(slices.Sorted(slices.Values(in.Nodes)))) < size {
+		return nil, fmt.Errorf("an instance needs from 1 to %d nodes with different names", topology.MaxNodes)
+	}
+	var edges [][2]int
+	if kind == ir.Tree {
+		component := slices.Clone(in.Nodes)
+		for _, ends := range in.Edges {
+			if len(ends) != 2 || !slices.Contains(in.Nodes, ends[0]) || !slices.Contains(in.Nodes, ends[1]) {
+				return nil, fmt.Errorf("the edge %.40q does not join two of the nodes", ends)
+			}
+			edge := [2]int{slices.Index(in.Nodes, ends[0]), slices.Index(in.Nodes, ends[1])}
+			edges = append(edges, edge)
+			kept, merged := component[edge[0]], component[edge[1]]
+			for node := range component {
+				if component[node] == merged {
+					component[node] = kept
+				}
+			}
+		}
+		if len(edges) != size-1 || len(slices.Compact(component)) > 1 {
+			return nil, errors.New("the spec needs a tree, and the trace's edges do not form one")
+		}
+	}
+	graph := topology.New(kind, size, edges)
+	graph.Names = slices.Clone(in.Nodes)
+	return graph, nil
+}
+
+// ghostReader returns a property that reads just the instance's ghosts, so that a machine holds them.
+func (in *Instance) ghostReader(spec *ir.Spec) *ir.Property {
+	reads := &ir.Expr{Op: ir.OpOneOf}
+	for _, v := range spec.Vars {
+		if slices.Contains(in.Ghosts, v.Name) {
+			reads.Args = append(reads.Args, &ir.Expr{Op: ir.OpVar, Type: v.Type, Var: v})
+		}
+	}
+	for _, kind := range spec.Messages {
+		message := &ir.Expr{Type: &ir.Type{Kind: ir.MessageType, Message: kind}}
+		for i, field := range kind.Fields {
+			if slices.Contains(in.Ghosts, kind.Name+"."+field.Name) {
+				reads.Args = append(reads.Args, &ir.Expr{Op: ir.OpField, Type: field.Type, Int: int64(i), Args: []*ir.Expr{message}})
+			}
+		}
+	}
+	return &ir.Property{Kind: ir.Invariant, Cond: reads}
+}

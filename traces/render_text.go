@@ -1,0 +1,107 @@
+package traces
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/execution"
+	"github.com/arrowcheck/arrowcheck/internal/text"
+)
+
+// The terminal's styles.
+const (
+	bold   = "1"
+	dim    = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+// styled writes one line of users' text.
+func (r *renderer) styled(style, line string) {
+	if line = text.Printable(line); r.Color && style != "" {
+		line = "\x1b[" + style + "m" + line + "\x1b[0m"
+	}
+	r.line("%s", line)
+}
+
+func (r *renderer) text() {
+	title := r.title()
+	if r.Property != nil && r.Property.Text != "" {
+		title += ": " + r.Property.Text
+	}
+	r.styled(bold, title)
+	r.styled(dim, r.setting())
+	r.line("")
+	r.firstState()
+	r.stepTable()
+	if r.Reason == nil {
+		return
+	}
+	r.line("")
+	verdict, style := " is violated", red
+	if r.Kind == Witness {
+		verdict, style = " is reached", green
+	} else if r.Kind == Induction {
+		verdict = " is not inductive"
+	}
+	if r.Reason.Place != "" && !strings.Contains(r.Reason.Text, r.Reason.Place) {
+		verdict += " (" + r.Reason.Place + ")"
+	}
+	r.styled(style, r.Property.Name+verdict+":")
+	for _, line := range r.reasonLines() {
+		r.styled("", "  "+line)
+	}
+}
+
+// firstState lists the nodes, those with equal variables together, and the network.
+func (r *renderer) firstState() {
+	var rows []string
+	nodes := map[string][]string{}
+	for node, vars := range r.run.Initial.Nodes {
+		row := strings.Join(execution.Values(r.run.Machine, vars), ", ")
+		if nodes[row] = append(nodes[row], r.codec.name(node)); len(nodes[row]) == 1 && row != "" {
+			rows = append(rows, row)
+		}
+	}
+	for _, row := range rows {
+		noun := []string{"node", "nodes"}[min(len(nodes[row])-1, 1)]
+		r.styled("", fmt.Sprintf("  %s %s: %s", noun, strings.Join(nodes[row], ", "), row))
+	}
+	for _, message := range r.run.Initial.Messages {
+		r.styled("", "  in transit: "+r.codec.FormatMessage(message))
+	}
+}
+
+func (r *renderer) stepTable() {
+	if len(r.Steps) == 0 {
+		return
+	}
+	rows := [][]string{{"step", "node", "rule", "receives", "changes", "sends"}}
+	for k := 1; k <= len(r.Steps); k++ {
+		d := r.run.Describe(k)
+		if len(d.Choices) > 0 {
+			d.Rule += " choosing " + strings.Join(d.Choices, ", ")
+		}
+		if d.Fault != "" {
+			d.Changes = []string{"(faults)"}
+		}
+		rows = append(rows, []string{strconv.Itoa(k), d.Who, d.Rule, d.In, strings.Join(d.Changes, ", "), strings.Join(d.Out, ", ")})
+	}
+	lines := text.Columns(rows)
+	r.line("")
+	r.styled(dim, "  "+lines[0])
+	for i, line := range slices.Delete(lines, 0, 1) {
+		if i == r.run.Loop {
+			r.styled(yellow, "  -- the loop starts here --")
+		}
+		r.styled("", "  "+line)
+	}
+	if r.run.Loops() {
+		r.styled(yellow, fmt.Sprintf("  -- back to step %d, for ever --", r.run.Loop+1))
+	} else if r.Loop != nil {
+		r.styled(yellow, "  -- the execution stops --")
+	}
+}
