@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/big"
 	"strconv"
-	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
@@ -16,6 +15,8 @@ func newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Con
 	result := SpecResult{
 		Name:       specName(spec),
 		Text:       spec.Text,
+		Bundled:    spec.Files[0].Bundled,
+		Total:      len(configs),
 		Planned:    len(configs),
 		Properties: undecided(selected),
 	}
@@ -25,7 +26,7 @@ func newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Con
 
 	digest := sha256.New()
 	for _, file := range spec.Files {
-		digest.Write([]byte(strconv.Quote(strings.ReplaceAll(file.Text, "\r\n", "\n"))))
+		digest.Write([]byte(strconv.Quote(file.Text)))
 	}
 	result.Digest = fmt.Sprintf("%x", digest.Sum(nil))
 
@@ -60,11 +61,7 @@ func newInstanceResult(config machine.Config) InstanceResult {
 		result.Network = "fifo"
 	}
 	if graph.Kind == ir.Tree {
-		var edges []string
-		for _, edge := range graph.Edges() {
-			edges = append(edges, graph.Names[edge[0]]+"-"+graph.Names[edge[1]])
-		}
-		result.Tree = strings.Join(edges, ",")
+		result.Tree = graph.String()
 	}
 	for _, root := range config.Roots {
 		result.Roots = append(result.Roots, graph.Names[root])
@@ -103,5 +100,5 @@ func placeOf(span ir.Span) Place {
 		return Place{}
 	}
 	line, _ := span.Position()
-	return Place{File: span.File.Name, Line: line}
+	return Place{File: span.File.Name, Line: line, Bundled: span.File.Bundled}
 }

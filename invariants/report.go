@@ -55,10 +55,12 @@ type Shard struct {
 // SpecResult sums up one spec over all its instances.
 type SpecResult struct {
 	Name        string `json:"name"` // a bundled name, or the path as it was given
+	Bundled     bool   `json:"bundled,omitempty"`
 	Text        string `json:"text,omitempty"`
 	Digest      string `json:"digest"`       // of the spec's text and of those that it extends
 	ScopeDigest string `json:"scope_digest"` // of the instances and properties of the whole run
-	Planned     int    `json:"planned"`      // how many instances this run or shard was to cover
+	Total       int    `json:"total"`        // how many instances the whole run has
+	Planned     int    `json:"planned"`      // how many of them this shard was to cover
 
 	Properties []PropertyResult `json:"properties"` // judged over all instances, without traces
 	Parts      []Part           `json:"parts,omitempty"`
@@ -101,8 +103,9 @@ type SymmetryCut struct {
 
 // Place is a line of a spec. It is empty for what is built in.
 type Place struct {
-	File string `json:"file,omitempty"`
-	Line int    `json:"line,omitempty"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Bundled bool   `json:"bundled,omitempty"` // File is a bundled spec's name, and no path
 }
 
 // PropertyResult is the verdict on one property.
@@ -119,6 +122,8 @@ type PropertyResult struct {
 
 	// Unreached marks a reachable property with no witness in this instance, whose search was complete and uncut.
 	Unreached bool `json:"unreached,omitempty"`
+
+	Walk int64 `json:"walk,omitempty"` // in a simulation, the number of the walk that found the violation
 }
 
 // Property returns the verdict on a property over all the instances of the first spec that has it, or nil.

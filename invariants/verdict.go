@@ -109,9 +109,21 @@ func (r *Report) summarize(summary *PropertyResult, instances []*InstanceResult,
 			summary.Verdict, summary.Reason = verdict, result.Reason
 		}
 	}
-	if summary.Verdict.clean() && (len(instances) != planned || r.Stopped != "") {
-		summary.Verdict, summary.Reason = Unknown, cmp.Or(r.Stopped, "some instances were not run")
+	walksLeft := r.Command == commandSimulate && r.Stopped != ""
+	if summary.Verdict.clean() && (len(instances) != planned || walksLeft) {
+		summary.Verdict, summary.Reason = Unknown, r.whyUnfinished()
 	}
+}
+
+// whyUnfinished says why some instances were not run.
+func (r *Report) whyUnfinished() string {
+	if r.Stopped != "" {
+		return r.Stopped
+	}
+	if last := len(r.Instances) - 1; last >= 0 && r.Instances[last].hasCounterexample() {
+		return "stopped at the first violation"
+	}
+	return "some instances were not run"
 }
 
 // settleReachable judges a reachable property over the run: one witness is enough, and the lack of one

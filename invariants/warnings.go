@@ -99,6 +99,7 @@ func (u usage) coverage(spec *ir.Spec, selected []*ir.Property) *Coverage {
 				names = append(names, spec.Messages[i].Name)
 			}
 		}
+		slices.Sort(names)
 		return names
 	}
 	coverage.Sent, coverage.Received = names(u.sent), names(u.received)

@@ -245,4 +245,6 @@ func compact(raw []byte) []byte {
 	return mustJSON(plain)
 }
 
-func sameJSON(a, b json.RawMessage) bool { return bytes.Equal(a, b) || bytes.Equal(compact(a), compact(b)) }
+func sameJSON(a, b json.RawMessage) bool {
+	return bytes.Equal(a, b) || bytes.Equal(compact(a), compact(b))
+}

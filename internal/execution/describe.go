@@ -20,7 +20,9 @@ type Description struct {
 }
 
 // Describe describes step k, counted from 1.
-func (e *Execution) Describe(k int) Description { return Describe(e.Machine, e.State(k-1), e.Steps[k-1]) }
+func (e *Execution) Describe(k int) Description {
+	return Describe(e.Machine, e.State(k-1), e.Steps[k-1])
+}
 
 // Describe describes a step that is taken in a state.
 func Describe(m *machine.Machine, before *value.State, step *machine.Step) Description {

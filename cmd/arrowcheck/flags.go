@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/internal/syntax"
+	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+// The flags here have one meaning in every command. A command declares only those that apply to it.
+
+// addScope declares --nodes, --tree, --root, --set and --network.
+func addScope(flags *pflag.FlagSet, scope *model.Scope) {
+	flags.Var(&parsedValue{placeholder: "N|LO..HI", parse: func(text string) (err error) {
+		scope.MinNodes, scope.MaxNodes, err = parseSizes(text)
+		return err
+	}}, "nodes", "the sizes (default: the spec's, or that of an explicit tree)")
+	addWord(flags, &scope.Tree, "tree", "TREE", "all, path, star, binary, edges such as 0-1,1-2, or a file of edges",
+		"all", "path", "star", "binary", completeFiles)
+	addWord(flags, &scope.Root, "root", "NODE", "the distinguished node of a named or explicit tree (default 0)")
+	addSet(flags, scope)
+	addChoice(flags, &scope.Network, "network", "override the spec's network", "fifo", "unordered")
+}
+
+func parseSizes(text string) (least, most int, err error) {
+	first, second, isRange := strings.Cut(text, "..")
+	if !isRange {
+		second = first
+	}
+	least, leastErr := strconv.Atoi(strings.TrimSpace(first))
+	most, mostErr := strconv.Atoi(strings.TrimSpace(second))
+	switch {
+	case errors.Is(leastErr, strconv.ErrSyntax) || errors.Is(mostErr, strconv.ErrSyntax):
+		return 0, 0, errors.New("use a number such as 4, or a range such as 2..5")
+	case min(least, most) < 1 || max(least, most) > topology.MaxNodes:
+		return 0, 0, fmt.Errorf("an instance has from 1 to %d nodes", topology.MaxNodes)
+	case least > most:
+		return 0, 0, errors.New("the range is empty; put the smaller size first")
+	}
+	return least, most, nil
+}
+
+func addSet(flags *pflag.FlagSet, scope *model.Scope) {
+	flags.Var(&parsedValue{placeholder: "NAME=VALUE", parse: func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok {
+			return errors.New("use NAME=VALUE")
+		}
+		if scope.Set == nil {
+			scope.Set = map[string]string{}
+		}
+		scope.Set[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		return nil
+	}}, "set", "override a constant; may be repeated")
+}
+
+// addFaults declares --lose and --duplicate.
+func addFaults(flags *pflag.FlagSet, scope *model.Scope) {
+	addCount(flags, &scope.Lose, "lose", 0, "let the network lose up to N messages")
+	addCount(flags, &scope.Duplicate, "duplicate", 0, "let the network duplicate up to N messages")
+}
+
+// addNames declares a flag that takes names with commas between them, and may be repeated.
+func addNames(flags *pflag.FlagSet, names *[]string, name, usage string) {
+	flags.Var(&parsedValue{placeholder: "A,B", parse: func(text string) error {
+		fields := strings.Fields(strings.ReplaceAll(text, ",", " "))
+		if len(fields) == 0 {
+			return errors.New("name at least one")
+		}
+		*names = append(*names, fields...)
+		return nil
+	}}, name, usage)
+}
+
+func addProperties(flags *pflag.FlagSet, names *[]string) {
+	addNames(flags, names, "property", "only these properties, and well_formed")
+}
+
+func addSymmetry(flags *pflag.FlagSet, off *bool) {
+	flags.Var(&parsedValue{placeholder: "on|off", text: "on", choices: []string{"on", "off"}, parse: func(word string) error {
+		if word != "on" && word != "off" {
+			return errors.New("use on or off")
+		}
+		*off = word == "off"
+		return nil
+	}}, "symmetry", "search one state for each orbit; it never changes a verdict")
+}
+
+func addWorkers(flags *pflag.FlagSet, workers *int) {
+	addCount(flags, workers, "workers", 1, "how many cores to use; it changes nothing but time (default: all)")
+}
+
+func addKeepGoing(flags *pflag.FlagSet, options *invariants.Options) {
+	flags.BoolVar(&options.KeepGoing, "keep-going", false, "go on until every property of every instance has a verdict")
+}
+
+func addStrict(flags *pflag.FlagSet, options *invariants.Options) {
+	flags.BoolVar(&options.Strict, "strict", false, "a warning makes the verdict unknown")
+}
+
+// addBudgets declares --max-states, --max-memory and --timeout.
+func addBudgets(flags *pflag.FlagSet, options *invariants.Options) *timeLimit {
+	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for each search")
+	addMaxMemory(flags, &options.MaxMemory)
+	return addTimeout(flags)
+}
+
+// loadSpecs loads every spec, so that one run shows the errors of all.
+func loadSpecs(names []string) ([]*model.Spec, error) {
+	specs, errs := make([]*model.Spec, len(names)), make([]error, len(names))
+	for i, name := range names {
+		specs[i], errs[i] = model.Load(name)
+	}
+	return specs, errors.Join(errs...)
+}
+
+func isSpecError(err error) bool {
+	_, ok := errors.AsType[syntax.Errors](err)
+	return ok
+}

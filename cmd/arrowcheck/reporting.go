@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/internal/output"
+	"github.com/arrowcheck/arrowcheck/internal/report"
+	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/invariants"
+)
+
+// reporting is where a command's report goes, and in what form.
+type reporting struct {
+	format, output, traceDir string
+	coverage                 bool
+}
+
+var formatByExtension = map[string]string{".json": "json", ".xml": "junit"}
+
+// addReporting declares --format, --output and --trace-dir. Call prepare before the run, and finish after it.
+func addReporting(flags *pflag.FlagSet) *reporting {
+	r := &reporting{}
+	addChoice(flags, &r.format, "format", "the report's form", "text", "json", "junit", "github")
+	addWord(flags, &r.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
+	addWord(flags, &r.traceDir, "trace-dir", "DIR", "save each counterexample there as a JSON file", completeFiles)
+	return r
+}
+
+func (r *reporting) addCoverage(flags *pflag.FlagSet) {
+	flags.BoolVar(&r.coverage, "coverage", false, "print how often each rule fired")
+}
+
+// prepare fails if an output cannot be written, before time is spent on it.
+func (r *reporting) prepare() error {
+	r.format = cmp.Or(r.format, formatByExtension[filepath.Ext(r.output)], "text")
+	if r.traceDir != "" {
+		if err := output.MakeDir(r.traceDir); err != nil {
+			return err
+		}
+	}
+	if r.output != "" {
+		return output.CheckWritable(r.output)
+	}
+	return nil
+}
+
+// finish writes the report of a run and its traces, and gives the exit code.
+func (r *reporting) finish(con *console, run *invariants.Report) (exitCode, error) {
+	return r.write(con, report.OfRun(run))
+}
+
+// write tries every output, so that one that fails does not cost the user the results.
+func (r *reporting) write(con *console, doc report.Document) (exitCode, error) {
+	con.progress.Clear()
+	var errs []error
+	if r.traceDir != "" {
+		errs = append(errs, r.saveTraces(con, doc))
+	}
+	onTerminal := r.format
+	if r.output != "" {
+		onTerminal = "text"
+		errs = append(errs, output.Write(r.output, func(w io.Writer) error { return r.render(w, doc, r.format, false) }))
+	}
+	errs = append(errs, r.render(con.stdout, doc, onTerminal, con.color))
+	return exitFor(doc.Verdict()), errors.Join(errs...)
+}
+
+func (r *reporting) render(w io.Writer, doc report.Document, format string, color bool) error {
+	switch format {
+	case "json":
+		return report.WriteJSON(w, doc)
+	case "junit":
+		return report.WriteJUnit(w, doc)
+	case "github":
+		return writeForGitHub(w, doc)
+	default:
+		return report.WriteText(w, doc, report.Style{Color: color, Coverage: r.coverage})
+	}
+}
+
+// writeForGitHub writes annotations, and adds to the step's summary. Outside a workflow, the summary follows them.
+func writeForGitHub(w io.Writer, doc report.Document) error {
+	if err := report.WriteAnnotations(w, doc); err != nil {
+		return err
+	}
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return report.WriteSummary(w, doc, 0)
+	}
+	earlier, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("cannot add to the step summary: %w", err)
+	}
+	return output.Write(path, func(summary io.Writer) error {
+		if _, err := summary.Write(earlier); err != nil {
+			return err
+		}
+		return report.WriteSummary(summary, doc, len(earlier))
+	})
+}
+
+func (r *reporting) saveTraces(con *console, doc report.Document) error {
+	for _, trace := range report.Traces(doc) {
+		path, err := trace.Save(r.traceDir)
+		if err != nil {
+			return err
+		}
+		con.notef("saved %s", text.Printable(path))
+	}
+	return nil
+}

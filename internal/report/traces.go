@@ -1,0 +1,37 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/traces"
+)
+
+// Traces lists the counterexamples and witnesses of a document.
+func Traces(doc Document) []*traces.Trace {
+	var all []*traces.Trace
+	for _, f := range doc.findings() {
+		all = append(all, f.property.Trace)
+	}
+	return all
+}
+
+// render gives the trace in a format. One that cannot be run, as in a report that was edited, gives the cause.
+func (f finding) render(format string, color bool) string {
+	if f.property.Trace == nil {
+		return text.Printable(f.title() + ": " + f.property.Reason)
+	}
+	var out strings.Builder
+	if err := f.property.Trace.Render(&out, format, traces.RenderOptions{Color: color}); err != nil {
+		return text.Printable(f.title() + ", but its trace cannot be shown: " + err.Error())
+	}
+	return strings.TrimRight(out.String(), "\n")
+}
+
+func plainText(findings ...finding) string {
+	var texts []string
+	for _, f := range findings {
+		texts = append(texts, f.render("text", false))
+	}
+	return strings.Join(texts, "\n\n")
+}

@@ -1,0 +1,78 @@
+package invariants
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+// Check explores every reachable state of each instance, from small to large, and decides the selected properties.
+// The end of the context or of a budget is no error: the report is then partial, and never says Holds.
+func Check(ctx context.Context, spec *model.Spec, options Options) (*Report, error) {
+	return CheckAll(ctx, []*model.Spec{spec}, options)
+}
+
+// CheckAll is Check for several specs in turn, as one run. Each name in options.Properties must be in one of them.
+func CheckAll(ctx context.Context, specs []*model.Spec, options Options) (*Report, error) {
+	programs := make([]*ir.Spec, len(specs))
+	for i, spec := range specs {
+		programs[i] = spec.Program()
+	}
+	s, err := newSweep(programs, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.run(ctx)
+}
+
+// newSweep plans a run, so that a mistake in the options shows before any search starts.
+func newSweep(specs []*ir.Spec, options Options) (*sweep, error) {
+	if len(specs) == 0 {
+		return nil, errors.New("there is no spec to check")
+	}
+	if err := errors.Join(options.validate(), knownProperties(options.Properties, specs...)); err != nil {
+		return nil, err
+	}
+	s := &sweep{options: options, search: searchInstance, memory: options.budget(), report: options.newReport(commandCheck)}
+	for _, spec := range specs {
+		if err := s.plan(spec); err != nil {
+			if len(specs) > 1 {
+				err = fmt.Errorf("%s: %w", specName(spec), err)
+			}
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// plan adds the shard's part of a spec's instances to the tasks.
+func (s *sweep) plan(spec *ir.Spec) error {
+	var earlier int64
+	for _, other := range s.report.Specs {
+		if other.Name == specName(spec) {
+			return errors.New("the spec is named twice")
+		}
+		earlier += int64(other.Total)
+	}
+	selected, err := selectProperties(spec, s.options.Properties)
+	if err != nil {
+		return err
+	}
+	configs, notes, err := s.options.Instances(spec, selected)
+	if err != nil {
+		return err
+	}
+	result := newSpecResult(spec, selected, configs)
+	result.Notes, result.Planned = notes, 0
+	for i, config := range configs {
+		if s.options.Shard.takes(earlier + int64(i)) {
+			s.tasks = append(s.tasks, task{config: config, index: i, position: len(s.tasks)})
+			result.Planned++
+		}
+	}
+	s.report.Specs = append(s.report.Specs, result)
+	return nil
+}

@@ -1,0 +1,200 @@
+package invariants
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/text"
+)
+
+// Merge joins the reports of a run's shards into the report of the whole run. A missing shard makes the verdict
+// unknown, unless another has a violation. A repeated shard, or one of another spec or other options, is an error.
+func Merge(shards ...*Report) (*Report, error) {
+	if len(shards) == 0 {
+		return nil, errors.New("there is no report to merge")
+	}
+	shards = slices.Clone(shards)
+	slices.SortStableFunc(shards, func(a, b *Report) int { return cmp.Compare(a.Shard.Index, b.Shard.Index) })
+	first := shards[0]
+	for i, shard := range shards {
+		if err := shard.validate(); err != nil {
+			return nil, fmt.Errorf("%s: %w", shard.Shard, err)
+		}
+		if difference := first.differenceFrom(shard); difference != "" {
+			return nil, fmt.Errorf("%s and %s are not of one run: %s", first.Shard, shard.Shard, difference)
+		}
+		if i > 0 && shard.Shard == shards[i-1].Shard {
+			return nil, fmt.Errorf("%s is given twice", shard.Shard)
+		}
+	}
+
+	merged := &Report{Format: reportFormat, Command: first.Command, Settings: first.Settings, Instances: []InstanceResult{}}
+	merged.Stopped = missingShards(shards)
+	for _, shard := range shards {
+		merged.Stopped = cmp.Or(merged.Stopped, shard.Stopped)
+	}
+	for i, spec := range first.Specs {
+		spec.Planned, spec.Properties = spec.Total, slices.Clone(spec.Properties)
+		merged.Specs = append(merged.Specs, spec)
+		if err := merged.gather(i, shards); err != nil {
+			return nil, err
+		}
+	}
+	if end := slices.IndexFunc(merged.Instances, func(i InstanceResult) bool { return i.hasCounterexample() }); end >= 0 && !merged.Settings.KeepGoing {
+		merged.Instances = merged.Instances[:end+1] // where the whole run would have stopped
+	}
+	merged.settle()
+	return merged, nil
+}
+
+// String gives "shard I/N", or "the whole run".
+func (s Shard) String() string {
+	if s.Count == 0 {
+		return "the whole run"
+	}
+	return fmt.Sprintf("shard %d/%d", s.Index, s.Count)
+}
+
+// validate refuses what no run could have written.
+func (r *Report) validate() error {
+	switch {
+	case r.Format != reportFormat:
+		return fmt.Errorf("the report has format %d, and this version reads %d", r.Format, reportFormat)
+	case r.Command != commandCheck && r.Command != commandSimulate:
+		return errors.New("only reports of check and simulate can be merged")
+	case len(r.Specs) == 0:
+		return errors.New("the report names no spec")
+	}
+	known := 0
+	for i := range r.Specs {
+		spec := &r.Specs[i]
+		if spec.Total < 1 || len(spec.Properties) == 0 {
+			return fmt.Errorf("the report plans nothing for %s", spec.Name)
+		}
+		for _, instance := range r.instancesOf(spec) {
+			if instance.Index >= 0 && instance.Index < spec.Total && instance.Symmetry != nil {
+				known++
+			}
+		}
+	}
+	if known != len(r.Instances) {
+		return errors.New("the report has an instance that is not of its run")
+	}
+	return (&Options{Shard: r.Shard}).validate()
+}
+
+// differenceFrom says what sets two reports' runs apart, or returns "". A spec's path may differ between machines.
+func (r *Report) differenceFrom(other *Report) string {
+	sameBy := func(key func(SpecResult) string) bool {
+		return slices.EqualFunc(r.Specs, other.Specs, func(a, b SpecResult) bool { return key(a) == key(b) })
+	}
+	switch {
+	case r.Command != other.Command:
+		return fmt.Sprintf("one is of %s and the other of %s", r.Command, other.Command)
+	case !sameBy(func(s SpecResult) string { return s.Digest }):
+		return "their specs differ"
+	case !sameBy(func(s SpecResult) string { return s.ScopeDigest }):
+		return "their options select different instances or properties"
+	case r.Settings != other.Settings:
+		return fmt.Sprintf("their options differ: %+v and %+v", r.Settings, other.Settings)
+	case r.Shard.Count != other.Shard.Count:
+		return "they split it into different numbers of shards"
+	}
+	return ""
+}
+
+// missingShards names the first few shards that are absent from a sorted list, or returns "".
+func missingShards(shards []*Report) string {
+	const mostNamed = 8
+	count := shards[0].Shard.Count
+	absent := count - len(shards)
+	if absent <= 0 {
+		return ""
+	}
+	var names []string
+	for index := 1; len(names) < min(absent, mostNamed); index++ {
+		if len(shards) > 0 && shards[0].Shard.Index == index {
+			shards = shards[1:]
+		} else {
+			names = append(names, fmt.Sprintf("%d/%d", index, count))
+		}
+	}
+	if absent > mostNamed {
+		names = append(names, "...")
+	}
+	return fmt.Sprintf("missing %s: %s", text.Count(absent, "shard"), strings.Join(names, ", "))
+}
+
+// gather adds the shards' instances of one spec, in the order of the whole run.
+func (r *Report) gather(spec int, shards []*Report) error {
+	byIndex := map[int][]InstanceResult{}
+	for _, shard := range shards {
+		for _, instance := range shard.instancesOf(&shard.Specs[spec]) {
+			part := *instance
+			part.Spec, part.Properties = r.Specs[spec].Name, slices.Clone(part.Properties)
+			byIndex[part.Index] = append(byIndex[part.Index], part)
+		}
+	}
+	for _, index := range slices.Sorted(maps.Keys(byIndex)) {
+		parts := byIndex[index]
+		switch {
+		case r.Command == commandSimulate:
+			r.Instances = append(r.Instances, joinWalks(parts, len(shards)))
+		case len(parts) > 1:
+			return fmt.Errorf("instance %d of %s is in more than one shard", index, r.Specs[spec].Name)
+		default:
+			r.Instances = append(r.Instances, parts[0])
+		}
+	}
+	return nil
+}
+
+// joinWalks adds up what the shards of a simulation found on one instance.
+func joinWalks(parts []InstanceResult, shards int) InstanceResult {
+	joined := parts[0]
+	joined.Coverage = joinCoverage(parts)
+	for _, part := range parts[1:] {
+		joined.Walks += part.Walks
+		joined.States += part.States
+		joined.Transitions += part.Transitions
+		joined.Depth = max(joined.Depth, part.Depth)
+		joined.Bounds = union(joined.Bounds, part.Bounds)
+		for i, ours := range joined.Properties {
+			theirs := cmp.Or(part.Property(ours.Name), &PropertyResult{Name: ours.Name, Kind: ours.Kind, Verdict: Unknown})
+			earlier := theirs.Verdict == Violated && theirs.Walk < ours.Walk
+			if worse(ours.Verdict, theirs.Verdict) != ours.Verdict || earlier {
+				joined.Properties[i] = *theirs
+			}
+		}
+	}
+	for i := range joined.Properties {
+		if property := &joined.Properties[i]; len(parts) < shards && property.Verdict.clean() {
+			property.Verdict, property.Reason = Unknown, "a shard did not do its walks"
+		}
+	}
+	return joined
+}
+
+func joinCoverage(parts []InstanceResult) *Coverage {
+	joined := &Coverage{Fired: map[string]int64{}}
+	for _, part := range parts {
+		if part.Coverage == nil {
+			return nil
+		}
+		for rule, count := range part.Coverage.Fired {
+			joined.Fired[rule] += count
+		}
+		joined.Sent = union(joined.Sent, part.Coverage.Sent)
+		joined.Received = union(joined.Received, part.Coverage.Received)
+		joined.Premises = union(joined.Premises, part.Coverage.Premises)
+	}
+	return joined
+}
+
+func union[T cmp.Ordered](a, b []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
