@@ -1,0 +1,45 @@
+// Package tooltest finds the outside programs that some tests use as independent readers.
+package tooltest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Repo returns the root of the repository.
+func Repo() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Program returns the path of a program on PATH. Without it, the test is skipped.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name+" is not installed")
+	}
+	return path
+}
+
+// Node returns a command that runs a script of tools/. Without Node.js and the packages there, the test is skipped.
+func Node(t testing.TB, script string, args ...string) *exec.Cmd {
+	t.Helper()
+	node, tools := Program(t, "node"), filepath.Join(Repo(), "tools")
+	if _, err := os.Stat(filepath.Join(tools, "node_modules")); err != nil {
+		missing(t, "the packages of tools/ are not installed (npm ci --prefix tools)")
+	}
+	return exec.CommandContext(t.Context(), node, append([]string{filepath.Join(tools, script)}, args...)...)
+}
+
+// missing fails in CI, so that a test cannot pass there by being skipped.
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("ARROWCHECK_REQUIRE_TOOLS") != "" {
+		t.Fatal(what)
+	}
+	t.Skip("skipped: " + what)
+}
