@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/internal/output"
+	"github.com/arrowcheck/arrowcheck/traces"
+)
+
+func init() {
+	register(&command{
+		name:    "trace",
+		args:    "FILE",
+		summary: "Show a saved trace as text or as a diagram",
+		details: `FILE is what --trace-dir saved. It holds its spec, so it needs no other file.
+Without --format, the extension of --output chooses the form.`,
+		examples: []string{
+			"trace examples/arrow-concurrent.json",
+			"trace examples/arrow-concurrent.json --format mermaid",
+			"trace examples/arrow-concurrent.json --step 9 --output state.dot",
+		},
+		setup: setupTrace,
+	})
+}
+
+var traceFormatByExtension = map[string]string{".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".itf": "itf", ".json": "json"}
+
+// traceView is how the trace command shows a trace.
+type traceView struct {
+	format, output string
+	step           int
+}
+
+func setupTrace(flags *pflag.FlagSet) action {
+	var view traceView
+	addChoice(flags, &view.format, "format", "the form", "text", "mermaid", "dot", "itf", "json")
+	addCount(flags, &view.step, "step", 0, "for dot: draw the state after this step, or the first state for 0 (default: the last)")
+	addWord(flags, &view.output, "output", "FILE", "write there, and not to standard output", completeFiles)
+
+	return func(_ context.Context, con *console, args []string) (exitCode, error) {
+		view.format = cmp.Or(view.format, traceFormatOf(view.output))
+		options := traces.RenderOptions{Color: con.color && view.output == ""}
+		if flags.Changed("step") {
+			if options.Step = &view.step; view.format != "dot" {
+				return exitError, errors.New("--step chooses the state that --format dot draws; the other formats show every step")
+			}
+		}
+		if sameFile(args[0], view.output) {
+			return exitError, errors.New("--output names the trace itself, which would be lost")
+		}
+		trace, err := traces.Read(args[0])
+		if err != nil {
+			return exitError, err
+		}
+		return exitOK, view.write(con, func(w io.Writer) error { return trace.Render(w, view.format, options) })
+	}
+}
+
+func traceFormatOf(path string) string {
+	if matched, _ := filepath.Match("*.itf.json", filepath.Base(path)); matched {
+		return "itf"
+	}
+	return cmp.Or(traceFormatByExtension[filepath.Ext(path)], "text")
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+func (v *traceView) write(con *console, render func(io.Writer) error) error {
+	if v.output == "" {
+		return render(con.stdout)
+	}
+	return output.Write(v.output, render)
+}
