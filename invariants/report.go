@@ -90,6 +90,10 @@ type InstanceResult struct {
 	Depth        int      `json:"depth"`                   // every state within this many steps was checked
 	Bounds       []string `json:"bounds,omitempty"`        // those that cut a step
 
+	// MaxMessages is the most in transit in the states that a proof covers. Under Prove, States counts the partial
+	// states that were ruled out as dead ends, and Complete says that no budget or limit left anything open.
+	MaxMessages int `json:"max_messages,omitempty"`
+
 	Properties []PropertyResult `json:"properties"`
 	Coverage   *Coverage        `json:"coverage,omitempty"`
 	Notes      []string         `json:"notes,omitempty"`
@@ -124,6 +128,8 @@ type PropertyResult struct {
 	Unreached bool `json:"unreached,omitempty"`
 
 	Walk int64 `json:"walk,omitempty"` // in a simulation, the number of the walk that found the violation
+
+	Proof *ProofResult `json:"proof,omitempty"`
 }
 
 // Property returns the verdict on a property over all the instances of the first spec that has it, or nil.

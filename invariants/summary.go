@@ -21,7 +21,9 @@ func (r *Report) String() string {
 				properties += len(spec.Properties)
 			}
 		}
-		what = text.Count(properties, "property")
+		if what = text.Count(properties, "property"); r.Command == commandProve {
+			what = text.Count(properties, "proof")
+		}
 	default:
 		what = r.Reason
 	}
@@ -72,7 +74,7 @@ func (r *Report) scope() string {
 	if len(bounds) > 0 {
 		scope += ", within the bound " + strings.Join(bounds, " and ")
 	}
-	return scope
+	return scope + r.proofScope()
 }
 
 func sizesOf(instances []*InstanceResult) string {

@@ -44,9 +44,18 @@ func (p *prover) confirm(e *execution.Execution, row int) error {
 	return nil
 }
 
-// Others lists the spec's invariants that are not among the hypotheses, and that the machine's states can be held to:
+// Excluding lists the spec's other invariants that are false in the first state of a counterexample.
+func Excluding(e *execution.Execution, hypotheses []*ir.Property) []*ir.Property {
+	runner := e.NewRunner()
+	return slices.DeleteFunc(others(e.Machine, hypotheses), func(other *ir.Property) bool {
+		holds, fault := runner.Test(other.Cond, e.Initial)
+		return holds || fault != nil && fault.Limit
+	})
+}
+
+// others lists the spec's invariants that are not among the hypotheses, and that the machine's states can be held to:
 // they read no ghost that it does not hold, and mention root only if it has one.
-func Others(m *machine.Machine, hypotheses []*ir.Property) []*ir.Property {
+func others(m *machine.Machine, hypotheses []*ir.Property) []*ir.Property {
 	return slices.DeleteFunc(slices.Clone(m.Spec.Properties), func(other *ir.Property) bool {
 		return other.Kind != ir.Invariant || slices.Contains(hypotheses, other) || readsAbsentGhost(m, other.Cond) ||
 			len(m.Config.Roots) > 1 && analysis.Symmetry(m.Spec, []*ir.Property{other}).FixesRoot

@@ -9,7 +9,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
 	"github.com/arrowcheck/arrowcheck/internal/ir"
@@ -17,6 +19,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/memory"
 	"github.com/arrowcheck/arrowcheck/internal/parallel"
 	"github.com/arrowcheck/arrowcheck/internal/symbolic"
+	"github.com/arrowcheck/arrowcheck/internal/text"
 )
 
 // Initially is the name of the grid's first column.
@@ -34,6 +37,9 @@ type Problem struct {
 	// VerdictOnly takes any counterexample, and stops at the first.
 	VerdictOnly bool
 
+	// MaxDeadEnds is how many partial states one search may rule out, or 0 for no limit.
+	MaxDeadEnds int64
+
 	Workers int
 	Memory  *memory.Budget
 }
@@ -47,6 +53,8 @@ type Grid struct {
 
 	Vacuous bool  // no state satisfies the hypotheses
 	Stopped error // the budget or the limit that left something open
+
+	DeadEnds int64 // the partial states that the searches ruled out
 }
 
 // Cell is one claim under one rule. Unless it is preserved or has a counterexample, it is open.
@@ -77,6 +85,7 @@ type prover struct {
 	undefinable symbolic.Ghosts
 	others      []*ir.Property
 	columns     []column
+	deadEnds    atomic.Int64
 }
 
 // column is a rule or a fault of the network, with the cases that cover it.
@@ -102,7 +111,7 @@ type task struct {
 // Decide fills in the grid. Its error is a fault in the spec's initial states; the end of a budget is none.
 func Decide(ctx context.Context, problem Problem) (*Grid, error) {
 	p := &prover{Problem: problem, ctx: ctx, columns: columnsOf(problem.Machine, problem.Orbit)}
-	p.others = Others(p.Machine, p.hypotheses())
+	p.others = others(p.Machine, p.hypotheses())
 	grid := &Grid{Columns: []string{Initially}}
 	for _, c := range p.columns {
 		grid.Columns = append(grid.Columns, c.name)
@@ -119,6 +128,7 @@ func Decide(ctx context.Context, problem Problem) (*Grid, error) {
 	if grid.Broken() && !p.VerdictOnly {
 		p.preferReachable(grid)
 	}
+	grid.DeadEnds = p.deadEnds.Load()
 	return grid, nil
 }
 
@@ -224,8 +234,14 @@ func messages(e *execution.Execution) int { return len(e.Initial.Messages) }
 func (p *prover) encode(use func(*symbolic.Encoder) error) error {
 	var en *symbolic.Encoder
 	var taken int64
-	defer func() { p.Memory.Return(taken) }()
+	defer func() {
+		p.Memory.Return(taken)
+		p.deadEnds.Add(en.DeadEnds())
+	}()
 	poll := func() error {
+		if p.MaxDeadEnds > 0 && en.DeadEnds() > p.MaxDeadEnds {
+			return fmt.Errorf("the budget of %s was used up", text.Count(p.MaxDeadEnds, "state"))
+		}
 		if more := en.Bytes() - taken; more > 0 {
 			if err := p.Memory.Take(more); err != nil {
 				return err

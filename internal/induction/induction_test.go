@@ -142,8 +142,8 @@ func TestSmallProofs(t *testing.T) {
 			invariant i: forall v in nodes: v.seen implies v.h >= 0 proof p: i`, want: summary{"row 0, look": 0}},
 		"a ghost that cannot fault is defined": {text: `ghost var g: bool = false ghost var h: bool = false
 			input flip { g = not g } input copy { h = g } invariant i: forall v in nodes: v.h or not v.h proof p: i`, want: summary{}},
-		"a type has no values": {text: `message m(n: 1..0) var x: (1..0)? = none var y: bool = false
-			input i(n: 1..0) { y = true } receive r: m { y = true }
+		"a type has no values": {text: `message m(n: N..1) var x: (N..1)? = none var y: bool = false
+			input i(n: N..1) { y = true } receive r: m { y = true }
 			invariant never: forall v in nodes: not v.y and v.x == none proof p: never`, want: summary{}},
 	} {
 		t.Run(name, func(t *testing.T) {

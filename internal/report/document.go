@@ -28,7 +28,12 @@ type Document interface {
 }
 
 // OfRun is the document of a check, a simulation or a proof.
-func OfRun(run *invariants.Report) Document { return runDocument{run} }
+func OfRun(run *invariants.Report) Document {
+	if run.Command == "prove" && len(run.Specs) == 1 {
+		return proofDocument{runDocument{run}}
+	}
+	return runDocument{run}
+}
 
 // OfSuite is the document of the test command.
 func OfSuite(suite *runner.Suite) Document { return suiteDocument{suite} }

@@ -25,6 +25,9 @@ func (f finding) render(format string, color bool) string {
 	if err := f.property.Trace.Render(&out, format, traces.RenderOptions{Color: color}); err != nil {
 		return text.Printable(f.title() + ", but its trace cannot be shown: " + err.Error())
 	}
+	if f.property.Proof != nil && format == "text" {
+		out.WriteString("\n" + text.Printable(f.property.Reason))
+	}
 	return strings.TrimRight(out.String(), "\n")
 }
 

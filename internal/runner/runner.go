@@ -139,6 +139,9 @@ func groups(spec *ir.Spec, expect *ir.Expect) [][]string {
 }
 
 func search(ctx context.Context, spec *model.Spec, options invariants.Options) (*invariants.Report, error) {
+	if len(options.Properties) > 0 && IsProof(spec.Program(), options.Properties[0]) {
+		return invariants.Prove(ctx, spec, invariants.ProofOptions{Options: options})
+	}
 	return invariants.Check(ctx, spec, options)
 }
 

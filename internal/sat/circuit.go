@@ -56,6 +56,9 @@ func New() *Circuit {
 // Size returns the number of inputs and gates.
 func (c *Circuit) Size() int { return len(c.gates) }
 
+// DeadEnds returns how many partial assignments the searches so far have ruled out.
+func (c *Circuit) DeadEnds() int64 { return c.solver.conflicts }
+
 // Bytes estimates the memory in use.
 func (c *Circuit) Bytes() int64 {
 	const perGate, perVariable, perWord = 64, 160, 16

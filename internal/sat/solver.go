@@ -37,6 +37,7 @@ type solver struct {
 	decisions  []int // where each level starts in the trail
 	propagated int
 	lessonRoom int
+	conflicts  int64
 }
 
 func newSolver() *solver {
@@ -157,6 +158,7 @@ func (s *solver) search(poll func() error, goals []Lit) (bool, error) {
 			}
 		}
 		if conflict := s.propagate(); conflict != noClause {
+			s.conflicts++
 			pace.note(s.learn(conflict))
 			continue
 		}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+func init() {
+	register(&command{
+		name:    "prove",
+		args:    "SPEC",
+		summary: "Decide whether invariants are inductive",
+		details: `The claims of a proof must be true initially, and every rule must preserve them from every well-typed state
+that satisfies them and the givens, reachable or not. The default is each proof of the spec, on 2 and 3 nodes
+and on every tree. A verdict covers the sizes checked and no others.`,
+		examples: []string{
+			"prove arrow",
+			"prove arrow --property lemma1 --given mutex,on_tree",
+			"prove path-reversal --property C --nodes 4 --minimize",
+		},
+		setup: setupProve,
+	})
+}
+
+func setupProve(flags *pflag.FlagSet) action {
+	var options invariants.ProofOptions
+	addNames(flags, &options.Properties, "property", "only these proofs, or these invariants as the claims of one proof")
+	addNames(flags, &options.Given, "given", "invariants or proofs that those claims may assume")
+	flags.BoolVar(&options.Minimize, "minimize", false, "report which givens each proof needs")
+	addCount(flags, &options.MaxMessages, "max-messages", 1, "the most in transit before a step (default: one for each node)")
+	addScope(flags, &options.Scope)
+	flags.Lookup("nodes").Usage = "the sizes (default: 2..3, or that of an explicit tree)"
+	addFaults(flags, &options.Scope)
+	addSymmetry(flags, &options.NoSymmetry)
+	addKeepGoing(flags, &options.Options)
+	addWorkers(flags, &options.Workers)
+	limit := addBudgets(flags, &options.Options)
+	out := addReporting(flags)
+
+	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
+		spec, err := model.Load(args[0])
+		if err != nil {
+			return exitError, err
+		}
+		if err := out.prepare(); err != nil {
+			return exitError, err
+		}
+		ctx, cancel := limit.apply(ctx)
+		defer cancel()
+		options.Progress = con.progress.Update
+		run, err := invariants.Prove(ctx, spec, options)
+		if err != nil {
+			return exitError, err
+		}
+		return out.finish(con, run)
+	}
+}

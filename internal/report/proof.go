@@ -1,0 +1,192 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/invariants"
+)
+
+// proofDocument is a run of prove. It shows a grid for each proof, and a counterexample for each broken cell.
+type proofDocument struct{ runDocument }
+
+// The words in a grid.
+var (
+	initialWords = map[invariants.Verdict]string{invariants.Holds: "true", invariants.Violated: "FALSE", invariants.Unknown: "unknown"}
+	stepWords    = map[invariants.Verdict]string{invariants.Holds: "preserved", invariants.Violated: "BROKEN", invariants.Unknown: "unknown"}
+	gridColors   = map[string]string{"true": green, "preserved": green, "FALSE": red, "BROKEN": red, "unknown": yellow}
+)
+
+// cellFinding presents a broken cell as a violation of its proof.
+func cellFinding(instance *invariants.InstanceResult, proof invariants.PropertyResult, cell invariants.ProofCell) finding {
+	proof.Trace, proof.Reason = cell.Trace, cell.String()+": "+cell.Reason
+	return finding{instance, &proof}
+}
+
+func cellsOf(proof *invariants.PropertyResult) []invariants.ProofCell {
+	if proof == nil || proof.Proof == nil {
+		return nil
+	}
+	return proof.Proof.Cells
+}
+
+func (d proofDocument) findings() []finding { return d.brokenCells(false) }
+
+// brokenCells lists the broken cells of every instance, or each only on the first instance that breaks it.
+func (d proofDocument) brokenCells(firstOnly bool) []finding {
+	var findings []finding
+	seen := map[[2]string]bool{}
+	for i := range d.run.Instances {
+		instance := &d.run.Instances[i]
+		for _, proof := range instance.Properties {
+			for _, cell := range cellsOf(&proof) {
+				if key := [2]string{proof.Name, cell.String()}; cell.Trace != nil && !seen[key] {
+					seen[key] = firstOnly
+					findings = append(findings, cellFinding(instance, proof, cell))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+// grid gives each cell its worst verdict over the instances that ran.
+func (d proofDocument) grid(name string) table {
+	var cells []invariants.ProofCell
+	for i := range d.run.Instances {
+		for at, cell := range cellsOf(d.run.Instances[i].Property(name)) {
+			if at == len(cells) {
+				cells = append(cells, cell)
+			} else if cells[at].Verdict == invariants.Holds || cell.Verdict == invariants.Violated {
+				cells[at] = cell
+			}
+		}
+	}
+	t := table{header: []string{"", "initially"}}
+	for _, cell := range cells {
+		if cell.Rule == "" {
+			t.rows = append(t.rows, []string{cell.Claim, initialWords[cell.Verdict]})
+			continue
+		}
+		last := len(t.rows) - 1
+		if t.rows[last] = append(t.rows[last], stepWords[cell.Verdict]); last == 0 {
+			t.header = append(t.header, cell.Rule)
+		}
+	}
+	return t
+}
+
+func proofTitle(proof invariants.PropertyResult) string {
+	word := map[invariants.Verdict]string{invariants.Holds: "inductive", invariants.Violated: "not inductive"}[proof.Verdict]
+	return fmt.Sprintf("proof %s: %s", proof.Name, cmp.Or(word, joinNonEmpty(": ", "unknown", proof.Reason)))
+}
+
+// givenLines say what a proof assumes, and how much of that it needs.
+func givenLines(proof *invariants.ProofResult) []string {
+	if proof == nil || len(proof.Given) == 0 {
+		return nil
+	}
+	list := func(names []string) string { return cmp.Or(strings.Join(names, ", "), "nothing") }
+	lines := []string{"given: " + list(proof.Given)}
+	if len(proof.Unproved) > 0 {
+		lines = append(lines, "not proved in this run: "+list(proof.Unproved))
+	}
+	if proof.Needed != nil {
+		spare := slices.DeleteFunc(slices.Clone(proof.Given), func(given string) bool { return slices.Contains(proof.Needed, given) })
+		lines = append(lines, "needs: "+list(proof.Needed), "can do without: "+list(spare))
+	}
+	return lines
+}
+
+// scopeTable has the rows of a check's table, with the cap on messages in place of the counts.
+func (d proofDocument) scopeTable(spec *invariants.SpecResult) table {
+	caps := map[string]int{}
+	for _, instance := range d.run.Instances {
+		caps[strconv.Itoa(instance.Nodes)] = instance.MaxMessages
+	}
+	t := d.instanceTable(spec)
+	column := slices.Index(t.header, "verdict")
+	counts := column
+	if at := slices.Index(t.header, "states"); at >= 0 {
+		counts = at
+	}
+	t.header = slices.Replace(t.header, counts, column, "in transit")
+	for i, row := range t.rows {
+		t.rows[i] = slices.Replace(row, counts, column, fmt.Sprintf("at most %d", caps[row[0]]))
+	}
+	return t
+}
+
+func (d proofDocument) writeText(p *page) {
+	spec := &d.run.Specs[0]
+	p.line(p.paint(bold, joinNonEmpty(": ", spec.Name, spec.Text)), "\n")
+	if len(d.run.Instances) == 0 {
+		p.line("  No instance was run.\n")
+		return
+	}
+	for _, proof := range spec.Properties {
+		p.line(p.paint(bold, proofTitle(proof)))
+		for _, line := range givenLines(proof.Proof) {
+			p.line("  ", p.paint("", line))
+		}
+		p.line()
+		p.grid(d.grid(proof.Name))
+	}
+	p.table(d.scopeTable(spec))
+	notes := d.notes(spec)
+	for _, note := range notes {
+		p.line("  note: ", p.paint("", note))
+	}
+	if len(notes) > 0 {
+		p.line()
+	}
+	p.counterexamples(d.brokenCells(true))
+}
+
+func (p *page) grid(t table) {
+	rows := append([][]string{t.header}, t.rows...)
+	widths := make([]int, len(t.header))
+	for _, row := range rows {
+		for column, cell := range row {
+			widths[column] = max(widths[column], text.Width(cell))
+		}
+	}
+	for i, row := range rows {
+		var cells []string
+		for column, cell := range row {
+			color := ""
+			if i == 0 {
+				color = faint
+			} else if column > 0 {
+				color = gridColors[cell]
+			}
+			cells = append(cells, "  ", p.paint(color, cell), strings.Repeat(" ", widths[column]-text.Width(cell)))
+		}
+		p.line(cells...)
+	}
+	p.line()
+}
+
+func (d proofDocument) summarySections() []string {
+	spec := &d.run.Specs[0]
+	if len(d.run.Instances) == 0 {
+		return nil
+	}
+	var sections []string
+	for _, proof := range spec.Properties {
+		sections = append(sections, "### "+markdown(proofTitle(proof))+"\n")
+		for _, line := range givenLines(proof.Proof) {
+			sections = append(sections, markdown(line)+"\n")
+		}
+		sections = append(sections, d.grid(proof.Name).markdown())
+	}
+	sections = append(sections, d.scopeTable(spec).markdown())
+	for _, note := range d.notes(spec) {
+		sections = append(sections, "Note: "+markdown(note)+"\n")
+	}
+	return append(sections, counterexampleSections(d.brokenCells(true))...)
+}
