@@ -14,11 +14,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/value"
 )
 
-// maxSubjects is the most combinations of nodes that the leading foralls of one liveness property may have.
-const maxSubjects = 4096
-
-// leadsTo decides one liveness property on the complete graph. A subject is one combination of nodes for its
-// leading foralls, read as a number in base N whose lowest digit is the last forall's.
+// leadsTo decides one liveness property on the complete graph.
 type leadsTo struct {
 	*space
 	graph    *explore.Graph
@@ -64,54 +60,34 @@ func (l *leadsTo) markStates(ctx context.Context) (*sighting, error) {
 	return first, err
 }
 
-// marker is one goroutine's share of markStates. It evaluates each side for all values of the last forall at once.
+// marker is one goroutine's share of markStates.
 type marker struct {
 	*leadsTo
-	ev            *eval.Evaluator
-	premise, goal func() (uint64, *eval.Fault)
-	outer         []func(value.Value) // binds the other foralls, the lowest digit first
-	width         int                 // subjects in one evaluation
-	vector        packed.Vector
-	view          value.State
-	premiseSeen   bool
-	fault         *sighting
+	*sides
+	ev          *eval.Evaluator
+	vector      packed.Vector
+	view        value.State
+	premiseSeen bool
+	fault       *sighting
 }
 
 func (l *leadsTo) newMarker() *marker {
-	m := &marker{leadsTo: l, ev: l.NewEvaluator(), width: 1}
-	last, foralls := &ir.Local{Type: &ir.Type{Kind: ir.NodeType}}, l.property.Nodes
-	if len(foralls) > 0 {
-		last, m.width = foralls[len(foralls)-1], l.Size
-	}
-	for i := len(foralls) - 2; i >= 0; i-- {
-		m.outer = append(m.outer, m.ev.Binder(foralls[i]))
-	}
-	m.premise, m.goal = m.ev.NodesWhere(l.property.Cond, last), m.ev.NodesWhere(l.property.Goal, last)
-	return m
+	ev := l.NewEvaluator()
+	return &marker{leadsTo: l, ev: ev, sides: newSides(ev, l.property)}
 }
 
 func (m *marker) mark(state int) {
 	m.layout.Unpack(m.graph.Key(state), &m.vector)
 	m.View(&m.vector, &m.view)
 	m.ev.SetState(&m.view)
-	all := ^uint64(0) >> (64 - m.width)
 	for base := 0; base < m.subjects; base += m.width {
-		digits := base
-		for _, bind := range m.outer {
-			digits /= m.Size
-			bind(value.Word(digits % m.Size))
-		}
-		var goal uint64
-		premise, fault := m.premise()
-		if fault == nil {
-			goal, fault = m.goal()
-		}
+		premise, goal, fault := m.from(base)
 		if fault != nil {
 			m.fault = &sighting{state: state, fault: fault}
 			return
 		}
 		m.premiseSeen = m.premiseSeen || premise != 0
-		for waiting := all &^ goal; waiting != 0; waiting &= waiting - 1 {
+		for waiting := m.all() &^ goal; waiting != 0; waiting &= waiting - 1 {
 			node := bits.TrailingZeros64(waiting)
 			if m.waits.Set(state, base+node); premise>>node&1 != 0 {
 				m.starts.Set(state, base+node)
@@ -162,15 +138,12 @@ func (l *leadsTo) questions() []*fairness.Question {
 // decide returns a lasso, or a state in which the property faults, or neither if no fair execution in the graph
 // violates it.
 func (l *leadsTo) decide(ctx context.Context, job instanceJob) (*fairness.Lasso, *sighting, error) {
-	l.subjects = 1
-	for range l.property.Nodes {
-		if l.subjects *= l.Size; l.subjects > maxSubjects {
-			return nil, nil, &limitError{fmt.Sprintf("its leading foralls have more than %d combinations, which is the limit", maxSubjects)}
-		}
+	var err error
+	if l.subjects, err = countSubjects(l.property, l.Size); err != nil {
+		return nil, nil, err
 	}
 	pool := job.memory.NewPool()
 	defer pool.Close()
-	var err error
 	for _, marks := range []*fairness.Marks{&l.starts, &l.waits} {
 		if *marks, err = fairness.NewMarks(pool, l.graph.States(), l.subjects); err != nil {
 			return nil, nil, err

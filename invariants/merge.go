@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -143,7 +144,7 @@ func (r *Report) gather(spec int, shards []*Report) error {
 		parts := byIndex[index]
 		switch {
 		case r.Command == commandSimulate:
-			r.Instances = append(r.Instances, joinWalks(parts, len(shards)))
+			r.Instances = append(r.Instances, r.joinWalks(parts, shards))
 		case len(parts) > 1:
 			return fmt.Errorf("instance %d of %s is in more than one shard", index, r.Specs[spec].Name)
 		default:
@@ -154,8 +155,15 @@ func (r *Report) gather(spec int, shards []*Report) error {
 }
 
 // joinWalks adds up what the shards of a simulation found on one instance.
-func joinWalks(parts []InstanceResult, shards int) InstanceResult {
-	joined := parts[0]
+func (r *Report) joinWalks(parts []InstanceResult, shards []*Report) InstanceResult {
+	joined := slices.MinFunc(parts, func(a, b InstanceResult) int { return cmp.Compare(a.failingWalk(), b.failingWalk()) })
+	if joined.hasCounterexample() && !r.Settings.KeepGoing {
+		if len(parts) == shards[0].Shard.Count && r.Stopped == "" {
+			joined.Walks = joined.failingWalk() // the whole run would have stopped there
+		}
+		return joined
+	}
+	joined = parts[0]
 	joined.Coverage = joinCoverage(parts)
 	for _, part := range parts[1:] {
 		joined.Walks += part.Walks
@@ -165,18 +173,30 @@ func joinWalks(parts []InstanceResult, shards int) InstanceResult {
 		joined.Bounds = union(joined.Bounds, part.Bounds)
 		for i, ours := range joined.Properties {
 			theirs := cmp.Or(part.Property(ours.Name), &PropertyResult{Name: ours.Name, Kind: ours.Kind, Verdict: Unknown})
-			earlier := theirs.Verdict == Violated && theirs.Walk < ours.Walk
+			earlier := theirs.Verdict == ours.Verdict && theirs.Walk != 0 && (ours.Walk == 0 || theirs.Walk < ours.Walk)
 			if worse(ours.Verdict, theirs.Verdict) != ours.Verdict || earlier {
 				joined.Properties[i] = *theirs
 			}
+			joined.Properties[i].Comparisons = ours.Comparisons + theirs.Comparisons
 		}
 	}
 	for i := range joined.Properties {
-		if property := &joined.Properties[i]; len(parts) < shards && property.Verdict.clean() {
+		if property := &joined.Properties[i]; len(parts) < len(shards) && property.Verdict.clean() {
 			property.Verdict, property.Reason = Unknown, "a shard did not do its walks"
 		}
 	}
 	return joined
+}
+
+// failingWalk returns the first walk that has a violation, or a number beyond all.
+func (i *InstanceResult) failingWalk() int64 {
+	first := int64(math.MaxInt64)
+	for _, property := range i.Properties {
+		if property.Verdict == Violated {
+			first = min(first, property.Walk)
+		}
+	}
+	return first
 }
 
 func joinCoverage(parts []InstanceResult) *Coverage {

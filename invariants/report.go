@@ -97,6 +97,8 @@ type InstanceResult struct {
 	Properties []PropertyResult `json:"properties"`
 	Coverage   *Coverage        `json:"coverage,omitempty"`
 	Notes      []string         `json:"notes,omitempty"`
+
+	Sample *traces.Trace `json:"-"` // the walk that SimulateOptions.KeepWalk asks for
 }
 
 // SymmetryCut names what in a spec makes the group smaller than the topology's.
@@ -127,9 +129,13 @@ type PropertyResult struct {
 	// Unreached marks a reachable property with no witness in this instance, whose search was complete and uncut.
 	Unreached bool `json:"unreached,omitempty"`
 
-	Walk int64 `json:"walk,omitempty"` // in a simulation, the number of the walk that found the violation
-
 	Proof *ProofResult `json:"proof,omitempty"`
+
+	// In a simulation: the number of the walk that settled the verdict, the command that takes that walk alone, and
+	// how often the walks compared an execution with its serial one.
+	Walk        int64  `json:"walk,omitempty"`
+	Reproduce   string `json:"reproduce,omitempty"`
+	Comparisons int64  `json:"comparisons,omitempty"`
 }
 
 // Property returns the verdict on a property over all the instances of the first spec that has it, or nil.

@@ -134,6 +134,18 @@ func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []
 			warnings = append(warnings, Warning{spec.Name, part.Kind, part.Name, part.Place, message})
 		}
 	}
+	return append(warnings, r.uncompared(spec, instances)...)
+}
+
+// uncompared warns of a serializable property that a simulation never had occasion to judge.
+func (r *Report) uncompared(spec *SpecResult, instances []*InstanceResult) (warnings []Warning) {
+	for _, property := range spec.Properties {
+		compared := func(i *InstanceResult) bool { return cmp.Or(i.Property(property.Name), &property).Comparisons > 0 }
+		if property.Kind == string(ir.Serializable) && property.Verdict == Passed && !slices.ContainsFunc(instances, compared) {
+			message := fmt.Sprintf("in %s, no walk came to a point of comparison", property.Name)
+			warnings = append(warnings, Warning{spec.Name, partPremise, property.Name, property.Place, message})
+		}
+	}
 	return warnings
 }
 

@@ -28,9 +28,22 @@ var formatByExtension = map[string]string{".json": "json", ".xml": "junit"}
 func addReporting(flags *pflag.FlagSet) *reporting {
 	r := &reporting{}
 	addChoice(flags, &r.format, "format", "the report's form", "text", "json", "junit", "github")
-	addWord(flags, &r.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
+	r.addOutput(flags)
 	addWord(flags, &r.traceDir, "trace-dir", "DIR", "save each counterexample there as a JSON file", completeFiles)
 	return r
+}
+
+// addPlainReporting declares --format and --output for a result that is no verdict on properties.
+// Call prepare before the run, and writePlain after it.
+func addPlainReporting(flags *pflag.FlagSet) *reporting {
+	r := &reporting{}
+	addChoice(flags, &r.format, "format", "the report's form", "text", "json")
+	r.addOutput(flags)
+	return r
+}
+
+func (r *reporting) addOutput(flags *pflag.FlagSet) {
+	addWord(flags, &r.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
 }
 
 func (r *reporting) addCoverage(flags *pflag.FlagSet) {
@@ -59,17 +72,33 @@ func (r *reporting) finish(con *console, run *invariants.Report) (exitCode, erro
 // write tries every output, so that one that fails does not cost the user the results.
 func (r *reporting) write(con *console, doc report.Document) (exitCode, error) {
 	con.progress.Clear()
-	var errs []error
+	var saving error
 	if r.traceDir != "" {
-		errs = append(errs, r.saveTraces(con, doc))
+		saving = r.saveTraces(con, doc)
 	}
-	onTerminal := r.format
-	if r.output != "" {
-		onTerminal = "text"
-		errs = append(errs, output.Write(r.output, func(w io.Writer) error { return r.render(w, doc, r.format, false) }))
+	return exitFor(doc.Verdict()), errors.Join(saving, r.deliver(con, func(w io.Writer, format string, color bool) error {
+		return r.render(w, doc, format, color)
+	}))
+}
+
+// writePlain writes a result that has a JSON form and a text.
+func (r *reporting) writePlain(con *console, data any, asText string) error {
+	con.progress.Clear()
+	return r.deliver(con, func(w io.Writer, format string, _ bool) error {
+		if format == "json" {
+			return report.EncodeJSON(w, data)
+		}
+		_, err := io.WriteString(w, asText)
+		return err
+	})
+}
+
+func (r *reporting) deliver(con *console, render func(w io.Writer, format string, color bool) error) error {
+	if r.output == "" {
+		return render(con.stdout, r.format, con.color)
 	}
-	errs = append(errs, r.render(con.stdout, doc, onTerminal, con.color))
-	return exitFor(doc.Verdict()), errors.Join(errs...)
+	saving := output.Write(r.output, func(w io.Writer) error { return render(w, r.format, false) })
+	return errors.Join(saving, render(con.stdout, "text", con.color))
 }
 
 func (r *reporting) render(w io.Writer, doc report.Document, format string, color bool) error {

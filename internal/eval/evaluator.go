@@ -86,6 +86,9 @@ func (ev *Evaluator) SetNext(s *value.State) {
 	ev.other.nodes, ev.other.messages, ev.other.stamp = s.Nodes, s.Messages, ev.clock
 }
 
+// Advance makes the next state the current one, and keeps what is cached for it.
+func (ev *Evaluator) Advance() { ev.frame, ev.other = ev.other, ev.frame }
+
 // SetSelf sets self.
 func (ev *Evaluator) SetSelf(node int) { ev.self = int64(node) }
 

@@ -13,11 +13,14 @@ import (
 const maxReportBytes = 256 << 20
 
 // WriteJSON writes the form that scripts and merge read.
-func WriteJSON(w io.Writer, doc Document) error {
+func WriteJSON(w io.Writer, doc Document) error { return EncodeJSON(w, doc.data()) }
+
+// EncodeJSON writes any command's result in the layout of a report.
+func EncodeJSON(w io.Writer, data any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(doc.data())
+	return encoder.Encode(data)
 }
 
 // ReadFile reads the JSON report of a run.

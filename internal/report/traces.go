@@ -1,17 +1,26 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
-// Traces lists the counterexamples and witnesses of a document.
+// Traces lists the counterexamples, witnesses and kept walks of a document.
 func Traces(doc Document) []*traces.Trace {
 	var all []*traces.Trace
 	for _, f := range doc.findings() {
 		all = append(all, f.property.Trace)
+	}
+	if d, isRun := doc.(runDocument); isRun && d.run.Verdict == invariants.Passed {
+		for _, instance := range d.run.Instances {
+			if instance.Sample != nil {
+				all = append(all, instance.Sample)
+			}
+		}
 	}
 	return all
 }
@@ -27,6 +36,9 @@ func (f finding) render(format string, color bool) string {
 	}
 	if f.property.Proof != nil && format == "text" {
 		out.WriteString("\n" + text.Printable(f.property.Reason))
+	}
+	if f.property.Reproduce != "" && format == "text" {
+		fmt.Fprintf(&out, "\nShrunk from walk %d. To find it again:\n  %s", f.property.Walk, text.Printable(f.property.Reproduce))
 	}
 	return strings.TrimRight(out.String(), "\n")
 }

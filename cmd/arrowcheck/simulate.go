@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+func init() {
+	register(&command{
+		name:    "simulate",
+		args:    "SPEC",
+		summary: "Judge seeded random executions, at sizes that check cannot reach",
+		details: `On trees, each walk has a random tree and root unless --tree names one. A failure is shrunk, and comes
+with the command that repeats it. A clean run is "passed", never "holds"; --trace-dir then saves its first walk.`,
+		examples: []string{
+			"simulate arrow --nodes 64",
+			"simulate path-reversal --nodes 32 --walks 1000 --seed 7",
+			"simulate arrow --nodes 12 --walks 1 --steps 200 --trace-dir traces",
+		},
+		setup: setupSimulate,
+	})
+}
+
+func setupSimulate(flags *pflag.FlagSet) action {
+	options := invariants.SimulateOptions{}
+	addScope(flags, &options.Scope)
+	addFaults(flags, &options.Scope)
+	addProperties(flags, &options.Properties)
+	flags.Uint64Var(&options.Seed, "seed", 1, "equal seeds give equal walks")
+	addCount(flags, &options.Walks, "walks", 1, "how many walks to take at each size (default 200)")
+	addCount(flags, &options.Steps, "steps", 1, "the most steps in one walk (default 1000)")
+	addKeepGoing(flags, &options.Options)
+	addStrict(flags, &options.Options)
+	addWorkers(flags, &options.Workers)
+	limit := addBudgets(flags, &options.Options)
+	addShard(flags, &options.Shard, "walks")
+	out := addReporting(flags)
+	out.addCoverage(flags)
+	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
+		spec, err := model.Load(args[0])
+		if err != nil {
+			return exitError, err
+		}
+		if err := out.prepare(); err != nil {
+			return exitError, err
+		}
+		ctx, cancel := limit.apply(ctx)
+		defer cancel()
+		options.Progress, options.KeepWalk = con.progress.Update, out.traceDir != ""
+		run, err := invariants.Simulate(ctx, spec, options)
+		if err != nil {
+			return exitError, err
+		}
+		return out.finish(con, run)
+	}
+}
