@@ -10,9 +10,7 @@ import (
 
 const extension = ".ioa"
 
-// A pattern that names subfolders would not compile while there are none.
-//
-//go:embed *
+//go:embed *.ioa */*.ioa
 var files embed.FS
 
 // Names lists the bundled specs in order. One in a subfolder has a name such as "folder/spec".
