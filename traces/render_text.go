@@ -34,6 +34,7 @@ func (r *renderer) text() {
 	}
 	r.styled(bold, title)
 	r.styled(dim, r.setting())
+	r.legend()
 	r.line("")
 	r.firstState()
 	r.stepTable()
@@ -47,12 +48,40 @@ func (r *renderer) text() {
 	} else if r.Kind == Induction {
 		verdict = " is not inductive"
 	}
-	if r.Reason.Place != "" && !strings.Contains(r.Reason.Text, r.Reason.Place) {
+	if r.Reason.Place != "" {
 		verdict += " (" + r.Reason.Place + ")"
 	}
 	r.styled(style, r.Property.Name+verdict+":")
 	for _, line := range r.reasonLines() {
 		r.styled("", "  "+line)
+	}
+}
+
+// legend names the fields of the messages that the trace shows, since its steps give only their values.
+func (r *renderer) legend() {
+	shown := map[int]bool{}
+	for _, message := range r.run.Initial.Messages {
+		shown[message.Kind()] = true
+	}
+	for _, step := range r.run.Steps {
+		for _, message := range step.Sent {
+			shown[message.Kind()] = true
+		}
+	}
+	var forms []string
+	for _, kind := range r.codec.Spec.Messages {
+		var fields []string
+		for i, field := range kind.Fields {
+			if r.codec.Ghosts.HoldsField(kind, i) {
+				fields = append(fields, when(field.Ghost, "ghost ")+field.Name)
+			}
+		}
+		if shown[kind.Index] && len(fields) > 0 {
+			forms = append(forms, kind.Name+"("+strings.Join(fields, ", ")+")")
+		}
+	}
+	if len(forms) > 0 {
+		r.styled(dim, "messages are written "+strings.Join(forms, ", "))
 	}
 }
 
@@ -68,10 +97,10 @@ func (r *renderer) firstState() {
 	}
 	for _, row := range rows {
 		noun := []string{"node", "nodes"}[min(len(nodes[row])-1, 1)]
-		r.styled("", fmt.Sprintf("  %s %s: %s", noun, strings.Join(nodes[row], ", "), row))
+		r.styled("", fmt.Sprintf("  at first, %s %s: %s", noun, strings.Join(nodes[row], ", "), row))
 	}
 	for _, message := range r.run.Initial.Messages {
-		r.styled("", "  in transit: "+r.codec.FormatMessage(message))
+		r.styled("", "  at first, in transit: "+r.codec.FormatMessage(message))
 	}
 }
 

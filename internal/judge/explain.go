@@ -3,7 +3,6 @@ package judge
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +20,12 @@ type explainer struct {
 	judge
 	names  []string
 	reason Reason
-	facts  []string
-	crux   string // the smallest part that decides the whole, with its value
+	facts  facts
 	visits int
+
+	crux     string   // the smallest part that decides the whole, with its value
+	sides    string   // if the crux compares sums: a remark on what they come to
+	premises []string // lines on the implications that lead to the crux
 }
 
 // view is where a part of an expression is evaluated.
@@ -96,44 +98,6 @@ func (x *explainer) light(t *ir.Type, v value.Value) string {
 	return x.format(t, v)
 }
 
-func (x *explainer) witness(local *ir.Local, v value.Value) {
-	x.fact("%s = %s", local.Name, x.light(local.Type, v))
-}
-
-func (x *explainer) fact(format string, args ...any) {
-	if fact := fmt.Sprintf(format, args...); !slices.Contains(x.facts, fact) {
-		x.facts = append(x.facts, fact)
-	}
-}
-
-// observe notes a fact about the state in view.
-func (x *explainer) observe(at view, format string, args ...any) {
-	if at.after {
-		format = "afterwards " + format
-	}
-	x.fact(format, args...)
-}
-
-// flush returns the facts so far as the end of a sentence.
-func (x *explainer) flush() string {
-	facts := x.facts
-	if x.facts = nil; len(facts) == 0 {
-		return ""
-	}
-	return ": " + list(facts)
-}
-
-// sentence says why a condition is true, is false or has no value.
-func (x *explainer) sentence(cond *ir.Expr, at view) string {
-	if _, fault := x.value(cond, at); fault != nil {
-		x.whyFault(cond, at)
-		x.reason.Span = fault.Span
-		return fmt.Sprintf("It faults at %s: %s%s.", fault.Span, fault.Reason, strings.Replace(x.flush(), ": ", ". Here ", 1))
-	}
-	x.why(cond, at, true)
-	return x.crux + x.flush() + "."
-}
-
 // why gathers the facts behind the value of an expression that does not fault. If it decides the whole, crux is set.
 func (x *explainer) why(e *ir.Expr, at view, decides bool) {
 	if x.visits++; x.visits > maxVisits {
@@ -149,7 +113,7 @@ func (x *explainer) why(e *ir.Expr, at view, decides bool) {
 	}
 	if decides {
 		x.reason.Span, x.crux = e.Span, fmt.Sprintf("`%s` is %s", source(e, at), x.format(e.Type, v))
-		if at.after {
+		if x.sides = x.comparison(e, at); at.after {
 			x.crux += " after the step"
 		}
 	}
@@ -170,6 +134,23 @@ func (x *explainer) why(e *ir.Expr, at view, decides bool) {
 	}
 }
 
+var comparisons = map[ir.Op]string{
+	ir.OpEqual: "==", ir.OpNotEqual: "!=", ir.OpLess: "<", ir.OpLessEqual: "<=", ir.OpGreater: ">", ir.OpGreaterEqual: ">=",
+}
+
+// comparison does the reader's sums.
+func (x *explainer) comparison(e *ir.Expr, at view) string {
+	worked := func(side *ir.Expr) bool {
+		return side.Type.Kind == ir.IntType && (ir.OpAdd <= side.Op && side.Op <= ir.OpMaxOf || side.Op == ir.OpAfter)
+	}
+	if comparisons[e.Op] == "" || !slices.ContainsFunc(e.Args, worked) {
+		return ""
+	}
+	left, _ := x.value(e.Args[0], at)
+	right, _ := x.value(e.Args[1], at)
+	return fmt.Sprintf(" (it comes to %d %s %d)", left.N, comparisons[e.Op], right.N)
+}
+
 func (x *explainer) branch(conditional *ir.Expr, at view) *ir.Expr {
 	if x.isTrue(conditional.Args[0], at) {
 		return conditional.Args[1]
@@ -184,9 +165,15 @@ func (x *explainer) connective(e *ir.Expr, at view, decides bool) {
 		x.why(a, at, decides)
 	case x.isTrue(b, at) != (e.Op == ir.OpAnd):
 		x.why(b, at, decides)
+	case decides && e.Op == ir.OpImplies:
+		outer := x.take()
+		x.why(a, at, false)
+		x.premises = append(x.premises, x.take().flat(fmt.Sprintf("It must hold because `%s` is true", source(a, at)))...)
+		x.facts = outer
+		x.why(b, at, true)
 	default:
 		x.why(a, at, false)
-		x.why(b, at, decides && e.Op == ir.OpImplies)
+		x.why(b, at, false)
 	}
 }
 
@@ -200,8 +187,7 @@ func (x *explainer) quantifier(e *ir.Expr, result bool, at view, decides bool) {
 		return
 	}
 	if len(elements) > 0 {
-		which := map[bool]string{true: "every", false: "no"}[result]
-		x.observe(at, "%s %s in %s has `%s`", which, e.Local.Name, source(domain, at), source(body, at))
+		x.observe(at, "`%s` is %t for every %s in %s", source(body, at), result, e.Local.Name, source(domain, at))
 	}
 	x.why(domain, at, false)
 }
@@ -238,11 +224,13 @@ func (x *explainer) call(e *ir.Expr, v value.Value, at view) {
 func (x *explainer) operation(e *ir.Expr, v value.Value, at view) {
 	switch e.Op {
 	case ir.OpVar:
-		x.why(e.Args[0], at, false)
+		if e.Args[0].Op != ir.OpRoot {
+			x.why(e.Args[0], at, false)
+		}
 		node, _ := x.value(e.Args[0], at)
 		x.observe(at, "node %s's %s is %s", x.light(e.Args[0].Type, node), e.Var.Name, x.format(e.Type, v))
 	case ir.OpConst, ir.OpNodeCount, ir.OpRoot:
-		x.fact("%s is %s", source(e, at), x.format(e.Type, v))
+		x.observe(view{}, "%s is %s", source(e, at), x.format(e.Type, v))
 	case ir.OpQuiet:
 		x.quiet(at)
 	case ir.OpBag:
@@ -315,91 +303,14 @@ func (x *explainer) fold(e *ir.Expr, total value.Value, at view, name string) {
 
 func (x *explainer) oneOf(e *ir.Expr, at view) {
 	shown := slices.DeleteFunc(slices.Clone(e.Args), func(arg *ir.Expr) bool { return !x.isTrue(arg, at) })
-	x.observe(at, "the number of true conditions is %d", len(shown))
 	if len(shown) == 0 {
+		x.observe(at, "none of the conditions is true")
 		shown = e.Args
 	}
 	for _, arg := range shown {
+		if x.isTrue(arg, at) {
+			x.observe(at, "`%s` is true", source(arg, at))
+		}
 		x.why(arg, at, false)
 	}
-}
-
-// whyFault follows a faulting expression down to where the fault arises, and names the witnesses on the way.
-func (x *explainer) whyFault(e *ir.Expr, at view) {
-	faults := func(part *ir.Expr, at view) bool {
-		_, fault := x.value(part, at)
-		if fault != nil {
-			x.whyFault(part, at)
-		}
-		return fault != nil
-	}
-	switch {
-	case e.Op == ir.OpAfter:
-		faults(e.Args[0], at.next())
-	case len(e.Args) > 0 && faults(e.Args[0], at):
-	case e.Op == ir.OpIf:
-		faults(x.branch(e, at), at)
-	case e.Op.Binds():
-		x.faultingElement(e, at)
-	case len(e.Args) > 1 && slices.ContainsFunc(e.Args[1:], func(arg *ir.Expr) bool { return faults(arg, at) }):
-	case e.Op == ir.OpCall && faults(e.Def.Body, x.inside(e, at)):
-	default:
-		x.operands(e, at)
-	}
-}
-
-func (x *explainer) faultingElement(binder *ir.Expr, at view) {
-	filtered := binder.Op == ir.OpSetOf || binder.Op == ir.OpGraphOf
-	for _, element := range x.elements(binder.Args[0], at) {
-		inner := at.with(binder.Local, element)
-		for i, part := range binder.Args[1:] {
-			v, fault := x.value(part, inner)
-			if fault != nil {
-				x.witness(binder.Local, element)
-				x.whyFault(part, inner)
-				return
-			}
-			if filtered && i == 0 && v.N == 0 {
-				break
-			}
-		}
-	}
-}
-
-func abridged(items []string) []string {
-	if len(items) <= maxListed {
-		return items
-	}
-	return append(items[:maxListed-1:maxListed-1], fmt.Sprintf("%d more", len(items)-maxListed+1))
-}
-
-var comment = regexp.MustCompile(`#.*`)
-
-// source returns an expression's text on one line, with the values of a def's parameters in their place.
-func source(e *ir.Expr, at view) string {
-	uses := map[int]*ir.Expr{}
-	var find func(*ir.Expr)
-	find = func(part *ir.Expr) {
-		if part.Op == ir.OpLocal && at.shown[part.Local] != "" {
-			uses[part.Span.Start] = part
-		}
-		for _, arg := range part.Args {
-			find(arg)
-		}
-	}
-	find(e)
-	var out strings.Builder
-	done := e.Span.Start
-	copyTo := func(end int) {
-		out.WriteString(comment.ReplaceAllString(ir.Span{File: e.Span.File, Start: done, End: end}.Text(), ""))
-	}
-	for _, start := range slices.Sorted(maps.Keys(uses)) {
-		if use := uses[start]; done <= start && use.Span.End <= e.Span.End {
-			copyTo(start)
-			out.WriteString(at.shown[use.Local])
-			done = use.Span.End
-		}
-	}
-	copyTo(e.Span.End)
-	return strings.Join(strings.Fields(out.String()), " ")
 }

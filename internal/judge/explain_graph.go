@@ -101,7 +101,13 @@ func (x *explainer) shape(test *ir.Expr, passed bool, at view) {
 		directed := test.Op != ir.OpSpanningTree
 		for i, e := range edges {
 			if back, found := search(slices.Delete(slices.Clone(edges), i, i+1), e.to, e.from, directed); found {
-				x.observe(at, "%s has the cycle %s", name, x.route(e.from, append([]edge{e}, back...)))
+				cycle := append([]edge{e}, back...)
+				route := x.route(e.from, cycle)
+				if strings.Contains(route, " <- ") {
+					route += " if directions are ignored"
+				}
+				x.observe(at, "%s has the cycle %s", name, route)
+				x.origins(cycle, at)
 				return
 			}
 		}
@@ -113,10 +119,21 @@ func (x *explainer) shape(test *ir.Expr, passed bool, at view) {
 	x.observe(at, "%s", x.edgeList(graph, at))
 }
 
+// origins names the edges that stand for messages, which the nodes' variables do not show.
+func (x *explainer) origins(edges []edge, at view) {
+	for _, e := range edges {
+		if e.message != nil {
+			x.observe(at, "an edge %s -> %s stands for %s", x.names[e.from], x.names[e.to], x.Machine.FormatMessage(*e.message))
+		}
+	}
+}
+
 func (x *explainer) fork(edges []edge, name string, at view) bool {
 	for i, second := range edges {
 		if first := slices.IndexFunc(edges, func(e edge) bool { return e.from == second.from }); first < i {
-			x.observe(at, "%s forks into %s and %s", name, x.route(second.from, edges[first:first+1]), x.route(second.from, edges[i:i+1]))
+			x.observe(at, "%s has two edges out of node %s (%s and %s)",
+				name, x.names[second.from], x.route(second.from, edges[first:first+1]), x.route(second.from, edges[i:i+1]))
+			x.origins([]edge{edges[first], second}, at)
 			return true
 		}
 	}

@@ -13,9 +13,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/value"
 )
 
-// maxListed is the most items that a reason lists in one breath.
-const maxListed = 12
-
 // Reason says why an execution shows what it does.
 type Reason struct {
 	Lines    []string
@@ -34,7 +31,7 @@ func Explain(e *execution.Execution, property *ir.Property, finding *Finding) Re
 		x.reason.Span = property.Span
 		x.difference(finding.tracker, e.State(finding.Steps))
 	case finding.cond == nil:
-		x.faultingStep(e.Steps[finding.Steps-1])
+		x.faultingStep(finding.Steps)
 	case finding.Lasso:
 		x.lasso(property, finding)
 	default:
@@ -54,27 +51,20 @@ func (x *explainer) say(format string, args ...any) {
 	x.reason.Lines = append(x.reason.Lines, fmt.Sprintf(format, args...))
 }
 
-func (x *explainer) faultingStep(step *machine.Step) {
-	x.reason.Span, x.reason.Nodes = step.Fault.Span, []int{step.Node}
-	if step.HasMessage() {
-		x.reason.Messages = []value.Message{step.Message}
-	}
-	x.say("The last step faults at %s: %s.", step.Fault.Span, step.Fault.Reason)
-}
+func (x *explainer) tell(lines []string) { x.reason.Lines = append(x.reason.Lines, lines...) }
 
 func (x *explainer) condition(property *ir.Property, finding *Finding) {
 	at := view{Scene: finding.scene}
 	x.bound(property.Nodes, at)
 	if move := at.Move; move != nil {
-		x.fact("self = %s", x.names[move.Node])
+		add(&x.facts.witnesses, "self = "+x.names[move.Node])
 		x.reason.Nodes = append(x.reason.Nodes, move.Node)
 		x.mentioned(finding.cond, move.Rule, at)
 	}
-	sentence := x.sentence(finding.cond, at)
 	if property.Kind == ir.Proof {
-		sentence = fmt.Sprintf("The invariant %s fails %s. %s", finding.claim.Name, moment(finding.Steps), sentence)
+		x.say("The invariant %s fails %s.", finding.claim.Name, moment(finding.Steps))
 	}
-	x.say("%s", sentence)
+	x.tell(x.account(finding.cond, at))
 }
 
 // mentioned names those of a rule's own names that the condition uses.
@@ -97,15 +87,21 @@ func (x *explainer) bound(locals []*ir.Local, at view) {
 func (x *explainer) lasso(property *ir.Property, finding *Finding) {
 	at := view{Scene: finding.scene}
 	x.bound(property.Nodes, at)
-	x.why(property.Cond, at, false)
-	x.say("`%s` is true %s%s.", source(property.Cond, at), moment(finding.since), x.flush())
-	x.reason.Messages = nil // they may be gone by the end
+	subject, goal := x.take().subject(), source(property.Goal, at)
+	if property.Cond.Op == ir.OpLiteral {
+		x.say("`%s` is false%s %s, and stays false for ever.", goal, subject, moment(finding.since))
+	} else {
+		x.say("`%s` is true%s %s, but `%s` never follows.", source(property.Cond, at), subject, moment(finding.since), goal)
+	}
 	at.State = x.Last()
 	x.why(property.Goal, at, false)
-	x.say("From then on `%s` is never true. At the end it is false%s.", source(property.Goal, at), x.flush())
+	if why := x.take(); len(why.witnesses)+len(why.now) > 0 {
+		x.tell(why.flat("At the end it is still false"))
+	}
 	x.reason.Span = property.Goal.Span
 	if !x.Loops() {
-		x.say("The execution may stop here, because no action or receive is enabled%s.", x.stranded())
+		x.say("The execution may stop here: no action or receive is enabled, and no input has to be taken.")
+		x.stranded()
 		return
 	}
 	repeated := fmt.Sprintf("Steps %d to %d repeat", x.Loop+1, len(x.Steps))
@@ -113,22 +109,21 @@ func (x *explainer) lasso(property *ir.Property, finding *Finding) {
 		repeated = fmt.Sprintf("Step %d repeats", len(x.Steps))
 	}
 	if excuses := x.passedOver(); len(excuses) > 0 {
-		x.say("%s for ever. That is fair, because nothing that is passed over stays enabled: %s.", repeated, list(excuses))
+		x.tell(supported(repeated+" for ever. That is fair, because nothing that is passed over stays enabled", excuses))
 	} else {
 		x.say("%s for ever. That is fair, because the loop takes every action and receive that it enables.", repeated)
 	}
 }
 
-func (x *explainer) stranded() string {
+func (x *explainer) stranded() {
 	var stuck []string
 	for message := range x.Machine.Deliverable(x.Last()) {
 		stuck = append(stuck, x.Machine.FormatMessage(message))
 		x.reason.Messages = append(x.reason.Messages, message)
 	}
-	if len(stuck) == 0 {
-		return ""
+	if len(stuck) > 0 {
+		x.tell(supported("Still in transit, since no rule accepts it", stuck))
 	}
-	return "; no rule accepts " + list(stuck)
 }
 
 // difference compares the end of the concurrent execution with that of the serial one.
@@ -144,7 +139,8 @@ func (x *explainer) difference(t *Tracker, end *value.State) {
 	if len(order) == 0 {
 		x.say("No node took %s, so the serial execution takes no step.", property.Grant.Name)
 	} else {
-		x.say("The serial execution takes %s in the order of %s: %s.", property.Request.Name, property.Grant.Name, strings.Join(order, ", "))
+		x.say("The nodes take %s in the order %s. The serial execution lets them take %s in that order, one at a time.",
+			property.Grant.Name, strings.Join(order, ", "), property.Request.Name)
 	}
 	if t.refused {
 		node := t.grants[len(t.grants)-1]
@@ -152,15 +148,15 @@ func (x *explainer) difference(t *Tracker, end *value.State) {
 		x.refusal(property.Request, node, t.state)
 		return
 	}
-	x.surplus(t, 1, "this execution")
-	x.surplus(t, -1, "the serial execution")
+	x.surplus(t, 1, "Sent here, but not in the serial execution")
+	x.surplus(t, -1, "Sent in the serial execution, but not here")
 	x.variables(end, t.state)
 	var left []string
 	for _, message := range t.state.Messages {
 		left = append(left, x.Machine.FormatMessage(x.Machine.RealMessage(message)))
 	}
 	if len(left) > 0 {
-		x.say("Only the serial execution leaves in transit %s.", list(left))
+		x.tell(supported("Left in transit by the serial execution only", left))
 	}
 }
 
@@ -170,11 +166,12 @@ func (x *explainer) refusal(request *ir.Rule, node int, serial *value.State) {
 	if passed, _ := x.runner.Guard(serial.Nodes[node], machine.Move{Rule: request, Node: node}); passed {
 		guard = request.Assume
 	}
-	x.say("There %s is disabled at node %s when its turn comes. %s", request.Name, x.names[node], x.sentence(guard, at))
+	x.say("But there %s is disabled at node %s when its turn comes.", request.Name, x.names[node])
+	x.tell(x.account(guard, at))
 	x.reason.Messages = nil // they belong to the serial execution
 }
 
-func (x *explainer) surplus(t *Tracker, sign int, who string) {
+func (x *explainer) surplus(t *Tracker, sign int, heading string) {
 	var extra []string
 	byMessage := func(a, b surplus) int { return value.CompareMessages(a.message, b.message) }
 	for _, s := range slices.SortedFunc(maps.Values(t.surplus), byMessage) {
@@ -189,7 +186,7 @@ func (x *explainer) surplus(t *Tracker, sign int, who string) {
 		x.reason.Nodes = append(x.reason.Nodes, s.message.From(), s.message.To())
 	}
 	if len(extra) > 0 {
-		x.say("Beyond the messages that both sent, %s sent %s.", who, list(extra))
+		x.tell(supported(heading, extra))
 	}
 }
 
@@ -199,36 +196,19 @@ func (x *explainer) variables(end, serial *value.State) {
 		for _, v := range x.Machine.Spec.Vars {
 			if here, there := end.Nodes[node][v.Index], serial.Nodes[node][v.Index]; !v.Ghost && !value.Equal(here, there) {
 				t := x.Machine.VarTypes[v.Index]
-				differing = append(differing, fmt.Sprintf("node %s's %s is %s (serially %s)",
+				differing = append(differing, fmt.Sprintf("node %s's %s is %s here but %s serially",
 					x.names[node], v.Name, t.Format(here, x.names), t.Format(there, x.names)))
 				x.reason.Nodes = append(x.reason.Nodes, node)
 			}
 		}
 	}
 	if len(differing) > 0 {
-		x.say("The states differ: %s.", list(differing))
+		x.tell(supported("The states at the end differ", differing))
 	}
 }
 
-func moment(state int) string {
-	if state == 0 {
-		return "in the first state"
-	}
-	return fmt.Sprintf("after step %d", state)
-}
-
-// list joins items as a sentence does, and only counts those past the limit.
-func list(items []string) string {
-	items = abridged(items)
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + ", and " + items[last]
-}
-
-// Why says in a sentence why a condition has the value that it has in a scene.
+// Why says in one or more lines why a condition has the value that it has in a scene.
 func Why(r *machine.Runner, cond *ir.Expr, scene machine.Scene) string {
 	x := &explainer{judge: judge{Execution: &execution.Execution{Machine: r.Machine}, runner: r}, names: r.Graph.Names}
-	return x.sentence(cond, view{Scene: scene})
+	return strings.Join(x.account(cond, view{Scene: scene}), "\n")
 }
