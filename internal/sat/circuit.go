@@ -1,7 +1,8 @@
 // Package sat builds boolean circuits and searches for inputs that make some of their wires true.
 //
 // The search is conflict-driven clause learning. It is deterministic, keeps no global state, and can be stopped
-// at any time, which is what a checker with workers and budgets needs of it.
+// at any time, which is what a checker with workers and budgets needs of it. gophersat, the usual choice in Go,
+// can neither be stopped nor be run on two goroutines, since its solvers share a buffer.
 package sat
 
 import (

@@ -135,28 +135,6 @@ func (en *Encoder) FewerMessages(s *State, n int) sat.Lit {
 	return en.Or(en.tally(mapped(s.Packets, func(p Packet) sat.Lit { return p.Present }), n)[:n]...)
 }
 
-// Is returns when a state is the given one. Under fifo, its queues may be in any order.
-func (en *Encoder) Is(s *State, given *value.State) sat.Lit {
-	same := en.FewerMessages(s, len(given.Messages)+1)
-	for node, row := range given.Nodes {
-		for i, v := range row {
-			same = en.And(same, en.equal(en.constant(v, en.machine.VarTypes[i]), s.Nodes[node][i]))
-		}
-	}
-	for _, message := range given.Messages {
-		sought, copies := en.constant(value.Value(message), en.machine.MessageTypes[message.Kind()]), 0
-		for _, other := range given.Messages {
-			if other.Equal(message) {
-				copies++
-			}
-		}
-		bag := s.bag(en.machine.Spec.Messages[message.Kind()])
-		matches := mapped(bag.parts, func(p part) sat.Lit { return en.And(p.present, en.equal(sought, p.item)) })
-		same = en.And(same, en.tally(matches, copies)[copies])
-	}
-	return same
-}
-
 // Decode returns the state in the example that was last found.
 func (en *Encoder) Decode(s *State) *value.State {
 	state := &value.State{Nodes: mapped(s.Nodes, func(row []*Term) []value.Value { return en.decodeAll(row, en.machine.VarTypes) })}
