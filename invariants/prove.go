@@ -161,8 +161,8 @@ func (r *proofRun) proveInstances(ctx context.Context) error {
 			r.report.Stopped = context.Cause(ctx).Error()
 			break
 		}
-		if result.hasCounterexample() && !r.options.KeepGoing {
-			break
+		if (result.hasCounterexample() || !result.Complete) && !r.options.KeepGoing {
+			break // larger instances would only take longer to meet a budget or a limit
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func (r *proofRun) diagnose(ctx context.Context, t task, proof *ir.Property, gri
 		}
 		broken = append(broken, b)
 	}
-	if err := markReachable(ctx, r.jobFor(t, proof), broken); err != nil {
+	if err := markReachable(ctx, r.diagnosisJob(t, proof), broken); err != nil {
 		return err
 	}
 	if err := r.markFalse(ctx, t, proof, broken); err != nil {
@@ -54,6 +55,14 @@ func (r *proofRun) diagnose(ctx context.Context, t task, proof *ir.Property, gri
 	first := broken[max(0, slices.IndexFunc(broken, brokenCell.isReachable))]
 	result.Verdict, result.Trace, result.Reason = Violated, first.Trace, first.String()+": "+first.Reason
 	return nil
+}
+
+// diagnosisJob has a budget even if the run has none, since the verdict does not wait on it.
+func (r *proofRun) diagnosisJob(t task, properties ...*ir.Property) instanceJob {
+	const states = 2_000_000
+	job := r.jobFor(t, properties...)
+	job.keepGoing, job.maxStates = true, cmp.Or(job.maxStates, states)
+	return job
 }
 
 func (b brokenCell) isReachable() bool { return b.Reachable != nil && *b.Reachable }
@@ -106,9 +115,7 @@ func withFaultsUsed(e *execution.Execution) []*value.State {
 func (r *proofRun) markFalse(ctx context.Context, t task, proof *ir.Property, broken []brokenCell) error {
 	var checked InstanceResult
 	if slices.ContainsFunc(broken, func(b brokenCell) bool { return b.Reachable != nil && !*b.Reachable }) {
-		job := r.jobFor(t, proof.Claims...)
-		job.keepGoing = true
-		outcome, err := searchInstance(ctx, job)
+		outcome, err := searchInstance(ctx, r.diagnosisJob(t, proof.Claims...))
 		if err != nil {
 			return err
 		}
@@ -129,7 +136,7 @@ func (b brokenCell) advice() string {
 	case b.isReachable():
 		return "the state is reachable, so the claim is false"
 	case b.Reachable == nil:
-		advice = "it is not known whether the state is reachable, because a budget or a limit ended that search"
+		advice = "it is not known whether the state is reachable, because a budget (--max-states) or a limit ended that search"
 	case b.ClaimIsFalse:
 		return "the state is not reachable, but the claim is false in one that is; arrowcheck check shows how"
 	default:

@@ -3,14 +3,15 @@ package invariants
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/eval"
 	"github.com/arrowcheck/arrowcheck/internal/induction"
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/judge"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/text"
 )
 
 // jobFor narrows an instance to some properties, so that its ghosts and its symmetry do not depend on the others.
@@ -40,7 +41,10 @@ func (r *proofRun) proveInstance(ctx context.Context, t task) (InstanceResult, e
 	result.Symmetry, result.SymmetryCut, result.Complete = group.Order, cut, true
 	for i, proof := range r.proofs {
 		problem, err := r.problem(t, proof)
-		if err != nil {
+		if fault, ok := errors.AsType[*eval.Fault](err); ok && fault.Limit {
+			result.Properties[i].Reason, result.Complete = fault.Error(), false
+			continue
+		} else if err != nil {
 			return result, err
 		}
 		grid, err := induction.Decide(ctx, problem)
@@ -88,35 +92,6 @@ func cellsOf(grid *induction.Grid, claims []string) []ProofCell {
 	}
 	return cells
 }
-
-// checkMessageCap takes back each "holds" unless every reachable state is among those that the steps were taken from.
-func (r *proofRun) checkMessageCap(ctx context.Context, t task, result *InstanceResult) error {
-	holds := func(property PropertyResult) bool { return property.Verdict == Holds }
-	if len(t.config.Spec.Messages) == 0 || !slices.ContainsFunc(result.Properties, holds) {
-		return nil
-	}
-	job := r.jobFor(t)
-	job.maxMessages = result.MaxMessages
-	_, most, complete, err := reachableFacts(ctx, job, nil)
-	if err != nil || complete && most <= job.maxMessages {
-		return err
-	}
-	limit := text.Count(job.maxMessages, "message")
-	reason := fmt.Sprintf("inductive up to %s in transit, but a reachable state has more; raise --max-messages", limit)
-	if most <= job.maxMessages {
-		result.Complete = false
-		reason = fmt.Sprintf("inductive up to %s in transit, but %s before it was known that no reachable state has more",
-			limit, cmp.Or(context.Cause(ctx), errSearchEnded))
-	}
-	for i, property := range result.Properties {
-		if holds(property) {
-			result.Properties[i].Verdict, result.Properties[i].Reason = Unknown, reason
-		}
-	}
-	return nil
-}
-
-var errSearchEnded error = &limitError{"a budget or a limit ended the search"}
 
 // minimize drops one given after another, the last first, for as long as a proof stays inductive on every instance.
 func (r *proofRun) minimize(ctx context.Context) error {

@@ -156,7 +156,7 @@ func byEnumeration(p *prover, states iter.Seq[*value.State]) (broken summary, va
 }
 
 func prepared(t testing.TB, problem Problem) *prover {
-	p := &prover{Problem: problem, ctx: t.Context(), columns: columnsOf(problem.Machine, problem.Orbit)}
+	p := newProver(t.Context(), problem)
 	require.NoError(t, p.prepare(&Grid{}))
 	return p
 }

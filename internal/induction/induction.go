@@ -6,12 +6,10 @@
 package induction
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
 	"github.com/arrowcheck/arrowcheck/internal/ir"
@@ -34,7 +32,7 @@ type Problem struct {
 	// Orbit gives equal numbers to nodes that neither the rules nor the hypotheses can tell apart.
 	Orbit []int
 
-	// VerdictOnly takes any counterexample, and stops at the first.
+	// VerdictOnly takes any counterexample, and leaves open whatever comes after the first.
 	VerdictOnly bool
 
 	// MaxDeadEnds is how many partial states one search may rule out, or 0 for no limit.
@@ -65,18 +63,20 @@ type Cell struct {
 	Counterexample *execution.Execution
 }
 
+func (c Cell) broken() bool { return c.Counterexample != nil }
+
 // Broken reports whether some cell has a counterexample.
 func (g *Grid) Broken() bool {
-	return slices.ContainsFunc(slices.Concat(g.Cells...), func(cell Cell) bool { return cell.Counterexample != nil })
+	return slices.ContainsFunc(slices.Concat(g.Cells...), Cell.broken)
 }
 
 // Inductive reports whether every cell is preserved, by hypotheses that some state satisfies.
-func (g *Grid) Inductive() bool { return g.Stopped == nil && !g.Vacuous && !g.Broken() }
+func (g *Grid) Inductive() bool {
+	return g.Stopped == nil && !g.Vacuous && !slices.ContainsFunc(slices.Concat(g.Cells...), func(c Cell) bool { return !c.Preserved })
+}
 
 // errMismatch is for a fault in this program, which no verdict may hide.
 var errMismatch = errors.New("internal error: the plain evaluator does not confirm a counterexample to induction")
-
-var errBroken = errors.New("stopped at the first broken cell")
 
 type prover struct {
 	Problem
@@ -85,7 +85,6 @@ type prover struct {
 	undefinable symbolic.Ghosts
 	others      []*ir.Property
 	columns     []column
-	deadEnds    atomic.Int64
 }
 
 // column is a rule or a fault of the network, with the cases that cover it.
@@ -100,17 +99,13 @@ type moveCase struct {
 	kind *ir.Message // of its message, if it has one
 }
 
-// task decides one case of a column, for every row.
-type task struct {
-	column int
-	decide func(en *symbolic.Encoder, cells []Cell) error
-	cells  []Cell
-	err    error
+func newProver(ctx context.Context, problem Problem) *prover {
+	return &prover{Problem: problem, ctx: ctx, columns: columnsOf(problem.Machine, problem.Orbit)}
 }
 
 // Decide fills in the grid. Its error is a fault in the spec's initial states; the end of a budget is none.
 func Decide(ctx context.Context, problem Problem) (*Grid, error) {
-	p := &prover{Problem: problem, ctx: ctx, columns: columnsOf(problem.Machine, problem.Orbit)}
+	p := newProver(ctx, problem)
 	p.others = others(p.Machine, p.hypotheses())
 	grid := &Grid{Columns: []string{Initially}}
 	for _, c := range p.columns {
@@ -128,8 +123,29 @@ func Decide(ctx context.Context, problem Problem) (*Grid, error) {
 	if grid.Broken() && !p.VerdictOnly {
 		p.preferReachable(grid)
 	}
-	grid.DeadEnds = p.deadEnds.Load()
 	return grid, nil
+}
+
+// KeepsCap reports whether it can be shown that no step from a state that satisfies the hypotheses leaves more than
+// MaxMessages in transit.
+func KeepsCap(ctx context.Context, problem Problem) bool {
+	p := newProver(ctx, problem)
+	if p.prepare(&Grid{}) != nil {
+		return false
+	}
+	var cases []moveCase
+	for _, c := range p.columns {
+		cases = append(cases, c.cases...)
+	}
+	return nil == parallel.For(max(p.Workers, 1), len(cases), func(_, i int) error {
+		return p.encode(func(en *symbolic.Encoder) error {
+			s, assumed := p.anyState(en, cases[i])
+			if step := en.Take(s, cases[i].move); en.Possible(assumed, step.Continues, en.FewerMessages(step.Next, p.MaxMessages+1).Not()) {
+				return errors.New("a step passes the cap")
+			}
+			return nil
+		})
+	})
 }
 
 func (p *prover) hypotheses() []*ir.Property { return slices.Concat(p.Claims, p.Givens) }
@@ -181,63 +197,13 @@ func (p *prover) prepare(grid *Grid) error {
 	})
 }
 
-// fill runs the tasks side by side, and takes their results in order.
-func (p *prover) fill(grid *Grid) {
-	tasks := p.tasks()
-	stopped := parallel.For(max(p.Workers, 1), len(tasks), func(_, i int) error {
-		t := &tasks[i]
-		t.err = p.encode(func(en *symbolic.Encoder) error { return t.decide(en, t.cells) })
-		if p.VerdictOnly && slices.ContainsFunc(t.cells, func(cell Cell) bool { return cell.Counterexample != nil }) {
-			return errBroken
-		}
-		return nil
-	})
-	for row, cells := range grid.Cells {
-		for column := range cells {
-			cells[column].Preserved = true
-		}
-		for _, t := range tasks {
-			cell, part := &cells[t.column], t.cells[row]
-			cell.Preserved = cell.Preserved && part.Preserved
-			if found := part.Counterexample; found != nil && (cell.Counterexample == nil || messages(found) < messages(cell.Counterexample)) {
-				cell.Counterexample = found
-			}
-		}
-	}
-	for _, t := range tasks {
-		if grid.Stopped == nil || errors.Is(t.err, errMismatch) {
-			grid.Stopped = t.err
-		}
-	}
-	grid.Stopped = cmp.Or(grid.Stopped, stopped)
-}
-
-func (p *prover) tasks() []task {
-	var tasks []task
-	add := func(column int, decide func(*symbolic.Encoder, []Cell) error) {
-		tasks = append(tasks, task{column: column, decide: decide, cells: make([]Cell, len(p.Claims)+1)})
-	}
-	for i := range p.starts {
-		add(0, func(en *symbolic.Encoder, cells []Cell) error { return p.decideStart(en, i, cells) })
-	}
-	for i, c := range p.columns {
-		for _, one := range c.cases {
-			add(i+1, func(en *symbolic.Encoder, cells []Cell) error { return p.decideStep(en, one, cells) })
-		}
-	}
-	return tasks
-}
-
 func messages(e *execution.Execution) int { return len(e.Initial.Messages) }
 
 // encode lends a new encoder to a function, and holds it to the context and to the memory budget.
 func (p *prover) encode(use func(*symbolic.Encoder) error) error {
 	var en *symbolic.Encoder
 	var taken int64
-	defer func() {
-		p.Memory.Return(taken)
-		p.deadEnds.Add(en.DeadEnds())
-	}()
+	defer func() { p.Memory.Return(taken) }()
 	poll := func() error {
 		if p.MaxDeadEnds > 0 && en.DeadEnds() > p.MaxDeadEnds {
 			return fmt.Errorf("the budget of %s was used up", text.Count(p.MaxDeadEnds, "state"))

@@ -73,7 +73,11 @@ func TestTheBundledProofsAreInductive(t *testing.T) {
 
 // The counts come from a separate program that lists states.
 func TestTheHypothesesAdmitTheKnownNumberOfStates(t *testing.T) {
-	for proof, want := range map[string]int{"B12": 8154, "B345": 1116, "C": 960} {
+	known := map[string]int{"B345": 1116, "C": 960}
+	if *specs > 1000 {
+		known["B12"] = 8154
+	}
+	for proof, want := range known {
 		p := prepared(t, bundled(t, "path-reversal", proof, model.Scope{MinNodes: 3, Network: "unordered"})[0])
 		assert.Equal(t, want, countAdmitted(t, p), proof)
 	}

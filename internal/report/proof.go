@@ -134,7 +134,9 @@ func (d proofDocument) writeText(p *page) {
 			p.line("  ", p.paint("", line))
 		}
 		p.line()
-		p.grid(d.grid(proof.Name))
+		if grid := d.grid(proof.Name); len(grid.rows) > 0 {
+			p.grid(grid)
+		}
 	}
 	p.table(d.scopeTable(spec))
 	notes := d.notes(spec)

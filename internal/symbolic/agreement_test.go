@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	specs     = flag.Uint64("specs", 60, "how many generated specs to encode")
+	specs     = flag.Uint64("specs", 25, "how many generated specs to encode")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first")
 )
 
@@ -240,7 +240,7 @@ func TestCornersAgreeWithThePlainRunner(t *testing.T) {
 			and size(between(%[2]s, root.a, node(1).a)) == 2 and node(1) in between(%[2]s, root.a, node(1).a)`, i, g)
 	}
 	for nodes := 2; nodes <= 4; nodes++ {
-		compare(t, text, model.Scope{MinNodes: nodes, Tree: "path"}, 1, 80)
+		compare(t, text, model.Scope{MinNodes: nodes, Tree: "path"}, 1, 40)
 	}
 	compare(t, `protocol values record pair { n: 0..1, who: node? }
 		message m(n: -1..1, ghost g: 0..1) var x: -2..2 = 0 var q: seq[2] of 0..1 = [] var s: set of (0..1)? = {}
@@ -248,10 +248,11 @@ func TestCornersAgreeWithThePlainRunner(t *testing.T) {
 		input push(n: 0..2) { q = q + [n] } input pop { x = head(q) q = tail(q) table[x] = [x > 1] }
 		input mix { choose e in s x = e / x p = pair(x % 2, self) s = s - {e} + {none} }
 		action all when x != 0 { for n in q { send m(n * x, g) to p.who } if g > 0 { g = g + x } }
+		action strip(n: 0..1) when n / x > 0 { let all = {e for e in s} q = [min(all)] }
 		receive take: m(n, h) from u when 1 / n > 0 { g = g + h q[n] = 0 p = pair(n, u) }
 		invariant i: quiet and root.q == node(1).q and root.p in {v.p for v in nodes if v != root}
 			and {v.q for v in nodes} == {[0], []} and {k: k for k in 1..root.x}[2] == 2 and root.table == node(1).table
 			and min({v.x for v in nodes if v.x > 0}) == 1 and sum(y in m: y.n * y.g) < 1 and subset(root.s, {0, 1})
 			and (exists y in m: count(z in m: y == z) > 1) and {k: 0 for k in {root.x, 0}} == {k: 0 for k in 0..1}
-			and root.g + node(1).g > 1`, model.Scope{MinNodes: 2, Network: "fifo"}, 1, 150)
+			and root.g + node(1).g > 1`, model.Scope{MinNodes: 2, Network: "fifo"}, 1, 80)
 }

@@ -106,6 +106,7 @@ func (en *Encoder) concat(a, b *Term) *Term {
 	var byLength []branch
 	var front []part
 	for length, soFar := 0, sat.True; soFar != sat.False; length++ {
+		en.spendOn(length + len(b.parts))
 		next := a.at(value.Word(length))
 		byLength = append(byLength, branch{en.And(soFar, next.present.Not()), &Term{parts: slices.Concat(front, shifted(b, length))}})
 		front, soFar = append(front, part{next.key, sat.True, next.item}), next.present

@@ -14,7 +14,7 @@ import (
 
 // The limits on one circuit.
 const (
-	MaxGates = 1 << 22
+	maxGates = 1 << 22
 	maxWork  = 1 << 25
 )
 
@@ -32,6 +32,7 @@ type Encoder struct {
 	plain      *eval.Evaluator
 	operations map[*ir.Expr]*operation
 	work       int
+	nextPoll   int
 	at         ir.Span // what is being encoded, for a limit's message
 }
 
@@ -76,13 +77,22 @@ func (en *Encoder) giveUp(format string, args ...any) {
 }
 
 // spend accounts for one piece of work.
-func (en *Encoder) spend() {
-	if en.work++; en.work > maxWork || en.Size() > MaxGates {
+func (en *Encoder) spend() { en.spendOn(1) }
+
+func (en *Encoder) spendOn(pieces int) {
+	if en.work += pieces; en.work > maxWork || en.Size() > maxGates {
 		en.giveUp("this has too many cases to consider at once; use fewer nodes or smaller types")
 	}
-	if en.work%1024 == 0 {
+	if en.work >= en.nextPoll {
+		en.nextPoll = en.work + 1024
 		stopOn(en.poll())
 	}
+}
+
+// Bytes estimates the memory in use. Terms are not tracked, so each piece of work counts as one that is still held.
+func (en *Encoder) Bytes() int64 {
+	const perPiece = 48
+	return en.Circuit.Bytes() + int64(en.work)*perPiece
 }
 
 // fits stops if something has more cases than a set may have elements.
@@ -135,6 +145,7 @@ func (en *Encoder) under(guard sat.Lit, evaluate func()) {
 
 // tally returns, for each n up to most, when exactly n of the literals are true.
 func (en *Encoder) tally(lits []sat.Lit, most int) []sat.Lit {
+	en.spendOn(most)
 	atLeast := make([]sat.Lit, most+2)
 	atLeast[0] = sat.True
 	for i, l := range lits {

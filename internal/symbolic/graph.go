@@ -152,6 +152,7 @@ func (en *Encoder) exits(g *graph, v int) []sat.Lit {
 func (en *Encoder) arrows(g *graph) relation {
 	if g.arrows == nil {
 		g.arrows = en.relation(func(u, v int) sat.Lit {
+			en.spendOn(len(g.edges))
 			return en.Or(mapped(g.edges, func(e edge) sat.Lit { return en.And(e.present, e.from.is(int64(u)), e.to.is(int64(v))) })...)
 		})
 	}

@@ -114,6 +114,7 @@ func (en *Encoder) scalar(words []word) *Term {
 
 // set returns the set with those elements, which may come in any order and more than once.
 func (en *Encoder) set(elements []part) *Term {
+	en.spendOn(len(elements))
 	slices.SortStableFunc(elements, func(a, b part) int { return value.Compare(a.key, b.key) })
 	t := &Term{}
 	for _, p := range elements {
@@ -147,6 +148,7 @@ func (en *Encoder) merge(branches []branch) *Term {
 			en.spend()
 			words = append(words, word{w.n, en.And(b.when, w.when)})
 		}
+		en.spendOn(len(b.term.parts))
 		for _, p := range b.term.parts {
 			keys = append(keys, part{key: p.key, present: sat.True})
 		}
@@ -184,6 +186,7 @@ func (en *Encoder) mergePart(branches []branch, key value.Value) part {
 
 // equal returns when two terms of one type have the same value.
 func (en *Encoder) equal(a, b *Term) sat.Lit {
+	en.spendOn(len(a.words))
 	same := sat.True
 	if len(a.words) > 0 {
 		same = en.Or(mapped(a.words, func(w word) sat.Lit { return en.And(w.when, b.is(w.n)) })...)
@@ -204,11 +207,13 @@ func (en *Encoder) equal(a, b *Term) sat.Lit {
 
 // subset returns when b has every key that a has.
 func (en *Encoder) subset(a, b *Term) sat.Lit {
+	en.spendOn(len(a.parts))
 	return en.And(mapped(a.parts, func(p part) sat.Lit { return en.Implies(p.present, b.at(p.key).present) })...)
 }
 
 // less returns when a's word is below b's.
 func (en *Encoder) less(a, b *Term) sat.Lit {
+	en.spendOn(len(a.words) + len(b.words))
 	var below, less sat.Lit
 	rest := a.words
 	for _, w := range b.words {

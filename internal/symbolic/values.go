@@ -141,6 +141,7 @@ func (en *Encoder) singleton(term *Term, t *value.Type) []part {
 		for _, before := range prefixes {
 			longer = append(longer, prefix{before.keys, before.items, en.And(before.when, p.present.Not())})
 			for _, option := range en.onlyIf(before.when, options) {
+				en.spendOn(len(before.keys))
 				keys, items := append(slices.Clip(before.keys), p.key), append(slices.Clip(before.items), option.key)
 				longer = append(longer, prefix{keys, items, option.present})
 			}
