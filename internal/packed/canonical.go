@@ -86,7 +86,7 @@ func (w *Worker) colour(v *Vector, colours []uint64) {
 	for node, orbit := range w.Group.Orbit {
 		colours[node] = uint64(orbit)
 	}
-	var shared, previous, inQueue uint64
+	shared, previous, inQueue := uint64(0), noRank, uint64(0)
 	for base := 0; base < len(v.Locals); base += w.nodes {
 		for node, code := range v.Locals[base:][:w.nodes] {
 			s := &w.shapes.locals[w.index(node, code)]
@@ -134,7 +134,7 @@ func (w *Worker) refine(v *Vector, colours []uint64) {
 			}
 		}
 	}
-	var previous, inQueue uint64
+	previous, inQueue := noRank, uint64(0)
 	for _, id := range v.Items {
 		inQueue, previous = (inQueue+1)&-uint64(flag(w.ranks[id] == previous)), w.ranks[id]
 		if s := &w.shapes.items[id]; len(s.refs) > 1 {

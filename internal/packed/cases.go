@@ -93,7 +93,7 @@ func (w *Worker) Transitions(v *Vector) []Transition {
 			}
 		}
 	}
-	previous := ^uint64(0)
+	previous := noRank
 	for place, id := range v.Items {
 		rank := w.ranks[id]
 		if rank == previous || Tag(rank>>32) != InTransit {

@@ -51,6 +51,9 @@ const (
 
 func (tag Tag) hasMessage() bool { return tag <= Deficit }
 
+// noRank is the rank of no item. Zero is that of the queue from node 0 to itself.
+const noRank = ^uint64(0)
+
 type item struct {
 	tag     Tag
 	message value.Message
