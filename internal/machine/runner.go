@@ -242,16 +242,17 @@ func TooManyMessages(move Move, limit int) *eval.Fault {
 	return fault
 }
 
-// Outside returns the first bound that a state is outside of, or nil.
-func (r *Runner) Outside(s *value.State) (*ir.Bound, *eval.Fault) {
+// Outside returns the first bound that a state is outside of, or nil. A fault in any bound comes before that, so
+// that the order of their declarations changes no verdict.
+func (r *Runner) Outside(s *value.State) (outside *ir.Bound, _ *eval.Fault) {
 	for _, bound := range r.Spec.Bounds {
 		if within, fault := r.Test(bound.Cond, s); fault != nil {
 			return nil, fault
-		} else if !within {
-			return bound, nil
+		} else if !within && outside == nil {
+			outside = bound
 		}
 	}
-	return nil, nil
+	return outside, nil
 }
 
 // Moves yields the moves that may be enabled in a state, in a fixed order: inputs and actions node by node, then
