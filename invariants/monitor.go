@@ -1,8 +1,6 @@
 package invariants
 
 import (
-	"fmt"
-
 	"github.com/arrowcheck/arrowcheck/internal/eval"
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/judge"
@@ -17,6 +15,7 @@ type monitor struct {
 	probes  []*probe
 	state   *value.State
 	steps   int
+	lap     lap
 	endings map[*ir.Property]ending // nil stands for well_formed
 }
 
@@ -24,16 +23,15 @@ type monitor struct {
 type ending struct {
 	steps   int
 	unknown string // empty for a violation
-	stuck   bool   // the violation is that the execution may stop there
+	forever bool   // the violation is that the execution may stop there, or repeat its last steps
+	loop    int    // how many they are
 }
 
 // probe is a property, compiled.
 type probe struct {
 	*ir.Property
 	test    func() (bool, *eval.Fault)
-	sides   *sides
-	waiting []uint64 // by the values of all foralls but the last: the nodes that await the goal
-	asked   bool
+	wait    *wait
 	serial  *judge.Serial
 	tracker *judge.Tracker
 }
@@ -44,7 +42,7 @@ func newMonitor(m *machine.Machine, properties []*ir.Property) *monitor {
 		p := &probe{Property: property}
 		switch property.Kind {
 		case ir.Liveness:
-			p.sides = newSides(mon.ev, property)
+			p.wait = &wait{sides: newSides(mon.ev, property)}
 		case ir.Serializable:
 			p.serial = judge.NewSerial(m, m.Config.Roots[0], property)
 		default:
@@ -61,13 +59,15 @@ func (m *monitor) begin(initial *value.State) {
 	for _, p := range m.probes {
 		if p.serial != nil {
 			p.tracker = p.serial.Track(initial)
-		} else if p.sides != nil {
+		} else if p.wait != nil {
 			subjects, err := countSubjects(p.Property, m.runner.Size)
-			if p.waiting = make([]uint64, subjects/p.sides.width); err != nil {
+			p.wait.now, p.wait.throughout = make([]uint64, subjects/p.wait.width), make([]uint64, subjects/p.wait.width)
+			if err != nil {
 				m.endings[p.Property] = ending{unknown: err.Error()}
 			}
 		}
 	}
+	m.startLap()
 	m.ev.SetState(initial)
 	m.judgeState()
 }
@@ -91,61 +91,19 @@ func (m *monitor) observe(step *machine.Step) {
 			m.endings[p.Property] = ending{steps: m.steps, unknown: p.tracker.Unknown}
 		}
 	}
-	m.state = step.Next
+	m.state, m.lap.Steps = step.Next, append(m.lap.Steps, step)
 	m.ev.Advance()
 	m.judgeState()
 }
 
 func (m *monitor) judgeState() {
-	var awaited []*ir.Property
 	for _, p := range m.probes {
-		switch _, ended := m.endings[p.Property]; {
-		case ended:
-		case p.Kind == ir.Invariant:
+		if _, ended := m.endings[p.Property]; !ended && p.Kind == ir.Invariant {
 			holds, fault := p.test()
 			m.note(p.Property, holds, fault)
-		case p.sides != nil && m.stillWaits(p):
-			awaited = append(awaited, p.Property)
 		}
 	}
-	if len(awaited) == 0 || m.canReceive() {
-		return
-	}
-	quiet, fault := m.runner.Quiet(m.state)
-	for _, property := range awaited {
-		if fault != nil {
-			m.endings[property] = ending{unknown: fmt.Sprintf("it is not known whether a walk is stuck: %s", fault)}
-		} else if quiet {
-			m.endings[property] = ending{steps: m.steps, stuck: true}
-		}
-	}
-}
-
-// canReceive spares most states the test of every node's actions.
-func (m *monitor) canReceive() bool {
-	for message := range m.runner.Deliverable(m.state) {
-		move := machine.Move{Node: message.To(), Message: message}
-		for _, move.Rule = range m.runner.Receivers(message) {
-			if enabled, _ := m.runner.Guard(m.state.Nodes[move.Node], move); enabled {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (m *monitor) stillWaits(p *probe) bool {
-	var anyone uint64
-	for i := range p.waiting {
-		premise, goal, fault := p.sides.from(i * p.sides.width)
-		if fault != nil {
-			m.note(p.Property, false, fault)
-			return false
-		}
-		p.asked, p.waiting[i] = p.asked || premise != 0, (p.waiting[i]|premise)&^goal
-		anyone |= p.waiting[i]
-	}
-	return anyone != 0
+	m.judgeWaits()
 }
 
 func (m *monitor) note(property *ir.Property, holds bool, fault *eval.Fault) {
@@ -168,7 +126,7 @@ func (m *monitor) sawViolation() bool {
 func (m *monitor) notePremises(seen map[*ir.Expr]bool) {
 	m.ev.NotePremises(seen)
 	for _, p := range m.probes {
-		if p.asked {
+		if p.wait != nil && p.wait.asked {
 			seen[p.Cond] = true
 		}
 	}

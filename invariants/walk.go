@@ -170,16 +170,19 @@ func (w *seededWalk) counterexample(ctx context.Context, property *ir.Property, 
 		return unknown("a walk violates it, but " + err.Error())
 	}
 	mon := newMonitor(w.Machine, slices.DeleteFunc([]*ir.Property{property}, func(p *ir.Property) bool { return p == nil }))
-	run.Steps = w.walker.Shrink(ctx, w.initial, run.Steps, func() func(*machine.Step) bool {
+	watch := func() func(*machine.Step) bool {
 		mon.begin(w.initial)
 		return func(step *machine.Step) bool {
 			mon.observe(step)
 			again, ended := mon.endings[property]
-			return ended && again.unknown == "" && again.stuck == end.stuck
+			if ended = ended && again.unknown == ""; ended {
+				end = again
+			}
+			return ended
 		}
-	})
-	if end.stuck {
-		run.Loop = len(run.Steps)
+	}
+	if run.Steps = w.walker.Shrink(ctx, w.initial, run.Steps, watch); end.forever {
+		run.Loop = len(run.Steps) - end.loop
 	}
 	return shownBy(run, nil, property, Violated)
 }

@@ -17,6 +17,7 @@ const (
 )
 
 // Watch returns a test for the steps of one execution, in order. It reports whether they now show what is sought.
+// Shrink keeps every execution of which it says so, and so ends with the last.
 type Watch func() func(*machine.Step) bool
 
 type shrinker struct {
