@@ -1,0 +1,191 @@
+package soundness
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/arrowcheck/arrowcheck/internal/reference"
+	"github.com/arrowcheck/arrowcheck/internal/specgen"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the seed of the campaign's first spec")
+	specCount = flag.Uint64("specs", 0, "how many specs the campaign checks")
+)
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the reference checker makes much garbage and keeps little
+
+	// The command line is parsed later, and so overrides these.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "60", "rapid.nofailfile": "true", "rapid.shrinktime": "0s"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+func TestGeneratedSpecs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		seed := rapid.Uint64().Draw(t, "seed")
+		spec := specgen.Generate(seed)
+		t.Logf("%+v\n%s", spec.Scope(), spec.Text())
+		if examine(t, spec, seed, *maxStates/4) == nil {
+			t.Skip("too many states")
+		}
+	})
+}
+
+func generated(t require.TestingT, spec specgen.Spec) subject {
+	parsed, err := model.Parse("generated.ioa", []byte(spec.Text()))
+	require.NoError(t, err)
+	s := subject{spec: parsed}
+	s.Scope, s.KeepGoing, s.Workers = spec.Scope(), true, 1
+	s.MaxStates = 20 * int64(*maxStates) // a serial comparison may grow for long before it meets a limit
+	return s
+}
+
+// examine applies every test to one spec. It returns facts for a tally, or nil if the spec has too many states.
+func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int) []string {
+	s := generated(t, spec)
+	want := s.reference(t, maxStates)
+	if !want.Complete {
+		return nil
+	}
+	reduced := s.agree(t, want)
+	if whole, _, _ := want.Groups(); spec.Symmetric {
+		assert.EqualValues(t, len(whole), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
+	}
+
+	// Each variant runs with or without symmetry, by chance.
+	random := rand.New(rand.NewPCG(seed, 3))
+	vary := func(variant subject, what string, sameStates bool) {
+		variant.NoSymmetry = random.IntN(2) == 0
+		got := variant.check(t)
+		sameFindings(t, want, got, what)
+		if sameStates && variant.NoSymmetry {
+			sameCounts(t, want, got, what)
+		}
+	}
+	vary(generated(t, spec.Shuffled(seed)), "shuffled declarations", true)
+	vary(generated(t, spec.WithGhost()), "added ghost", false)
+	if spec.Anonymous {
+		vary(generated(t, spec.Renamed(seed)), "renamed nodes", true)
+	}
+	names := slices.Sorted(maps.Keys(want.Findings))
+	fewer := s
+	for _, i := range random.Perm(len(names))[:min(len(names), 1+random.IntN(2))] {
+		fewer.Properties = append(fewer.Properties, names[i])
+	}
+	vary(fewer, fmt.Sprint("only ", fewer.Properties), false)
+
+	s.NoSymmetry = random.IntN(2) == 0
+	assert.Equal(t, s.json(t, 1), s.json(t, 2+random.IntN(3)), "workers")
+
+	facts := slices.Concat(s.proveSoundly(t, want), s.simulateSoundly(t, want, seed), []string{"compared"})
+	if reduced.States < int64(want.States) {
+		facts = append(facts, "reduced by symmetry")
+	}
+	for _, result := range reduced.Properties {
+		facts = append(facts, result.Kind+" "+want.Findings[result.Name].Verdict)
+		if want.Findings[result.Name] == (reference.Finding{Verdict: reference.Unknown, Steps: reference.NoTrace, Limited: true}) {
+			facts = append(facts, result.Kind+" unknown at a limit of the reference")
+		}
+	}
+	return facts
+}
+
+func TestCampaign(t *testing.T) {
+	if *specCount == 0 {
+		t.Skip("give -specs to run a campaign")
+	}
+	var (
+		taken   atomic.Uint64
+		workers sync.WaitGroup
+		lock    sync.Mutex
+		tally   = map[string]int{}
+		start   = time.Now()
+	)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n := taken.Add(1); n <= *specCount; n = taken.Add(1) {
+				facts := campaignOn(t, *firstSeed+n-1)
+				lock.Lock()
+				for _, fact := range facts {
+					tally[fact]++
+				}
+				lock.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+	for _, fact := range slices.Sorted(maps.Keys(tally)) {
+		t.Log(tally[fact], fact)
+	}
+	t.Logf("%d specs, %.1f a second", *specCount, float64(*specCount)/time.Since(start).Seconds())
+}
+
+// campaignOn examines one seed and, if it fails, reports the smallest spec that fails in the same way.
+func campaignOn(t *testing.T, seed uint64) []string {
+	spec := specgen.Generate(seed)
+	first := attempt(spec, seed)
+	if len(first.failures) == 0 {
+		return first.facts
+	}
+	if !t.Failed() { // shrinking is slow, and one fault fails many specs
+		t.Fail()
+		spec = spec.Shrunk(func(smaller specgen.Spec) bool {
+			_, err := model.Parse("generated.ioa", []byte(smaller.Text()))
+			return err == nil && attempt(smaller, seed).symptom() == first.symptom()
+		})
+		t.Logf("seed %d shrinks to this, on %+v:\n%s", seed, spec.Scope(), spec.Text())
+	}
+	t.Errorf("seed %d: %s", seed, attempt(spec, seed).failures[0])
+	return []string{"failed"}
+}
+
+// trial is an examination whose failures are collected and not reported.
+type trial struct {
+	facts, failures []string
+}
+
+func (r *trial) Errorf(format string, args ...any) {
+	r.failures = append(r.failures, fmt.Sprintf(format, args...))
+}
+
+func (r *trial) FailNow() { runtime.Goexit() }
+
+// symptom is where in these tests the first failure arose.
+func (r *trial) symptom() string {
+	if len(r.failures) == 0 {
+		return ""
+	}
+	place, _, _ := strings.Cut(r.failures[0], "Error:")
+	return place
+}
+
+func attempt(spec specgen.Spec, seed uint64) *trial {
+	r := &trial{}
+	var done sync.WaitGroup
+	done.Go(func() {
+		assert.NotPanics(r, func() { r.facts = examine(r, spec, seed, *maxStates) })
+	})
+	done.Wait()
+	return r
+}
