@@ -1,20 +1,14 @@
 package traces
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/judge"
 )
-
-const builtin = "builtin"
 
 // Certify runs an execution again, judges it, orders its steps as a story and explains it. A nil property is
 // well_formed. It fails if the execution neither violates the property nor is a witness of it.
@@ -119,66 +113,4 @@ func encode(e *execution.Execution, kind Kind) *Trace {
 		t.Files = append(t.Files, File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
 	}
 	return t
-}
-
-func describeProperty(property *ir.Property) *Property {
-	if property == nil {
-		return &Property{Name: ir.WellFormed, Kind: builtin}
-	}
-	described := &Property{Name: property.Name, Kind: string(property.Kind), Text: property.Text}
-	for _, claim := range property.Claims {
-		described.Claims = append(described.Claims, claim.Name)
-	}
-	for _, given := range judge.Givens(property) {
-		described.Given = append(described.Given, given.Name)
-	}
-	return described
-}
-
-// in finds the property in a spec. It is nil for well_formed. A proof that the spec lacks is put together from its
-// invariants, since the command line can ask for one.
-func (p *Property) in(spec *ir.Spec) (*ir.Property, error) {
-	if p == nil || p.Kind == builtin {
-		return nil, nil
-	}
-	found := spec.Property(p.Name)
-	if p.Kind != string(ir.Proof) {
-		if found == nil || found.Kind == ir.Proof {
-			return nil, fmt.Errorf("the trace is about the property %q, which %s does not have", p.Name, spec.Files[0].Name)
-		}
-		return found, nil
-	}
-	if found != nil && found.Kind == ir.Proof {
-		return found, nil
-	}
-	return p.proofIn(spec)
-}
-
-func (p *Property) proofIn(spec *ir.Spec) (*ir.Property, error) {
-	var err error
-	invariants := func(names []string) (found []*ir.Property) {
-		for _, name := range names {
-			invariant := spec.Property(name)
-			if invariant == nil || invariant.Kind != ir.Invariant {
-				err = fmt.Errorf("the trace is about the invariant %q, which %s does not have", name, spec.Files[0].Name)
-			}
-			found = append(found, invariant)
-		}
-		return found
-	}
-	proof := &ir.Property{Name: p.Name, Text: p.Text, Kind: ir.Proof, Claims: invariants(p.Claims), Given: invariants(p.Given)}
-	return proof, err
-}
-
-// digest is the same however the JSON is laid out. It leaves out the steps' states, which are most of a trace and
-// which Run confirms.
-func (t *Trace) digest() string {
-	bare := *t
-	bare.Digest, bare.Steps = "", make([]Step, len(t.Steps))
-	for i, step := range t.Steps {
-		step.State = nil
-		bare.Steps[i] = step
-	}
-	sum := sha256.Sum256(norm.NFC.Bytes(compact(mustJSON(bare))))
-	return hex.EncodeToString(sum[:])
 }

@@ -1,6 +1,8 @@
 package traces
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,13 +16,14 @@ import (
 )
 
 // follower takes a trace's steps on a machine, matching by name. The machine's spec need not be the trace's: what
-// only one of them has is passed over.
+// only the trace has is passed over, and what only the spec has is guessed.
 type follower struct {
 	codec
-	runner *machine.Runner
+	runner  *machine.Runner
+	guesses *guesses
 }
 
-func newFollower(m *machine.Machine) follower { return follower{codec{m}, m.NewRunner()} }
+func newFollower(m *machine.Machine) follower { return follower{codec{m}, m.NewRunner(), &guesses{}} }
 
 func (f follower) node(name string) (int, error) {
 	if node := slices.Index(f.Graph.Names, name); node >= 0 {
@@ -29,91 +32,25 @@ func (f follower) node(name string) (int, error) {
 	return 0, fmt.Errorf("there is no node %q", name)
 }
 
-// start returns the initial state that is nearest to the recorded one. If anywhere is set, it returns the recorded
-// state itself, in which variables that it lacks have an initial value.
-func (f follower) start(recorded *State, anywhere bool) (*value.State, error) {
-	if len(recorded.Nodes) != f.Size {
-		return nil, fmt.Errorf("the first state has %d nodes, not %d", len(recorded.Nodes), f.Size)
-	}
-	start, err := f.runner.Start(f.Config.Roots[0])
-	if err != nil {
-		return nil, err
-	}
-	state := &value.State{Nodes: make([][]value.Value, f.Size)}
-	for node, row := range recorded.Nodes {
-		for i, v := range f.Spec.Vars {
-			options := start.Options(node, i)
-			chosen := options[0]
-			if raw, present := row[v.Name]; present && f.Ghosts.HoldsVar(v) {
-				stored, err := f.decode(f.VarTypes[i], raw, v.Ghost)
-				if err != nil && anywhere {
-					return nil, fmt.Errorf("node %s's %s in the first state: %w", f.name(node), v.Name, err)
-				}
-				if err == nil && (anywhere || slices.ContainsFunc(options, func(o value.Value) bool { return value.Equal(o, stored) })) {
-					chosen = stored
-				}
-			}
-			state.Nodes[node] = append(state.Nodes[node], chosen)
-		}
-	}
-	if anywhere {
-		err = f.fillNetwork(state, recorded)
-	}
-	return state, err
-}
-
-func (f follower) fillNetwork(state *value.State, recorded *State) error {
-	for _, message := range recorded.Messages {
-		decoded, err := f.decodeMessage(message)
-		if err != nil {
-			return fmt.Errorf("a message in the first state: %w", err)
-		}
-		state.Messages = append(state.Messages, decoded)
-	}
-	f.SortMessages(state.Messages)
-	state.Lost, state.Duplicated = recorded.Lost, recorded.Duplicated
-	return nil
-}
-
-func (f follower) decodeMessage(message Message) (value.Message, error) {
-	index := slices.IndexFunc(f.Spec.Messages, func(kind *ir.Message) bool { return kind.Name == message.Kind })
-	if index < 0 {
-		return value.Message{}, fmt.Errorf("there is no message %q", message.Kind)
-	}
-	from, fromErr := f.node(message.From)
-	to, toErr := f.node(message.To)
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return value.Message{}, err
-	}
-	kind := f.Spec.Messages[index]
-	fields := slices.Repeat([]value.Value{value.Undefined}, len(kind.Fields))
-	for i, field := range kind.Fields {
-		if raw, present := message.Fields[field.Name]; !field.Ghost || present && f.Ghosts.HoldsField(kind, i) {
-			var err error
-			if fields[i], err = f.decode(f.Type(field.Type), raw, field.Ghost); err != nil {
-				return value.Message{}, fmt.Errorf("%s.%s: %w", kind.Name, field.Name, err)
-			}
-		}
-	}
-	return value.NewMessage(index, from, to, fields...), nil
-}
-
 // take takes a recorded step. Its error says why that is not possible.
 func (f follower) take(s *value.State, recorded *Step) (*machine.Step, error) {
 	moves, err := f.moves(s, recorded)
-	if err != nil {
+	var steps []*machine.Step
+	for _, move := range moves {
+		outcomes, refusal := f.outcomes(s, move, recorded)
+		steps, err = append(steps, outcomes...), cmp.Or(err, refusal)
+	}
+	if len(steps) == 0 {
 		return nil, err
 	}
-	for _, move := range moves {
-		var step *machine.Step
-		if step, err = f.outcome(s, move, recorded); err == nil {
-			return step, nil
-		}
+	if len(steps) > 1 { // the first guess is one that does what the recorded step did
+		likeliest := max(0, slices.IndexFunc(steps, func(step *machine.Step) bool { return f.agrees(step, recorded) }))
+		steps[0], steps[likeliest] = steps[likeliest], steps[0]
 	}
-	return nil, err
+	return steps[f.guesses.pick(len(steps))], nil
 }
 
-// moves lists at least one move that the recorded step can stand for, the likeliest first.
+// moves lists at least one move that the recorded step can stand for.
 func (f follower) moves(s *value.State, recorded *Step) ([]machine.Move, error) {
 	node, err := f.node(recorded.Node)
 	if err != nil {
@@ -154,6 +91,7 @@ func (f follower) withArguments(move machine.Move, args []Binding) ([]machine.Mo
 		}
 		if at < 0 {
 			if combinations *= types[i].Count(value.MaxItems); combinations == 0 || combinations > value.MaxItems {
+				f.guesses.partial = combinations > 0
 				return nil, fmt.Errorf("the trace gives no value for the parameter %s", param.Name)
 			}
 			options[i] = types[i].Values()
@@ -173,21 +111,24 @@ func (f follower) withArguments(move machine.Move, args []Binding) ([]machine.Mo
 }
 
 func (f follower) withMessage(s *value.State, move machine.Move, wanted *Message) ([]machine.Move, error) {
-	var moves []machine.Move
-	for move.Message = range f.Deliverable(s) {
-		switch {
-		case move.Message.To() != move.Node || !f.resembles(move.Message, wanted, false):
-		case f.resembles(move.Message, wanted, true):
-			moves = slices.Insert(moves, 0, move)
-		default:
-			moves = append(moves, move)
+	for _, ghostsToo := range []bool{true, false} {
+		var moves []machine.Move
+		for move.Message = range f.Deliverable(s) {
+			if move.Message.To() == move.Node && f.resembles(move.Message, wanted, ghostsToo) {
+				moves = append(moves, move)
+			}
 		}
-	}
-	if len(moves) > 0 {
-		return moves, nil
+		if len(moves) > 0 {
+			return moves, nil
+		}
 	}
 	if slices.ContainsFunc(s.Messages, func(m value.Message) bool { return f.resembles(m, wanted, false) }) && f.Config.Fifo {
 		return nil, fmt.Errorf("%s is not at the head of its queue", wanted.describe())
+	}
+	for _, other := range s.Messages {
+		if f.Spec.Messages[other.Kind()].Name == wanted.Kind {
+			return nil, fmt.Errorf("%s is not in transit, though %s is", wanted.describe(), new(f.message(other)).describe())
+		}
 	}
 	return nil, fmt.Errorf("%s is not in transit", wanted.describe())
 }
@@ -209,36 +150,57 @@ func (f follower) resembles(message value.Message, wanted *Message, ghostsToo bo
 }
 
 func (m *Message) describe() string {
-	description := fmt.Sprintf("%s from %s to %s", m.Kind, m.From, m.To)
-	for i, name := range slices.Sorted(maps.Keys(m.Fields)) {
-		description += fmt.Sprintf("%s%s = %.60s", []string{" with ", " and "}[min(i, 1)], name, compact(m.Fields[name]))
+	var fields []string
+	for _, name := range slices.Sorted(maps.Keys(m.Fields)) {
+		fields = append(fields, name+" = "+unquoted(m.Fields[name]))
 	}
-	return description
+	return fmt.Sprintf("%s%s from %s to %s", m.Kind, when(len(fields) > 0, "("+strings.Join(fields, ", ")+")"), m.From, m.To)
 }
 
-// outcome takes a move with the recorded choices.
-func (f follower) outcome(s *value.State, move machine.Move, recorded *Step) (*machine.Step, error) {
-	unused, free := slices.Clone(recorded.Choices), false
+// unquoted writes a recorded value much as a spec would.
+func unquoted(raw json.RawMessage) string {
+	if sameJSON(raw, []byte("null")) {
+		return "none"
+	}
+	return fmt.Sprintf("%.60s", strings.ReplaceAll(string(compact(raw)), `"`, ""))
+}
+
+// outcomes lists the steps that a move can be with the recorded choices, or says why there is none.
+func (f follower) outcomes(s *value.State, move machine.Move, recorded *Step) (steps []*machine.Step, err error) {
+	for free := (&guesses{}); ; {
+		step, refusal := f.outcome(s, move, recorded, free)
+		if err = cmp.Or(err, refusal); refusal == nil {
+			steps = append(steps, step)
+		}
+		if !free.next() {
+			return steps, err
+		}
+		if free.rounds >= maxGuesses {
+			f.guesses.partial = true
+			return steps, err
+		}
+	}
+}
+
+// outcome takes a move with the recorded choices, and guesses those that the trace lacks.
+func (f follower) outcome(s *value.State, move machine.Move, recorded *Step, free *guesses) (*machine.Step, error) {
+	unused := slices.Clone(recorded.Choices)
 	var err error
 	step := f.runner.Take(s, move, func(local *ir.Local, options []value.Value) int {
 		at := slices.IndexFunc(unused, func(choice Binding) bool { return choice.Name == local.Name })
 		if at < 0 {
-			free = true
-			return 0
+			return free.pick(len(options))
 		}
 		wanted := unused[at].Value
 		unused = slices.Delete(unused, at, at+1)
 		option := slices.IndexFunc(options, func(v value.Value) bool { return f.equal(f.Type(local.Type), v, wanted) })
 		if option < 0 && err == nil {
-			err = fmt.Errorf("%s cannot choose %s = %.60s", move.Rule.Name, local.Name, compact(wanted))
+			err = fmt.Errorf("%s cannot choose %s = %s", move.Rule.Name, local.Name, unquoted(wanted))
 		}
 		return max(option, 0)
 	})
 	if step == nil {
 		return nil, f.whyDisabled(s, move)
-	}
-	if free && err == nil {
-		step = f.closest(s, step, recorded)
 	}
 	if err == nil && step.Cut != nil {
 		err = fmt.Errorf("it leaves the bound %s", step.Cut.Name)
@@ -246,20 +208,10 @@ func (f follower) outcome(s *value.State, move machine.Move, recorded *Step) (*m
 	return step, err
 }
 
-// closest settles choices that the trace lacks: it prefers an outcome that does what the recorded step did.
-func (f follower) closest(s *value.State, fallback *machine.Step, recorded *Step) *machine.Step {
-	for step := range f.runner.Outcomes(s, fallback.Move) {
-		if recorded.State == nil && step.Fault != nil {
-			return step
-		}
-		if recorded.State != nil && step.Continues() && f.agrees(step, recorded) {
-			return step
-		}
-	}
-	return fallback
-}
-
 func (f follower) agrees(step *machine.Step, recorded *Step) bool {
+	if recorded.State == nil || step.Fault != nil {
+		return recorded.State == nil && step.Fault != nil
+	}
 	for i, v := range f.Spec.Vars {
 		if raw, present := recorded.State.Nodes[step.Node][v.Name]; present && !v.Ghost && !f.equal(f.VarTypes[i], step.Vars[i], raw) {
 			return false
@@ -277,5 +229,5 @@ func (f follower) whyDisabled(s *value.State, move machine.Move) error {
 		guard = move.Rule.Assume
 	}
 	why := judge.Why(f.runner, guard, machine.Scene{State: s, Move: &move, Self: move.Node})
-	return fmt.Errorf("%s is disabled at node %s by %s. %s", move.Rule.Name, f.name(move.Node), guard.Span, strings.TrimSuffix(why, "."))
+	return fmt.Errorf("%s is disabled at node %s (%s).\n%s", move.Rule.Name, f.name(move.Node), guard.Span, why)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
@@ -82,6 +83,9 @@ func (in *Instance) config(spec *ir.Spec) (machine.Config, error) {
 	if root < 0 {
 		return machine.Config{}, fmt.Errorf("the root %q is not one of the nodes", in.Root)
 	}
+	if in.Network != networks[true] && in.Network != networks[false] {
+		return machine.Config{}, fmt.Errorf("%.40q is not a kind of network", in.Network)
+	}
 	if in.Lose < 0 || in.Duplicate < 0 {
 		return machine.Config{}, errors.New("the number of the network's faults is negative")
 	}
@@ -101,7 +105,7 @@ func (in *Instance) config(spec *ir.Spec) (machine.Config, error) {
 
 func literal(constant *ir.Const, raw json.RawMessage) (*ir.Expr, error) {
 	kind, source := constant.Value.Type.Kind, string(compact(raw))
-	n, err := strconv.ParseInt(source, 10, 64)
+	n, err := strconv.ParseInt(strings.Trim(source, `"`), 10, 64)
 	fits := err == nil && ir.MinInt <= n && n <= ir.MaxInt
 	if kind == ir.BoolType {
 		n, fits = value.Bool(source == "true").N, source == "true" || source == "false"

@@ -80,7 +80,7 @@ func (r *renderer) setting() string {
 	parts = append(parts, "root "+in.Root, in.Network+" network")
 	for _, constant := range r.codec.Spec.Consts {
 		if raw, overridden := in.Constants[constant.Name]; overridden {
-			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, raw))
+			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, unquoted(raw)))
 		}
 	}
 	if in.Lose > 0 {

@@ -22,7 +22,7 @@ func (t *Trace) Run() (*execution.Execution, *ir.Property, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	property, err := t.Property.in(spec)
+	property, err := t.Property.asRecordedIn(spec)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,8 +49,20 @@ func (t *Trace) checkShape() error {
 		return fmt.Errorf("%.40q is not a kind of trace", t.Kind)
 	case judged != (t.Property != nil) || judged != (t.Reason != nil):
 		return fmt.Errorf("the property or the reason does not fit a trace of the kind %s", t.Kind)
+	case judged && (t.Reason.State < 0 || t.Reason.State > len(t.Steps)):
+		return fmt.Errorf("the reason speaks of state %d, but the last state is %d", t.Reason.State, len(t.Steps))
+	case t.Kind == Induction && (t.Property.Kind != string(ir.Proof) || len(t.Steps) != 1):
+		return errors.New("a counterexample to induction needs a proof and one step")
+	case t.Loop != nil && (!judged || t.Property.Kind != string(ir.Liveness)):
+		return errors.New("only a counterexample to a liveness property has a loop")
 	case t.Loop != nil && (*t.Loop < 0 || *t.Loop > len(t.Steps)):
 		return fmt.Errorf("the loop starts at state %d, but the last state is %d", *t.Loop, len(t.Steps))
+	}
+	if len(t.Initial.Nodes) != len(t.Instance.Nodes) {
+		return fmt.Errorf("the first state has %d nodes, not %d", len(t.Initial.Nodes), len(t.Instance.Nodes))
+	}
+	if t.Initial.Lost < 0 || t.Initial.Duplicated < 0 {
+		return errors.New("the first state counts less than no faults of the network")
 	}
 	for i, step := range t.Steps {
 		if step.State == nil && (step.Fault == "" || i < len(t.Steps)-1) {
@@ -73,7 +85,7 @@ func (t *Trace) loop() int {
 func (t *Trace) confirm(f follower) (*execution.Execution, error) {
 	initial, err := f.start(&t.Initial, t.Kind == Induction)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("in the first state, %w", err)
 	}
 	state := new(f.state(initial))
 	if err := t.Initial.differs(state, f.Graph.Names); err != nil {
@@ -84,6 +96,9 @@ func (t *Trace) confirm(f follower) (*execution.Execution, error) {
 		step, err := f.take(e.Last(), &t.Steps[i])
 		if err != nil {
 			return nil, fmt.Errorf("step %d is not possible: %w", i+1, err)
+		}
+		if step.Fault != nil && step.Fault.Limit {
+			return nil, fmt.Errorf("at step %d, %w", i+1, step.Fault)
 		}
 		actual := f.step(step, state)
 		if err := t.Steps[i].differs(&actual, f.Graph.Names); err != nil {
@@ -101,6 +116,9 @@ func (s *Step) differs(actual *Step, names []string) error {
 		return fmt.Errorf("the spec faults: %s", actual.Fault)
 	case s.State == nil && actual.State != nil:
 		return errors.New("the trace has a fault, but the spec has none")
+	case s.Kind != actual.Kind || s.Rule != actual.Rule || s.Message != nil && !s.Message.equal(*actual.Message),
+		!slices.EqualFunc(s.Args, actual.Args, Binding.equal), !slices.EqualFunc(s.Choices, actual.Choices, Binding.equal):
+		return errors.New("the spec takes the step in another way than the trace says")
 	case !slices.EqualFunc(s.Sent, actual.Sent, Message.equal):
 		return errors.New("the spec sends other messages than the trace says")
 	case s.State == nil:
@@ -128,6 +146,10 @@ func (s *State) differs(actual *State, names []string) error {
 		return errors.New("the spec gives another network than the trace says")
 	}
 	return nil
+}
+
+func (b Binding) equal(other Binding) bool {
+	return b.Name == other.Name && sameJSON(b.Value, other.Value)
 }
 
 func (m Message) equal(other Message) bool {

@@ -22,6 +22,7 @@ const (
 //
 // Nodes are given by name. A value is a boolean, a number, the name of a node or of an enum's value, null for none,
 // an array for a set or a sequence, an object for a record or a map, or {"#undefined": true} for a faulted ghost.
+// An integer beyond ±(2^53 - 1) is a string of digits.
 type Trace struct {
 	Format   int       `json:"format"`
 	Kind     Kind      `json:"kind"`

@@ -14,6 +14,9 @@ import (
 
 const undefinedKey = "#undefined"
 
+// maxExactInt is the largest integer that jq and JavaScript do not round. A larger one is written as a string.
+const maxExactInt = 1<<53 - 1
+
 // codec turns one instance's values into JSON and back.
 type codec struct {
 	*machine.Machine
@@ -37,6 +40,9 @@ func (c codec) plain(t *value.Type, v value.Value) any {
 	case ir.BoolType:
 		return v.N != 0
 	case ir.IntType:
+		if max(v.N, -v.N) > maxExactInt {
+			return strconv.FormatInt(v.N, 10)
+		}
 		return v.N
 	case ir.EnumType, ir.NodeType:
 		return t.Format(v, c.Graph.Names)
@@ -91,8 +97,7 @@ func (c codec) typed(t *value.Type, plain any) value.Value {
 	case ir.BoolType:
 		return value.Bool(plain == true)
 	case ir.IntType:
-		number, _ := plain.(json.Number)
-		n, _ := strconv.ParseInt(string(number), 10, 64)
+		n, _ := strconv.ParseInt(fmt.Sprint(plain), 10, 64)
 		return value.Word(min(max(n, t.Lo), t.Hi))
 	case ir.EnumType:
 		return value.Word(max(0, slices.Index(t.Static.Enum.Values, name)))

@@ -140,7 +140,7 @@ func (j *judge) step(property *ir.Property) *Finding {
 }
 
 func (j *judge) proof(proof *ir.Property) *Finding {
-	if len(j.Steps) == 1 && j.meetsHypotheses(proof) {
+	if len(j.Steps) == 1 && j.unmet(proof) == "" {
 		finding := &Finding{Steps: 1}
 		if j.Steps[0].Fault == nil {
 			finding = j.broken(1, proof.Claims)
@@ -157,10 +157,28 @@ func (j *judge) proof(proof *ir.Property) *Finding {
 	return j.invariants(proof.Claims...)
 }
 
-func (j *judge) meetsHypotheses(proof *ir.Property) bool {
+// Unmet says which of a proof's hypotheses is false in the first state, or returns "" if all hold.
+func Unmet(e *execution.Execution, proof *ir.Property) (string, error) {
+	j := &judge{Execution: e, runner: e.NewRunner()}
+	if unmet := j.unmet(proof); j.limit == nil {
+		return unmet, nil
+	}
+	return "", j.limit
+}
+
+func (j *judge) unmet(proof *ir.Property) string {
 	bound, fault := j.runner.Outside(j.Initial)
 	j.note(fault)
-	return bound == nil && fault == nil && j.broken(0, slices.Concat(proof.Claims, Givens(proof))) == nil
+	switch {
+	case fault != nil:
+		return "a bound faults there"
+	case bound != nil:
+		return "it is outside the bound " + bound.Name
+	}
+	if finding := j.broken(0, slices.Concat(proof.Claims, Givens(proof))); finding != nil {
+		return finding.claim.Name + " is false there"
+	}
+	return ""
 }
 
 // Givens lists the invariants that a proof assumes besides its claims, through other proofs too.

@@ -1,0 +1,133 @@
+package traces
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/execution"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/judge"
+)
+
+// attempt replays the trace with one round of guesses.
+func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
+	t := r.trace
+	initial, err := r.start(&t.Initial, t.Kind == Induction)
+	if err != nil {
+		return impossible(0, "The first state is no longer possible", err), nil
+	}
+	e := &execution.Execution{Machine: r.Machine, Root: r.Config.Roots[0], Initial: initial, Loop: execution.NoLoop}
+	if t.Kind != Induction {
+		if err := judge.CheckStart(e); err != nil {
+			return nil, err
+		}
+	} else if unmet, err := judge.Unmet(e, r.properties[0]); err != nil {
+		return undecided(err), nil
+	} else if unmet != "" {
+		return impossible(0, "The first state no longer meets the proof's hypotheses", unmet), nil
+	}
+	halt := r.follow(ctx, e)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return r.verdict(e, halt), nil
+}
+
+// follow adds the trace's steps to the execution. If it cannot get to their end, it says why, unless a step faults.
+func (r *replayer) follow(ctx context.Context, e *execution.Execution) (halt *Replayed) {
+	t := r.trace
+	if t.Loop == nil || *t.Loop == len(t.Steps) {
+		if halt = r.extend(ctx, e, 0, len(t.Steps), ""); halt == nil && t.Loop != nil {
+			e.Loop = len(e.Steps)
+		}
+		return halt
+	}
+	// With a new variable, the same steps may take several rounds to bring a state back.
+	halt = r.extend(ctx, e, 0, *t.Loop, "")
+	for seen := map[string]int{}; halt == nil && !faulted(e) && ctx.Err() == nil; {
+		key := string(e.Last().AppendKey(nil))
+		if at, again := seen[key]; again {
+			e.Loop = at
+			break
+		}
+		if len(e.Steps) > len(t.Steps)+maxReplaySteps {
+			return undecided(fmt.Sprintf("the loop does not bring a state back within %d rounds", len(seen)))
+		}
+		seen[key] = len(e.Steps)
+		halt = r.extend(ctx, e, *t.Loop, len(t.Steps), when(len(seen) > 1, fmt.Sprintf(" in round %d of the loop", len(seen))))
+	}
+	return halt
+}
+
+func (r *replayer) extend(ctx context.Context, e *execution.Execution, from, to int, round string) (halt *Replayed) {
+	for i := from; i < to && !faulted(e) && ctx.Err() == nil; i++ {
+		r.taken++
+		step, err := r.take(e.Last(), &r.trace.Steps[i])
+		if err != nil {
+			return impossible(i+1, fmt.Sprintf("Step %d is no longer possible%s", i+1, round), err)
+		}
+		if step.Fault != nil && step.Fault.Limit {
+			return undecided(step.Fault)
+		}
+		e.Steps = append(e.Steps, step)
+	}
+	return nil
+}
+
+func faulted(e *execution.Execution) bool {
+	return len(e.Steps) > 0 && e.Steps[len(e.Steps)-1].Fault != nil
+}
+
+// verdict judges the steps that ran. A violation among them counts even if a later step is not possible.
+func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
+	var open *Replayed
+	witnessed := false
+	for _, property := range append(slices.Clip(r.properties), nil) {
+		switch finding, err := judge.Decide(e, property); {
+		case err != nil:
+			open = cmp.Or(open, undecided(err))
+		case finding == nil:
+		case finding.Witness:
+			witnessed = r.trace.Kind == Witness
+		default:
+			return r.violation(e, property, finding)
+		}
+	}
+	if witnessed {
+		return &Replayed{Outcome: Holds, Reason: "The trace still reaches " + r.trace.Property.Name + "."}
+	}
+	if result := cmp.Or(open, halt); result != nil {
+		return result
+	}
+	if e.Loop != execution.NoLoop {
+		if flaw, err := judge.Flaw(e); err != nil {
+			return undecided(err)
+		} else if flaw != "" {
+			return impossible(0, "The steps still run, but they are no longer a whole, fair execution", flaw)
+		}
+	}
+	return r.clean()
+}
+
+func (r *replayer) violation(e *execution.Execution, property *ir.Property, finding *judge.Finding) *Replayed {
+	if !finding.Lasso {
+		e.Steps, e.Loop = e.Steps[:finding.Steps], execution.NoLoop
+	}
+	now := explained(e, property, finding)
+	reason := "The steps violate " + now.Property.Name + "."
+	if old := r.trace.Property; old != nil && old.Name == now.Property.Name && r.trace.Kind != Witness {
+		reason = "The violation of " + old.Name + " still happens."
+	}
+	return &Replayed{Outcome: Violated, Reason: reason, Trace: now}
+}
+
+func impossible(step int, what string, why any) *Replayed {
+	reason := fmt.Sprintf("%s: %v", what, why)
+	if !strings.Contains(reason, "\n") {
+		reason += "."
+	}
+	return &Replayed{Outcome: Impossible, Step: step, Reason: reason}
+}
