@@ -91,7 +91,7 @@ func (en *Encoder) spendOn(pieces int) {
 
 // Bytes estimates the memory in use. Terms are not tracked, so each piece of work counts as one that is still held.
 func (en *Encoder) Bytes() int64 {
-	const perPiece = 48
+	const perPiece = 96
 	return en.Circuit.Bytes() + int64(en.work)*perPiece
 }
 
