@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/output"
+	"github.com/arrowcheck/arrowcheck/internal/page"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -18,11 +19,12 @@ func init() {
 	register(&command{
 		name:    "trace",
 		args:    "FILE",
-		summary: "Show a saved trace as text or as a diagram",
+		summary: "Show a saved trace as text, as a diagram or as a web page",
 		details: `FILE is what --trace-dir saved. It holds its spec, so it needs no other file.
 Without --format, the extension of --output chooses the form.`,
 		examples: []string{
 			"trace examples/arrow-concurrent.json",
+			"trace examples/arrow-concurrent.json --output trace.html",
 			"trace examples/arrow-concurrent.json --format mermaid",
 			"trace examples/arrow-concurrent.json --step 9 --output state.dot",
 		},
@@ -30,7 +32,9 @@ Without --format, the extension of --output chooses the form.`,
 	})
 }
 
-var traceFormatByExtension = map[string]string{".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".itf": "itf", ".json": "json"}
+var traceFormatByExtension = map[string]string{
+	".html": "html", ".htm": "html", ".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".itf": "itf", ".json": "json",
+}
 
 // traceView is how the trace command shows a trace.
 type traceView struct {
@@ -40,7 +44,7 @@ type traceView struct {
 
 func setupTrace(flags *pflag.FlagSet) action {
 	var view traceView
-	addChoice(flags, &view.format, "format", "the form", "text", "mermaid", "dot", "itf", "json")
+	addChoice(flags, &view.format, "format", "the form", "text", "html", "mermaid", "dot", "itf", "json")
 	addCount(flags, &view.step, "step", 0, "for dot: draw the state after this step, or the first state for 0 (default: the last)")
 	addWord(flags, &view.output, "output", "FILE", "write there, and not to standard output", completeFiles)
 
@@ -58,6 +62,9 @@ func setupTrace(flags *pflag.FlagSet) action {
 		trace, err := traces.Read(args[0])
 		if err != nil {
 			return exitError, err
+		}
+		if view.format == "html" {
+			return exitOK, view.write(con, func(w io.Writer) error { return page.Write(w, trace) })
 		}
 		return exitOK, view.write(con, func(w io.Writer) error { return trace.Render(w, view.format, options) })
 	}

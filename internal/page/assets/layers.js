@@ -1,0 +1,72 @@
+/** @import { Doc, Layer, View } from "./document.js" */
+import { arrowParts } from "./geometry.js";
+import { button, byId, fill, html, svg } from "./dom.js";
+
+/** The style sheet has this many kinds of line, and as many colours. */
+const STYLES = 5;
+
+/** @param {Layer} layer */
+export function isArrows(layer) {
+  return layer.form === "graph" || (layer.origin !== "def" && (layer.form === "node" || layer.form === "nodes"));
+}
+
+/** The layers that are on at first: a few pointers, and a few variables with short values. @param {Doc} doc */
+export function firstLayers(doc) {
+  /** @param {string[]} forms @param {number} most */
+  const some = (forms, most) =>
+    doc.layers.flatMap((layer, i) => (layer.origin === "var" && forms.includes(layer.form) ? [i] : [])).slice(0, most);
+  return new Set([...some(["node"], 3), ...some(["bool", "enum", "int"], doc.nodes.length > 6 ? 3 : 4)]);
+}
+
+/** @param {Doc} doc @param {number} at @param {number} layer */
+export function cellsOf(doc, at, layer) {
+  return doc.rows[doc.states[at].rows[layer]].map((id) => doc.cells[id]);
+}
+
+/** The cell as it was before the step, if the step changed it. @param {View} view @param {number} layer @param {number} node */
+export function formerCell({ doc, at }, layer, node) {
+  const idAt = (/** @type {number} */ k) => doc.rows[doc.states[k].rows[layer]][node];
+  return at > 0 && idAt(at - 1) !== idAt(at) ? doc.cells[idAt(at - 1)] : undefined;
+}
+
+/** A layer's place among the graphs, or among the other arrows. @param {Doc} doc @param {number} index */
+export function arrowRank(doc, index) {
+  const graph = doc.layers[index].form === "graph";
+  return doc.layers.slice(0, index).filter((other) => isArrows(other) && (other.form === "graph") === graph).length;
+}
+
+/** @param {Doc} doc @param {number} index */
+export function arrowClass(doc, index) {
+  return `arrow ${doc.layers[index].form === "graph" ? "overlay" : "pointer"} style${arrowRank(doc, index) % STYLES}`;
+}
+
+/** A colour for each true flag, and for each value of an enum but its first. @param {Doc} doc @param {number} index @param {string} text */
+export function toneOf(doc, index, text) {
+  const striking = (/** @type {Layer} */ layer) => (layer.form === "bool" ? ["true"] : (layer.values?.slice(1).reverse() ?? []));
+  const place = striking(doc.layers[index]).indexOf(text);
+  return place < 0 ? undefined : `tone${(doc.layers.slice(0, index).flatMap(striking).length + place) % STYLES}`;
+}
+
+/** Draws the switches, which are also the legend. @param {View} view @param {() => void} changed */
+export function drawSwitches({ doc, shown }, changed) {
+  /** @param {Layer} layer @param {number} index */
+  const chip = (layer, index) => {
+    const sample = Array.from({ length: 31 }, (_, x) => ({ x: x + 1, y: 7 }));
+    const element = button({ class: "chip", "aria-pressed": shown.has(index), title: layer.source }, () => {
+      if (!shown.delete(index)) shown.add(index);
+      element.setAttribute("aria-pressed", String(shown.has(index)));
+      changed();
+    }, layer.name, isArrows(layer) && svg("svg", { viewBox: "0 0 32 14" }, svg("g", { class: arrowClass(doc, index) }, ...arrowParts(sample, 11))));
+    return element;
+  };
+  /** @param {string} title @param {(layer: Layer) => boolean} belongs */
+  const group = (title, belongs) => {
+    const chips = doc.layers.flatMap((layer, index) => (belongs(layer) ? [chip(layer, index)] : []));
+    return chips.length ? [html("h2", {}, title), ...chips] : [];
+  };
+  fill(byId("layers"), [
+    ...group("Draw", (layer) => layer.origin !== "def"),
+    ...group("Graphs", (layer) => layer.form === "graph"),
+    ...group("Watch", (layer) => layer.origin === "def" && layer.form !== "graph"),
+  ]);
+}

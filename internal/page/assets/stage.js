@@ -1,0 +1,172 @@
+/** @import { View } from "./document.js" */
+/** @import { Curve, Point } from "./geometry.js" */
+import { Room, arc, arrowParts, distance, heading, loop, moved, pathThrough, pointsAlong } from "./geometry.js";
+import { arrowClass, arrowRank, cellsOf, formerCell, isArrows, toneOf } from "./layers.js";
+import { byId, classes, fill, rem, shorten, svg, textWidth } from "./dom.js";
+import { closest, placeNodes } from "./layout.js";
+
+/** Past this many, a layer's arrows are left out and the stage says so. */
+const MAX_ARROWS = 300;
+
+/** Stage draws one state: the topology, the nodes with their values, and the arrows. */
+export class Stage {
+  /** @param {View} view */
+  constructor(view) {
+    const { clientWidth: width, clientHeight: height } = byId("stage-box");
+    const margin = { x: Math.min(5.5 * rem(), width / 6), y: Math.min(3 * rem(), height / 6) };
+    this.view = view;
+    this.points = placeNodes(view.doc, width - 2 * margin.x, height - 2 * margin.y).map((p) => ({ x: p.x + margin.x, y: p.y + margin.y }));
+    /** The size of the stage's text: larger for a few nodes, smaller for a crowd. */
+    this.unit = Math.max(0.55 * rem(), Math.min(1.25 * rem(), closest(this.points) / 4.6));
+    this.radius = 1.15 * this.unit;
+    this.room = new Room(width, height);
+    for (const point of this.points) this.room.take({ ...point, width: 2.7 * this.radius, height: 2.7 * this.radius }, 4);
+    /** @type {string[]} */
+    this.omitted = [];
+  }
+
+  /** @param {(stage: Stage) => {routes: Element[], labels: Element[]}} drawMessages */
+  draw(drawMessages) {
+    const { doc, shown } = this.view;
+    const edges = doc.edges.map(([a, b]) => svg("path", { class: "edge", d: pathThrough([this.points[a], this.points[b]]) }));
+    const layers = [...shown].filter((index) => isArrows(doc.layers[index])).sort((a, b) => b - a);
+    const arrows = layers.flatMap((index) => this.arrows(index));
+    const nodes = doc.nodes.map((_, node) => this.node(node));
+    const { routes, labels } = drawMessages(this);
+    const note = this.omitted.length > 0 && svg("text", { class: "note", x: 8, y: rem() }, `Not drawn: ${this.omitted.join(", ")}`);
+    byId("stage").style.fontSize = `${this.unit}px`;
+    fill(byId("stage"), [...edges, ...arrows, ...routes, ...nodes, ...labels, note]);
+  }
+
+  /** @param {number} a @param {number} b */
+  adjacent(a, b) {
+    return this.view.doc.edges.some(([u, v]) => (u === a && v === b) || (u === b && v === a));
+  }
+
+  /** The middle of the widest gap between a node's edges. @param {number} node */
+  openSide(node) {
+    const others = this.points.filter((_, other) => other !== node && (!this.view.doc.tree || this.adjacent(node, other)));
+    const angles = others.map((other) => heading(this.points[node], other)).sort((a, b) => a - b);
+    const gaps = angles.map((angle, i) => (angles[i + 1] ?? angles[0] + 2 * Math.PI) - angle);
+    const widest = gaps.indexOf(Math.max(...gaps));
+    return widest < 0 ? -Math.PI / 2 : angles[widest] + gaps[widest] / 2;
+  }
+
+  /** A curve between two nodes that keeps clear of the others and inside the stage. @param {number} from @param {number} to @param {number} bend */
+  route(from, to, bend) {
+    const [a, b] = [this.points[from], this.points[to]];
+    const others = this.points.filter((p) => p !== a && p !== b);
+    const { width, height } = this.room.whole;
+    const blocked = (/** @type {Point} */ p) =>
+      p.x < 0 || p.y < 0 || p.x > width || p.y > height || others.some((other) => distance(p, other) < 1.6 * this.radius);
+    const curves = [0, 1.5, 3, -2, -4, 5].map((more) => arc(a, b, bend + more * this.unit));
+    return curves.find((curve) => !Array.from({ length: 19 }, (_, i) => curve((i + 1) / 20)).some(blocked)) ?? curves[0];
+  }
+
+  /** Asks labels to keep off a line. @param {Point[]} points */
+  reserve(points) {
+    const size = 0.8 * this.unit;
+    let last = points[0];
+    for (const point of points) {
+      if (distance(point, last) >= size) this.room.take({ ...(last = point), width: size, height: size }, 0.5);
+    }
+  }
+
+  /** @param {number} index */
+  arrows(index) {
+    const { doc, at } = this.view;
+    const { name, form } = doc.layers[index];
+    const cells = cellsOf(doc, at, index);
+    const rank = arrowRank(doc, index);
+    if (cells.flatMap((cell) => cell.to ?? []).length > MAX_ARROWS) {
+      this.omitted.push(`the arrows of ${name}`);
+      return [];
+    }
+    /** @param {number} from @param {number} to @returns {Curve} */
+    const curveOf = (from, to) => {
+      if (from === to) return loop(this.points[from], this.openSide(from) + 1.1 * rank + (form === "graph" ? -1.1 : 0), 0.75 * this.radius);
+      const straight = rank === 0 && !cells[to].to?.includes(from) && (!doc.tree || this.adjacent(from, to));
+      return this.route(from, to, straight ? 0 : (0.7 + 0.6 * (rank % 4)) * this.unit);
+    };
+    /** @param {number} from @param {number} to @param {string | false} change */
+    const arrow = (from, to, change) => {
+      const points = pointsAlong(curveOf(from, to), [this.points[from], this.points[to]], this.radius * 1.12);
+      if (change !== "former") this.reserve(points);
+      const size = (form === "graph" ? 1.4 : from === to ? 0.65 : change === "changed" ? 1.1 : 0.85) * this.unit;
+      const title = svg("title", {}, `${name}: ${doc.nodes[from]} → ${doc.nodes[to]}${change === "former" ? " before this step" : ""}`);
+      return svg("g", { class: classes(arrowClass(doc, index), change) }, title, ...arrowParts(points, size));
+    };
+    return cells.flatMap((cell, from) => {
+      const before = form === "graph" ? undefined : formerCell(this.view, index, from);
+      const gone = (before?.to ?? []).filter((to) => !cell.to?.includes(to));
+      return [
+        ...gone.map((to) => arrow(from, to, "former")),
+        ...(cell.to ?? []).map((to) => arrow(from, to, before !== undefined && !before.to?.includes(to) && "changed")),
+      ];
+    });
+  }
+
+  /** The values that stand beside a node. A false flag shows only when it has just turned false. @param {number} node */
+  badges(node) {
+    const { doc, at, shown } = this.view;
+    return doc.layers.flatMap((layer, index) => {
+      if (!shown.has(index) || isArrows(layer) || layer.global) return [];
+      const { text } = cellsOf(doc, at, index)[node];
+      const changed = formerCell(this.view, index, node) !== undefined;
+      const name = layer.name.replace(/\(.*/, "");
+      const off = layer.form === "bool" && text === "false";
+      if (off && !changed) return [];
+      const label = off || text === "true" ? name : layer.values?.includes(text) ? text : `${name} ${text}`;
+      return [{ label: shorten(label, 22), tone: toneOf(doc, index, text), changed, off }];
+    });
+  }
+
+  /** @param {number} node */
+  node(node) {
+    const { doc, at, reason } = this.view;
+    const { unit, radius } = this;
+    const point = this.points[node];
+    const step = doc.states[at].step;
+    const acts = step?.node === node && step.rule !== undefined;
+    const lit = reason?.nodes.includes(node);
+    const badges = this.badges(node);
+    const name = shorten(doc.nodes[node], 14);
+    const width = Math.max(2 * radius, textWidth(name, unit) + 0.7 * unit);
+    /** @param {string} kind @param {number} grown */
+    const outline = (kind, grown) => svg("rect", {
+      class: kind, x: point.x - width / 2 - grown, y: point.y - radius - grown, width: width + 2 * grown, height: 2 * (radius + grown), rx: radius + grown,
+    });
+    const corner = { x: point.x + width / 2, y: point.y - radius };
+    this.room.take({ ...point, width, height: 2 * radius }, 4);
+    return svg("g", { class: classes("node", acts && "acts", lit && "lit"), "data-node": node },
+      svg("title", {}, doc.nodes[node]),
+      lit && outline("halo", 0.5 * unit),
+      outline(classes("body", badges.find((badge) => badge.tone)?.tone), 0),
+      svg("text", { ...point, class: "name" }, name),
+      lit && svg("g", { class: "alert" }, svg("circle", { cx: corner.x, cy: corner.y, r: 0.55 * unit }), svg("text", corner, "!")),
+      ...this.drawBadges(node, badges, width));
+  }
+
+  /** @param {number} node @param {ReturnType<Stage["badges"]>} badges @param {number} nodeWidth */
+  drawBadges(node, badges, nodeWidth) {
+    if (badges.length === 0) return [];
+    const { unit, radius } = this;
+    const line = 1.2 * unit;
+    const widths = badges.map((badge) => textWidth(badge.label, 0.85 * unit) + 0.6 * unit);
+    const [width, height] = [Math.max(...widths), badges.length * line];
+    const places = [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
+      const side = moved({ x: 0, y: 0 }, (Math.round(this.openSide(node) / (Math.PI / 4)) + turn) * (Math.PI / 4), 1);
+      return {
+        x: this.points[node].x + side.x * (nodeWidth / 2 + 0.5 * unit) + (Math.round(side.x) * width) / 2,
+        y: this.points[node].y + side.y * (radius + 0.5 * unit) + (Math.round(side.y) * height) / 2,
+      };
+    });
+    const box = this.room.place(places, width, height);
+    return badges.map(({ label, tone, changed, off }, i) => {
+      const y = box.y - height / 2 + (i + 0.5) * line;
+      return svg("g", { class: classes("badge", tone, changed && "changed", off && "off") },
+        svg("rect", { x: box.x - widths[i] / 2, y: y - 0.56 * unit, width: widths[i], height: 1.12 * unit, rx: 0.25 * unit }),
+        svg("text", { x: box.x, y }, label));
+    });
+  }
+}
