@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arrowcheck/arrowcheck/internal/conform"
+	"github.com/arrowcheck/arrowcheck/internal/output"
+	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+func init() {
+	register(&command{
+		name:    "conform",
+		args:    "SPEC LOG...",
+		summary: "Decide whether an implementation's log is an execution of the spec",
+		details: `A log has one JSON object on each line. A step needs "node" and "rule", and what it leaves out is searched for:
+  {"node": 1, "rule": "forward", "from": 0, "fields": {"w": 2}, "vars": {"link": 0}}
+Lines without "rule" are skipped, and other keys are ignored. One log gives the order of all steps; several logs
+have no common clock. "-" is standard input. Invariants and step properties are checked along the way.`,
+		examples: []string{
+			"conform arrow run.jsonl --tree path --nodes 5",
+			"conform arrow logs/node-*.jsonl --tree sites.txt --root paris",
+			"conform mine.ioa run.jsonl --names ann,bob,cy --lose 2 --trace-dir traces",
+		},
+		setup: setupConform,
+	})
+}
+
+func setupConform(flags *pflag.FlagSet) action {
+	var options conform.Options
+	addScope(flags, &options.Scope)
+	flags.Lookup("nodes").Usage = "how many nodes ran (default: what --tree, --names or the log says)"
+	addNames(flags, &options.Names, "names", "the nodes' names in the log, in the order of their numbers")
+	addFaults(flags, &options.Scope)
+	addProperties(flags, &options.Properties)
+	flags.BoolVar(&options.Strict, "strict", false, "a warning makes the verdict unknown")
+	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for the whole run")
+	addMaxMemory(flags, &options.MaxMemory)
+	limit := addTimeout(flags)
+	out := &reporting{}
+	addChoice(flags, &out.format, "format", "the report's form", "text", "json", "github")
+	addWord(flags, &out.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
+	addWord(flags, &out.traceDir, "trace-dir", "DIR", "save there the longest prefix that matches, or the violation", completeFiles)
+
+	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
+		spec, err := model.Load(args[0])
+		if err != nil {
+			return exitError, err
+		}
+		if err := out.prepare(); err != nil {
+			return exitError, err
+		}
+		if conformWriters[out.format] == nil {
+			return exitError, errors.New("conform writes no JUnit; give --format, or an --output that does not end in .xml")
+		}
+		ctx, cancel := limit.apply(ctx)
+		defer cancel()
+		var logs []conform.Log
+		for _, path := range args[1:] {
+			log, release, err := conform.Open(ctx, path)
+			if err != nil {
+				return exitError, err
+			}
+			defer release()
+			if log.IsFile(out.output) {
+				return exitError, errors.New("--output would replace the log " + path)
+			}
+			logs = append(logs, log)
+		}
+		options.Progress = func(nodes, matched int, states int64) {
+			con.progress.Update(invariants.Progress{
+				Instance: 1, Instances: 1, Spec: args[0], Nodes: nodes, Depth: matched, States: states, RunStates: states,
+			})
+		}
+		report, err := conform.Check(ctx, spec.Program(), logs, options)
+		if err != nil {
+			return exitError, err
+		}
+		return exitFor(report.Verdict), writeConformance(con, out, report)
+	}
+}
+
+var conformWriters = map[string]func(*conform.Report, io.Writer) error{
+	"text": (*conform.Report).WriteText, "json": (*conform.Report).WriteJSON, "github": (*conform.Report).WriteGitHub,
+}
+
+// writeConformance tries every output, so that one that fails does not cost the user the result.
+func writeConformance(con *console, out *reporting, report *conform.Report) error {
+	con.progress.Clear()
+	var errs []error
+	if out.traceDir != "" && report.Trace != nil {
+		path, err := report.Trace.Save(out.traceDir)
+		if errs = append(errs, err); err == nil {
+			con.notef("saved %s", text.Printable(path))
+		}
+	}
+	onTerminal := out.format
+	if out.output != "" {
+		onTerminal = "text"
+		errs = append(errs, output.Write(out.output, func(w io.Writer) error { return conformWriters[out.format](report, w) }))
+	}
+	return errors.Join(append(errs, conformWriters[onTerminal](report, con.stdout))...)
+}
