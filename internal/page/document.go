@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
@@ -42,7 +43,7 @@ func sourceOf(name string, span ir.Span) source {
 	line, _ := span.Position()
 	lines := strings.Split(strings.ReplaceAll(span.Text(), "\t", "  "), "\n")
 	return source{
-		Name: text.Printable(name), Place: text.Printable(fmt.Sprintf("%s:%d", span.File.Name, line)),
+		Name: text.Printable(name), Place: text.Printable(fmt.Sprintf("%s:%d", filepath.Base(span.File.Name), line)),
 		Text: strings.Join(printable(lines), "\n"),
 	}
 }
@@ -74,7 +75,7 @@ func setting(e *execution.Execution) string {
 	if m.Config.Fifo {
 		network = "fifo"
 	}
-	parts := []string{m.Spec.Files[0].Name, text.Count(m.Size, "node"), "root " + m.Graph.Names[e.Root], network + " network"}
+	parts := []string{filepath.Base(m.Spec.Files[0].Name), text.Count(m.Size, "node"), "root " + m.Graph.Names[e.Root], network + " network"}
 	for _, constant := range m.Spec.Consts {
 		if m.Config.Consts[constant] != nil {
 			parts = append(parts, constant.Name+" = "+formatWord(m, constant.Value.Type, m.Consts[constant.Index]))

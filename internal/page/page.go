@@ -38,7 +38,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 }
 
 // WriteExplorer writes the page that takes its steps from the server that it came from.
-func WriteExplorer(w io.Writer, first *Document) error { return write(w, first, true) }
+func WriteExplorer(w io.Writer) error { return write(w, &Document{Title: "arrowcheck explore"}, true) }
 
 func write(w io.Writer, document *Document, live bool) error {
 	entry, connect := "offline.js", "'none'"

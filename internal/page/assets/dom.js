@@ -76,8 +76,3 @@ export function textWidth(text, size) {
   ruler.font = `600 ${size}px system-ui, sans-serif`;
   return ruler.measureText(text).width;
 }
-
-/** @returns {import("./document.js").Doc} */
-export function embeddedDocument() {
-  return JSON.parse(byId("document").textContent ?? "");
-}

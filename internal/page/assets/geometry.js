@@ -96,7 +96,7 @@ export class Room {
       for (const other of this.taken) cost += overlap(box, other.box) * other.weight;
       if (cost < least) [best, least] = [box, cost];
     });
-    this.take(best, 2);
+    this.take(best, 6);
     return best;
   }
 }

@@ -29,15 +29,15 @@ export function formerCell({ doc, at }, layer, node) {
   return at > 0 && idAt(at - 1) !== idAt(at) ? doc.cells[idAt(at - 1)] : undefined;
 }
 
-/** A layer's place among the graphs, or among the other arrows. @param {Doc} doc @param {number} index */
-export function arrowRank(doc, index) {
-  const graph = doc.layers[index].form === "graph";
-  return doc.layers.slice(0, index).filter((other) => isArrows(other) && (other.form === "graph") === graph).length;
+/** A pointer's place among all pointers, or a graph's among those that are on. @param {View} view @param {number} index */
+export function arrowRank({ doc, shown }, index) {
+  if (doc.layers[index].form === "graph") return Math.max(0, [...shown].filter((other) => doc.layers[other].form === "graph").indexOf(index));
+  return doc.layers.slice(0, index).filter(isArrows).length;
 }
 
-/** @param {Doc} doc @param {number} index */
-export function arrowClass(doc, index) {
-  return `arrow ${doc.layers[index].form === "graph" ? "overlay" : "pointer"} style${arrowRank(doc, index) % STYLES}`;
+/** @param {View} view @param {number} index */
+export function arrowClass(view, index) {
+  return `${view.doc.layers[index].form === "graph" ? "overlay" : "pointer"} style${arrowRank(view, index) % STYLES}`;
 }
 
 /** A colour for each true flag, and for each value of an enum but its first. @param {Doc} doc @param {number} index @param {string} text */
@@ -48,16 +48,19 @@ export function toneOf(doc, index, text) {
 }
 
 /** Draws the switches, which are also the legend. @param {View} view @param {() => void} changed */
-export function drawSwitches({ doc, shown }, changed) {
+export function drawSwitches(view, changed) {
+  const { doc, shown } = view;
   /** @param {Layer} layer @param {number} index */
   const chip = (layer, index) => {
     const sample = Array.from({ length: 31 }, (_, x) => ({ x: x + 1, y: 7 }));
-    const element = button({ class: "chip", "aria-pressed": shown.has(index), title: layer.source }, () => {
+    const legend = isArrows(layer) && shown.has(index) &&
+      svg("svg", { viewBox: "0 0 32 14" }, svg("g", { class: arrowClass(view, index) }, ...arrowParts(sample, 11)));
+    return button({ id: `layer${index}`, class: "chip", "aria-pressed": shown.has(index), title: layer.source }, () => {
       if (!shown.delete(index)) shown.add(index);
-      element.setAttribute("aria-pressed", String(shown.has(index)));
+      drawSwitches(view, changed);
+      byId(`layer${index}`).focus();
       changed();
-    }, layer.name, isArrows(layer) && svg("svg", { viewBox: "0 0 32 14" }, svg("g", { class: arrowClass(doc, index) }, ...arrowParts(sample, 11))));
-    return element;
+    }, layer.name, legend);
   };
   /** @param {string} title @param {(layer: Layer) => boolean} belongs */
   const group = (title, belongs) => {

@@ -16,7 +16,7 @@ export function placeNodes(doc, width, height) {
     return points.map((_, node) => ({ x: xs[node], y: ys[node] }));
   };
   const count = doc.nodes.length;
-  if (!doc.tree) return fit(doc.nodes.map((_, node) => onCircle(node / count - (count % 2 ? 0 : 0.5 / count), 1)));
+  if (!doc.tree) return fit(aroundEllipse(count, width / height));
 
   const hung = doc.nodes.map((_, top) => hang(doc, top));
   const depth = (/** @type {Point[]} */ points) => Math.max(...points.map((p) => p.y));
@@ -35,6 +35,16 @@ export function placeNodes(doc, width, height) {
 /** @param {number} turn Clockwise from the top. @param {number} radius */
 function onCircle(turn, radius) {
   return { x: radius * Math.sin(2 * Math.PI * turn), y: -radius * Math.cos(2 * Math.PI * turn) };
+}
+
+/** Spaces points evenly along an ellipse, clockwise from the top. @param {number} count @param {number} aspect */
+function aroundEllipse(count, aspect) {
+  const samples = Array.from({ length: 721 }, (_, i) => onCircle(i / 720, 1)).map((p) => ({ x: p.x * aspect, y: p.y }));
+  let length = 0;
+  const along = samples.map((p, i) => (length += distance(p, samples[Math.max(0, i - 1)])));
+  if (count === 2) return [{ x: 0, y: 0 }, { x: 1, y: 0 }];
+  const shift = count % 2 ? 0 : count - 0.5; // an even number has two nodes side by side at the top
+  return Array.from({ length: count }, (_, node) => samples[along.findIndex((at) => at >= (((node + shift) % count) / count) * length)]);
 }
 
 /** @param {number[]} values @param {number} length */

@@ -1,6 +1,6 @@
 /** @import { Point } from "./geometry.js" */
 /** @import { Stage } from "./stage.js" */
-import { arrowParts, arrowhead, heading, moved, pointsAlong } from "./geometry.js";
+import { arrowParts, arrowhead, distance, heading, moved, pointsAlong } from "./geometry.js";
 import { classes, shorten, svg, textWidth } from "./dom.js";
 
 const MAX_DRAWN = 48;
@@ -43,8 +43,8 @@ function drawChannel(stage, queue, animate) {
     }));
     return { labels: queue.map((id) => drawLabel(stage, id, around, (place) => heading(place, start), animate)) };
   }
-  const curve = stage.route(from, to, -0.8 * unit);
-  const route = svg("g", { class: "route" }, ...arrowParts(pointsAlong(curve, [start, end], radius * 1.12), 0.6 * unit));
+  const curve = stage.route(from, to, -Math.max(0.9 * unit, 0.09 * distance(start, end)));
+  const route = svg("g", { class: "route" }, ...arrowParts(pointsAlong(curve, [start, end], radius * 1.3), 0.6 * unit));
   const labels = queue.map((id, i) => {
     const ideal = 1 - (i + 1) / (queue.length + 1);
     const places = [0, 1, -1, 2, -2].flatMap((aside) => [0, 0.2, -0.2, 0.4, -0.4].map((shift) =>
@@ -66,7 +66,7 @@ function drawLabel(stage, id, places, direction, animate) {
   const { label, from, to, sent } = doc.flights[id];
   const lit = reason?.flights.includes(id);
   const fresh = at > 0 && sent === at;
-  const text = (lit ? "! " : "") + shorten(label, 24) + (from === to ? " ↺" : "");
+  const text = shorten(label, 24) + (from === to ? " ↺" : "");
   const [width, height] = [textWidth(text, 0.85 * unit) + 1.7 * unit, 1.4 * unit];
   const box = stage.room.place(places(width), width, height);
   const angle = direction(box);

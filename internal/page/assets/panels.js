@@ -93,6 +93,7 @@ export function drawClaims({ doc, at, claim: picked }, pick) {
       if (claim.kind !== kind) return [];
       const failure = doc.states[at].broken?.find((other) => other.claim === index);
       let [status, sign, words] = failure ? ["false", "✗", "false here"] : ["true", "✓", "true here"];
+      if (kind === "step" && at === 0) [status, sign, words] = ["unknown", "–", "about a step, and there is none yet"];
       if (claim.untracked) [status, sign, words] = ["unknown", "?", "not judged: it reads a ghost that the trace does not keep"];
       if (failure?.unknown) [status, sign, words] = ["unknown", "?", "not judged: it takes too much work"];
       const attributes = { id: `claim${index}`, class: `claim ${status}`, "aria-pressed": picked === index, title: `${claim.name} is ${words}` };
@@ -101,6 +102,6 @@ export function drawClaims({ doc, at, claim: picked }, pick) {
     return chips.length ? [html("h2", {}, title), ...chips] : [];
   };
   const focused = document.activeElement?.id;
-  fill(byId("claims"), [...group("In this state", "invariant"), ...(at > 0 ? group("On this step", "step") : [])]);
+  fill(byId("claims"), [...group("In this state", "invariant"), ...group("On this step", "step")]);
   if (focused?.startsWith("claim")) document.getElementById(focused)?.focus();
 }

@@ -13,14 +13,15 @@ export class Stage {
   /** @param {View} view */
   constructor(view) {
     const { clientWidth: width, clientHeight: height } = byId("stage-box");
-    const margin = { x: Math.min(5.5 * rem(), width / 6), y: Math.min(3 * rem(), height / 6) };
+    const few = view.doc.nodes.length <= 4;
+    const margin = { x: Math.min((few ? 8.5 : 5) * rem(), width / 5), y: Math.min((few ? 4.2 : 3) * rem(), height / 5) };
     this.view = view;
     this.points = placeNodes(view.doc, width - 2 * margin.x, height - 2 * margin.y).map((p) => ({ x: p.x + margin.x, y: p.y + margin.y }));
     /** The size of the stage's text: larger for a few nodes, smaller for a crowd. */
-    this.unit = Math.max(0.55 * rem(), Math.min(1.25 * rem(), closest(this.points) / 4.6));
+    this.unit = Math.max(0.55 * rem(), Math.min((few ? 1.45 : 1.2) * rem(), closest(this.points) / 4.6));
     this.radius = 1.15 * this.unit;
     this.room = new Room(width, height);
-    for (const point of this.points) this.room.take({ ...point, width: 2.7 * this.radius, height: 2.7 * this.radius }, 4);
+    for (const point of this.points) this.room.take({ ...point, width: 2.7 * this.radius, height: 2.7 * this.radius }, 8);
     /** @type {string[]} */
     this.omitted = [];
   }
@@ -31,8 +32,8 @@ export class Stage {
     const edges = doc.edges.map(([a, b]) => svg("path", { class: "edge", d: pathThrough([this.points[a], this.points[b]]) }));
     const layers = [...shown].filter((index) => isArrows(doc.layers[index])).sort((a, b) => b - a);
     const arrows = layers.flatMap((index) => this.arrows(index));
+    const { routes, labels } = drawMessages(this); // before the badges, since a message has fewer good places
     const nodes = doc.nodes.map((_, node) => this.node(node));
-    const { routes, labels } = drawMessages(this);
     const note = this.omitted.length > 0 && svg("text", { class: "note", x: 8, y: rem() }, `Not drawn: ${this.omitted.join(", ")}`);
     byId("stage").style.fontSize = `${this.unit}px`;
     fill(byId("stage"), [...edges, ...arrows, ...routes, ...nodes, ...labels, note]);
@@ -63,13 +64,33 @@ export class Stage {
     return curves.find((curve) => !Array.from({ length: 19 }, (_, i) => curve((i + 1) / 20)).some(blocked)) ?? curves[0];
   }
 
-  /** Asks labels to keep off a line. @param {Point[]} points */
-  reserve(points) {
+  /** Asks labels to keep off a line. @param {Point[]} points @param {number} weight */
+  reserve(points, weight) {
     const size = 0.8 * this.unit;
     let last = points[0];
     for (const point of points) {
-      if (distance(point, last) >= size) this.room.take({ ...(last = point), width: size, height: size }, 0.5);
+      if (distance(point, last) >= size) this.room.take({ ...(last = point), width: size, height: size }, weight);
     }
+  }
+
+  /**
+   * Each layer has a bend of its own. The first graph takes the curve of a pointer that joins the same nodes, as a highlighter would.
+   * @param {number} index @param {number} from @param {number} to
+   * @returns {Curve}
+   */
+  curve(index, from, to) {
+    const { doc, at, shown } = this.view;
+    const rank = arrowRank(this.view, index);
+    /** @param {number} layer @param {number} a @param {number} b */
+    const joins = (layer, a, b) => doc.cells[doc.rows[doc.states[at].rows[layer]][a]].to?.includes(b);
+    if (doc.layers[index].form === "graph" && rank === 0) {
+      const pointer = [...shown].find((other) => doc.layers[other].origin !== "def" && joins(other, from, to));
+      if (pointer !== undefined) return this.curve(pointer, from, to);
+    }
+    if (from === to) return loop(this.points[from], this.openSide(from) + 1.1 * rank, 0.75 * this.radius);
+    const straight = rank === 0 && !joins(index, to, from) && (!doc.tree || this.adjacent(from, to));
+    const step = Math.max(0.6 * this.unit, 0.05 * distance(this.points[from], this.points[to]));
+    return this.route(from, to, straight ? 0 : (1.2 + (rank % 4)) * step);
   }
 
   /** @param {number} index */
@@ -77,24 +98,17 @@ export class Stage {
     const { doc, at } = this.view;
     const { name, form } = doc.layers[index];
     const cells = cellsOf(doc, at, index);
-    const rank = arrowRank(doc, index);
     if (cells.flatMap((cell) => cell.to ?? []).length > MAX_ARROWS) {
       this.omitted.push(`the arrows of ${name}`);
       return [];
     }
-    /** @param {number} from @param {number} to @returns {Curve} */
-    const curveOf = (from, to) => {
-      if (from === to) return loop(this.points[from], this.openSide(from) + 1.1 * rank + (form === "graph" ? -1.1 : 0), 0.75 * this.radius);
-      const straight = rank === 0 && !cells[to].to?.includes(from) && (!doc.tree || this.adjacent(from, to));
-      return this.route(from, to, straight ? 0 : (0.7 + 0.6 * (rank % 4)) * this.unit);
-    };
     /** @param {number} from @param {number} to @param {string | false} change */
     const arrow = (from, to, change) => {
-      const points = pointsAlong(curveOf(from, to), [this.points[from], this.points[to]], this.radius * 1.12);
-      if (change !== "former") this.reserve(points);
+      const points = pointsAlong(this.curve(index, from, to), [this.points[from], this.points[to]], this.radius * 1.12);
+      if (change !== "former") this.reserve(points, from === to ? 3 : 0.4);
       const size = (form === "graph" ? 1.4 : from === to ? 0.65 : change === "changed" ? 1.1 : 0.85) * this.unit;
       const title = svg("title", {}, `${name}: ${doc.nodes[from]} → ${doc.nodes[to]}${change === "former" ? " before this step" : ""}`);
-      return svg("g", { class: classes(arrowClass(doc, index), change) }, title, ...arrowParts(points, size));
+      return svg("g", { class: classes(arrowClass(this.view, index), change) }, title, ...arrowParts(points, size));
     };
     return cells.flatMap((cell, from) => {
       const before = form === "graph" ? undefined : formerCell(this.view, index, from);
@@ -137,7 +151,7 @@ export class Stage {
       class: kind, x: point.x - width / 2 - grown, y: point.y - radius - grown, width: width + 2 * grown, height: 2 * (radius + grown), rx: radius + grown,
     });
     const corner = { x: point.x + width / 2, y: point.y - radius };
-    this.room.take({ ...point, width, height: 2 * radius }, 4);
+    this.room.take({ ...point, width, height: 2 * radius }, 8);
     return svg("g", { class: classes("node", acts && "acts", lit && "lit"), "data-node": node },
       svg("title", {}, doc.nodes[node]),
       lit && outline("halo", 0.5 * unit),
@@ -154,13 +168,14 @@ export class Stage {
     const line = 1.2 * unit;
     const widths = badges.map((badge) => textWidth(badge.label, 0.85 * unit) + 0.6 * unit);
     const [width, height] = [Math.max(...widths), badges.length * line];
-    const places = [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
+    const gaps = this.view.reason?.nodes.includes(node) ? [0.8, 1.8] : [0.4, 1.5];
+    const places = gaps.flatMap((gap) => [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
       const side = moved({ x: 0, y: 0 }, (Math.round(this.openSide(node) / (Math.PI / 4)) + turn) * (Math.PI / 4), 1);
       return {
-        x: this.points[node].x + side.x * (nodeWidth / 2 + 0.5 * unit) + (Math.round(side.x) * width) / 2,
-        y: this.points[node].y + side.y * (radius + 0.5 * unit) + (Math.round(side.y) * height) / 2,
+        x: this.points[node].x + side.x * (nodeWidth / 2 + gap * unit) + (Math.round(side.x) * width) / 2,
+        y: this.points[node].y + side.y * (radius + gap * unit) + (Math.round(side.y) * height) / 2,
       };
-    });
+    }));
     const box = this.room.place(places, width, height);
     return badges.map(({ label, tone, changed, off }, i) => {
       const y = box.y - height / 2 + (i + 0.5) * line;

@@ -43,7 +43,9 @@ export class Timeline {
   /** Scrolls until a row and its neighbours are in sight. @param {number} k */
   reveal(k) {
     const scroller = byId("scroller");
-    scroller.scrollTop = Math.max(Math.min(scroller.scrollTop, (k - 1) * this.row), (k + 2) * this.row - scroller.clientHeight);
+    const margin = Math.min(2.5 * this.row, scroller.clientHeight / 3);
+    const [least, most] = [(k + 1) * this.row + margin - scroller.clientHeight, k * this.row - margin];
+    scroller.scrollTop = Math.max(least, Math.min(scroller.scrollTop, most));
   }
 
   /** @param {View} view */
@@ -57,8 +59,8 @@ export class Timeline {
     const bottom = Math.min(clientHeight, this.y(doc.states.length - 0.5));
     byId("timeline").style.height = `${clientHeight}px`;
     fill(byId("timeline"), [
-      ...this.loopMarks(clientHeight),
       svg("rect", { class: "now", x: 0, y: this.y(view.at - 0.5), width: this.width, height: row }),
+      ...this.loopMarks(clientHeight),
       ...doc.nodes.map((_, node) => svg("path", { class: "lifeline", d: `M${this.x(node)} 0V${bottom}` })),
       ...[...inSight].slice(0, MAX_LINES).map((id) => this.flight(view, id, clientHeight)),
       ...rows.map((k) => this.step(view, k)),
@@ -118,7 +120,7 @@ export class Timeline {
     let x = this.x(step?.node ?? 0);
     if (taken && step?.kind !== "receive") x = step?.kind === "lose" ? this.shortOf(taken.from, taken.to) : this.x(taken.from);
     const sent = this.doc.states[k].flights.map((id) => this.doc.flights[id]).find((flight) => flight.sent === k);
-    const detail = taken?.label ?? (sent && `→ ${sent.label}`) ?? "";
+    const detail = taken?.label ?? (sent && `→ ${sent.label}`) ?? step?.effects?.join("; ") ?? "";
     const fails = step?.faults || broken?.some((failure) => failure.since === k && !failure.unknown);
     const words = svg("text", { class: "words", x: this.x(this.doc.nodes.length - 0.5) + 0.4 * this.unit, y },
       fails && svg("tspan", { class: "fails" }, "✗ "),

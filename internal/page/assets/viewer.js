@@ -72,6 +72,8 @@ export class Viewer {
     byId("length").textContent = inputById("slider").max = inputById("position").max = String(this.last);
     byId("loop-mark").hidden = !this.loops;
     byId("loop-mark").style.left = `${(100 * (doc.loop ?? 0)) / this.last}%`;
+    const sources = [...doc.rules, ...(doc.ending ? [doc.ending.property] : [])];
+    byId("source").style.setProperty("--lines", String(1 + sources.reduce((most, { text }) => Math.max(most, text.split("\n").length), 3)));
     drawSwitches(this.view, () => this.draw(false));
     this.go(at);
   }
