@@ -57,6 +57,7 @@ type Worker struct {
 	learns      bool
 	runner      *machine.Runner
 	view        value.State
+	viewed      bool // view holds the state whose transitions are being listed
 	transitions []Transition
 	canon       canonicalizer
 }
@@ -80,6 +81,7 @@ func (w *Worker) mayLearn() bool {
 // Transitions lists the transitions of a vector's first state. The list is good until the next call.
 func (w *Worker) Transitions(v *Vector) []Transition {
 	list := w.transitions[:0]
+	w.viewed = false
 	for node, code := range v.Locals[:w.nodes] {
 		own := w.own[w.index(node, code)]
 		if own.first == 0 && w.mayLearn() {
@@ -121,7 +123,10 @@ func (w *Worker) assumed(v *Vector, c *Case) (bool, *eval.Fault) {
 	if c.guardFaults || c.Move.Rule.Assume == nil {
 		return true, c.Fault
 	}
-	w.View(v, &w.view)
+	if !w.viewed {
+		w.View(v, &w.view)
+		w.viewed = true
+	}
 	enabled, fault := w.runner.Assumed(&w.view, c.Move)
 	if fault == nil {
 		fault = c.Fault
