@@ -30,7 +30,7 @@ func setupCost(flags *pflag.FlagSet) action {
 	var options cost.Options
 	var request, grant, graph string
 	addScope(flags, &options.Scope)
-	addWord(flags, &request, "request", "RULE", "the input that starts a request (default: that of the serializable property)")
+	addWord(flags, &request, "request", "RULE", "the input that starts a request (default: from the cost line or the serializable property)")
 	addWord(flags, &grant, "grant", "RULE", "the rule that grants it (default: likewise)")
 	addWord(flags, &graph, "graph", "FILE", "a weighted network, with u v weight on each line", completeFiles)
 	addSymmetry(flags, &options.NoSymmetry)

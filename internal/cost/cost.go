@@ -35,7 +35,8 @@ type Options struct {
 	Progress             func(invariants.Progress)
 }
 
-// Rules finds the request and the grant by name. For a name that is empty it takes the serializable property's rule.
+// Rules finds the request and the grant by name. For a name that is empty it takes the rule of the cost line, or else
+// of the serializable property.
 func Rules(spec *ir.Spec, requestName, grantName string) (request, grant *ir.Rule, err error) {
 	var pairs [][2]string
 	for _, p := range spec.Properties {
@@ -45,10 +46,13 @@ func Rules(spec *ir.Spec, requestName, grantName string) (request, grant *ir.Rul
 	}
 	switch pairs = slices.Compact(pairs); {
 	case requestName != "" && grantName != "":
+	case spec.Request != nil && cmp.Or(requestName, spec.Request.Name) == spec.Request.Name:
+		requestName, grantName = spec.Request.Name, cmp.Or(grantName, spec.Grant.Name)
 	case len(pairs) == 1:
 		requestName, grantName = pairs[0][0], pairs[0][1]
 	default:
-		return nil, nil, fmt.Errorf("%s has no one serializable property that names the rules; give --request RULE and --grant RULE", spec.Name)
+		return nil, nil, fmt.Errorf("%s has no cost line and no one serializable property that names the rules; "+
+			"give --request RULE and --grant RULE", spec.Name)
 	}
 	if request, err = findRule(spec, "--request", requestName); err != nil {
 		return nil, nil, err

@@ -22,6 +22,8 @@ type Spec struct {
 	Properties []*Property // without the built-in well_formed
 	Expects    []*Expect
 	Allows     []*Allow
+
+	Request, Grant *Rule // those that the cost line names, or nil
 }
 
 // WellFormed is the name of the built-in property that no rule faults.

@@ -69,6 +69,9 @@ func (c *checker) check() {
 			c.initialValue(s)
 		}
 	}
+	if d := c.directives["cost"]; d != nil {
+		c.cost(d)
+	}
 	for _, d := range c.files[0].Decls {
 		if d.Keyword == "expect" {
 			c.expectation(d)

@@ -78,6 +78,13 @@ func (c *checker) serializable(p *ir.Property, d *syntax.Decl) {
 	}
 }
 
+func (c *checker) cost(d *syntax.Decl) {
+	request, grant := c.find(rules, "input", d.Target, "input"), c.find(rules, "rule", d.Grant, ruleKeywords...)
+	if request != nil && grant != nil {
+		c.spec.Request, c.spec.Grant = request.rule, grant.rule
+	}
+}
+
 func (c *checker) propertiesNamed(names []syntax.Word, what string, keywords ...string) []*ir.Property {
 	c.distinct(names)
 	var found []*ir.Property

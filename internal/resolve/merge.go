@@ -69,7 +69,7 @@ func (c *checker) merge() {
 		for _, d := range file.Decls {
 			switch d.Keyword {
 			case "drop", "expect":
-			case "protocol", "extends", "sizes", "topology", "network":
+			case "protocol", "extends", "sizes", "topology", "network", "cost":
 				if earlier := c.directives[d.Keyword]; earlier != nil && earlier.Span.File == d.Span.File {
 					c.report(d.Span, "`%s` is already given at %s", d.Keyword, earlier.Span)
 					continue
@@ -127,6 +127,10 @@ func (c *checker) dropAll(file *syntax.File) {
 			delete(c.names[space], d.Name.Text)
 			delete(c.names[allowances], d.Name.Text)
 			c.dropped[d.Name.Text] = d.Span
+			if cost := c.directives["cost"]; space == rules && cost != nil &&
+				(cost.Target.Text == d.Name.Text || cost.Grant.Text == d.Name.Text) {
+				delete(c.directives, "cost")
+			}
 			if space == properties {
 				gone = append(gone, d.Name.Text)
 			}

@@ -12,7 +12,7 @@ func (p *parser) declaration() *Decl {
 		p.expected("`var` after `ghost`")
 	}
 	switch d.Keyword = p.next().text; d.Keyword {
-	case "protocol", "extends", "sizes", "topology", "network", "drop", "allow":
+	case "protocol", "extends", "sizes", "topology", "network", "drop", "allow", "cost":
 		p.directive(d)
 	case "const", "enum", "record", "message", "var", "def", "proc":
 		p.valueDeclaration(d)
@@ -71,7 +71,15 @@ func (p *parser) directive(d *Decl) {
 	case "allow":
 		d.Name = p.name()
 		d.Text = p.wordOf(stringToken, "the reason in double quotes").Text
+	case "cost":
+		p.requestAndGrant(d)
 	}
+}
+
+func (p *parser) requestAndGrant(d *Decl) {
+	d.Target = p.name()
+	p.expect("->")
+	d.Grant = p.name()
 }
 
 func (p *parser) sizes(d *Decl) {
@@ -192,9 +200,7 @@ func (p *parser) property(d *Decl) {
 	}
 	switch d.Keyword {
 	case "serializable":
-		d.Target = p.name()
-		p.expect("->")
-		d.Grant = p.name()
+		p.requestAndGrant(d)
 	case "proof":
 		d.Words = series(p, p.name)
 		if p.accept("given") {

@@ -9,9 +9,9 @@ var (
 	literalWords = []string{"false", "none", "self", "true"}
 
 	declarationWords = []string{
-		"action", "allow", "bound", "const", "def", "drop", "enum", "expect", "extends", "ghost", "input", "invariant", "liveness",
-		"message", "network", "proc", "proof", "protocol", "reachable", "receive", "record", "serializable", "sizes", "step",
-		"topology", "var",
+		"action", "allow", "bound", "const", "cost", "def", "drop", "enum", "expect", "extends", "ghost", "input", "invariant",
+		"liveness", "message", "network", "proc", "proof", "protocol", "reachable", "receive", "record", "serializable", "sizes",
+		"step", "topology", "var",
 	}
 	statementWords = []string{"choose", "for", "if", "let", "send"}
 )
