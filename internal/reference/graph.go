@@ -29,7 +29,8 @@ func (s scope) onGraph(op ir.Op, args []value) value {
 		return s.sink(g, args[1])
 	case ir.OpInTree:
 		forks := slices.ContainsFunc(s.nodes, func(v value) bool { return len(g.successors(v)) > 1 })
-		return boolean(!forks && g.acyclic() && len(g.items) == len(s.nodes)-1)
+		rooted := slices.ContainsFunc(s.nodes, func(v value) bool { return len(g.successors(v)) == 0 })
+		return boolean(rooted && !forks && g.acyclic() && len(g.items) == len(s.nodes)-1)
 	case ir.OpSpanningTree:
 		return boolean(s.spans(g))
 	case ir.OpBetween:

@@ -20,6 +20,7 @@ var maxStates = flag.Int("states", 2000, "the most states that the reference che
 type subject struct {
 	spec *model.Spec
 	invariants.Options
+	reopens bool // the engine replays each trace before it gives it; this also saves each and opens it again
 }
 
 func (s subject) withoutSymmetry() subject {

@@ -43,7 +43,7 @@ func eachKnownAnswer(t *testing.T, test func(*testing.T, knownAnswer, subject)) 
 }
 
 func (a knownAnswer) subject(t *testing.T, folder string) subject {
-	var s subject
+	s := subject{reopens: true}
 	flags := pflag.NewFlagSet("check", pflag.ContinueOnError)
 	flags.IntVar(&s.MinNodes, "nodes", 0, "")
 	flags.StringVar(&s.Tree, "tree", "", "")

@@ -3,7 +3,7 @@
 //
 // A long campaign takes a first seed and a count. It prints each spec that fails, shrunk:
 //
-//	go test ./internal/soundness -run Campaign -v -timeout 0 -seed 1 -specs 100000
+//	go test ./internal/soundness -run Campaign -v -timeout 0 -seed 1 -specs 100000 -states 250
 //
 // The flag -states raises the size up to which the reference checker takes part, in the known answers too.
 package soundness

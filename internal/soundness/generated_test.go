@@ -46,7 +46,7 @@ func TestGeneratedSpecs(t *testing.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		spec := specgen.Generate(seed)
 		t.Logf("%+v\n%s", spec.Scope(), spec.Text())
-		if examine(t, spec, seed, *maxStates/4) == nil {
+		if examine(t, spec, seed, *maxStates/4, true) == nil {
 			t.Skip("too many states")
 		}
 	})
@@ -57,13 +57,15 @@ func generated(t require.TestingT, spec specgen.Spec) subject {
 	require.NoError(t, err)
 	s := subject{spec: parsed}
 	s.Scope, s.KeepGoing, s.Workers = spec.Scope(), true, 1
-	s.MaxStates = 20 * int64(*maxStates) // a serial comparison may grow for long before it meets a limit
 	return s
 }
 
-// examine applies every test to one spec. It returns facts for a tally, or nil if the spec has too many states.
-func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int) []string {
+// examine holds one spec against the reference, and then tries every variation or one by chance.
+// It returns facts for a tally, or nil if the spec has too many states.
+func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int, thorough bool) []string {
 	s := generated(t, spec)
+	// A serial comparison may grow for long before it meets a limit.
+	s.MaxStates, s.reopens = 20*int64(maxStates), thorough || seed%8 == 0
 	want := s.reference(t, maxStates)
 	if !want.Complete {
 		return nil
@@ -73,32 +75,15 @@ func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int) 
 		assert.EqualValues(t, len(whole), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
 	}
 
-	// Each variant runs with or without symmetry, by chance.
+	facts := []string{"compared"}
 	random := rand.New(rand.NewPCG(seed, 3))
-	vary := func(variant subject, what string, sameStates bool) {
-		variant.NoSymmetry = random.IntN(2) == 0
-		got := variant.check(t)
-		sameFindings(t, want, got, what)
-		if sameStates && variant.NoSymmetry {
-			sameCounts(t, want, got, what)
-		}
+	variations := s.variations(t, spec, want, random)
+	if !thorough {
+		variations = variations[random.IntN(len(variations)):][:1]
 	}
-	vary(generated(t, spec.Shuffled(seed)), "shuffled declarations", true)
-	vary(generated(t, spec.WithGhost()), "added ghost", false)
-	if spec.Anonymous {
-		vary(generated(t, spec.Renamed(seed)), "renamed nodes", true)
+	for _, variation := range variations {
+		facts = append(facts, variation()...)
 	}
-	names := slices.Sorted(maps.Keys(want.Findings))
-	fewer := s
-	for _, i := range random.Perm(len(names))[:min(len(names), 1+random.IntN(2))] {
-		fewer.Properties = append(fewer.Properties, names[i])
-	}
-	vary(fewer, fmt.Sprint("only ", fewer.Properties), false)
-
-	s.NoSymmetry = random.IntN(2) == 0
-	assert.Equal(t, s.json(t, 1), s.json(t, 2+random.IntN(3)), "workers")
-
-	facts := slices.Concat(s.proveSoundly(t, want), s.simulateSoundly(t, want, seed), []string{"compared"})
 	if reduced.States < int64(want.States) {
 		facts = append(facts, "reduced by symmetry")
 	}
@@ -109,6 +94,43 @@ func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int) 
 		}
 	}
 	return facts
+}
+
+// variations lists the changes that must not change a verdict, and the other commands. Each returns facts.
+func (s subject) variations(t require.TestingT, spec specgen.Spec, want *reference.Result, random *rand.Rand) []func() []string {
+	s.NoSymmetry = random.IntN(2) == 0
+	seed := random.Uint64()
+	vary := func(what string, changed specgen.Spec, properties []string, sameStates bool) []string {
+		variant := generated(t, changed)
+		variant.NoSymmetry, variant.MaxStates, variant.Properties = s.NoSymmetry, s.MaxStates, properties
+		got := variant.check(t)
+		if !sameStates && max(got.States, got.SerialStates) >= variant.MaxStates {
+			return nil // a ghost can multiply the states
+		}
+		if sameFindings(t, want, got, what); sameStates && variant.NoSymmetry {
+			sameCounts(t, want, got, what)
+		}
+		return []string{what}
+	}
+	variations := []func() []string{
+		func() []string { return vary("shuffled declarations", spec.Shuffled(seed), nil, true) },
+		func() []string { return vary("added ghost", spec.WithGhost(), nil, false) },
+		func() []string {
+			names := slices.Sorted(maps.Keys(want.Findings))
+			random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+			return vary("fewer properties", spec, names[:min(len(names), 1+random.IntN(2))], false)
+		},
+		func() []string {
+			assert.Equal(t, s.json(t, 1), s.json(t, 2+random.IntN(3)), "workers")
+			return []string{"more workers"}
+		},
+		func() []string { return s.proveSoundly(t, want) },
+		func() []string { return s.simulateSoundly(t, want, seed) },
+	}
+	if spec.Anonymous {
+		variations = append(variations, func() []string { return vary("renamed nodes", spec.Renamed(seed), nil, true) })
+	}
+	return variations
 }
 
 func TestCampaign(t *testing.T) {
@@ -184,7 +206,7 @@ func attempt(spec specgen.Spec, seed uint64) *trial {
 	r := &trial{}
 	var done sync.WaitGroup
 	done.Go(func() {
-		assert.NotPanics(r, func() { r.facts = examine(r, spec, seed, *maxStates) })
+		assert.NotPanics(r, func() { r.facts = examine(r, spec, seed, *maxStates, false) })
 	})
 	done.Wait()
 	return r

@@ -20,6 +20,9 @@ func (s subject) replay(t require.TestingT, result invariants.PropertyResult) {
 		assert.True(t, result.Verdict != invariants.Violated || result.Unreached, "%s has no trace", result.Name)
 		return
 	}
+	if !s.reopens {
+		return
+	}
 	var file bytes.Buffer
 	require.NoError(t, result.Trace.Render(&file, "json", traces.RenderOptions{}))
 	_, err := traces.Parse(file.Bytes())

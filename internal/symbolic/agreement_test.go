@@ -255,4 +255,8 @@ func TestCornersAgreeWithThePlainRunner(t *testing.T) {
 			and min({v.x for v in nodes if v.x > 0}) == 1 and sum(y in m: y.n * y.g) < 1 and subset(root.s, {0, 1})
 			and (exists y in m: count(z in m: y == z) > 1) and {k: 0 for k in {root.x, 0}} == {k: 0 for k in 0..1}
 			and root.g + node(1).g > 1`, model.Scope{MinNodes: 2, Network: "fifo"}, 1, 80)
+	compare(t, `protocol order message a message b var x: 0..3 = 0 def next = (x + 1) % 4
+		var maybe: set of (0..1)? = {} var sure: set of 0..1 = {} var q: seq[1] of node? = [] var r: seq[1] of node = []
+		input twice { x = next x = next } input narrow { sure = maybe } input shorten { r = q } input widen { maybe = sure q = r }
+		receive take: a { } invariant i: quiet`, model.Scope{MinNodes: 2, Network: "fifo"}, 1, 60)
 }

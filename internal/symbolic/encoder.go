@@ -114,12 +114,12 @@ func (en *Encoder) Test(e *ir.Expr, s *State) (holds, faults sat.Lit) {
 	return en.And(holds, faults.Not()), faults
 }
 
-// Within returns when a state is within all bounds, and when one faults before another is found false.
+// Within returns when a state is within all bounds, and when any of them faults.
 func (en *Encoder) Within(s *State) (within, faults sat.Lit) {
 	within = sat.True
 	for _, bound := range en.machine.Spec.Bounds {
 		holds, fault := en.Test(bound.Cond, s)
-		within, faults = en.And(within, holds), en.Or(faults, en.And(within, fault))
+		within, faults = en.And(within, holds), en.Or(faults, fault)
 	}
 	return within, faults
 }
