@@ -147,7 +147,7 @@ func (s *Session) isNext(k int, step *machine.Step) bool {
 		return false
 	}
 	m, before, next := s.now.Machine, s.now.State(k), s.now.Steps[k]
-	return reflect.DeepEqual(execution.Describe(m, before, step), execution.Describe(m, before, next))
+	return step.Rule == next.Rule && reflect.DeepEqual(execution.Describe(m, before, step), execution.Describe(m, before, next))
 }
 
 // take takes an enabled step from state k. Unless it is the next step anyway, it replaces all the later ones.

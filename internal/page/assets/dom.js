@@ -40,6 +40,11 @@ export function button(attributes, act, ...children) {
   return element;
 }
 
+/** Puts a title before the chips, on the line of the first. @param {string} title @param {HTMLElement[]} chips */
+export function titled(title, chips) {
+  return chips.map((chip, i) => (i ? chip : html("div", { class: "titled" }, html("h2", {}, title), chip)));
+}
+
 /** @param {string} id */
 export function byId(id) {
   const element = document.getElementById(id);

@@ -40,10 +40,15 @@ export function loop(at, angle, radius) {
   return curve;
 }
 
-/** Points along a curve, without those within `gap` of either node. @param {Curve} curve @param {Point[]} ends @param {number} gap */
+/**
+ * Points along a curve, without those within `gap` of either end. An end with `reach` stretches that far to each side.
+ * @param {Curve} curve @param {(Point & {reach?: number})[]} ends @param {number} gap
+ */
 export function pointsAlong(curve, ends, gap) {
+  /** @param {Point} p */
+  const clear = (p) => ends.every(({ x, y, reach = 0 }) => Math.hypot(Math.max(0, Math.abs(p.x - x) - reach), p.y - y) >= gap);
   const count = Math.max(48, Math.ceil(distance(curve(0), curve(1)) / 3));
-  return Array.from({ length: count + 1 }, (_, i) => curve(i / count)).filter((p) => ends.every((end) => distance(p, end) >= gap));
+  return Array.from({ length: count + 1 }, (_, i) => curve(i / count)).filter(clear);
 }
 
 /** @param {Point[]} points */

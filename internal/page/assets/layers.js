@@ -1,6 +1,6 @@
 /** @import { Doc, Layer, View } from "./document.js" */
 import { arrowParts } from "./geometry.js";
-import { button, byId, fill, html, svg } from "./dom.js";
+import { button, byId, fill, svg, titled } from "./dom.js";
 
 /** The style sheet has this many kinds of line, and as many colours. */
 const STYLES = 5;
@@ -15,7 +15,7 @@ export function firstLayers(doc) {
   /** @param {string[]} forms @param {number} most */
   const some = (forms, most) =>
     doc.layers.flatMap((layer, i) => (layer.origin === "var" && forms.includes(layer.form) ? [i] : [])).slice(0, most);
-  return new Set([...some(["node"], 3), ...some(["bool", "enum", "int"], doc.nodes.length > 6 ? 3 : 4)]);
+  return new Set([...some(doc.nodes.length > 6 ? ["node"] : ["node", "nodes"], 3), ...some(["bool", "enum", "int"], doc.nodes.length > 6 ? 3 : 4)]);
 }
 
 /** @param {Doc} doc @param {number} at @param {number} layer */
@@ -65,7 +65,7 @@ export function drawSwitches(view, changed) {
   /** @param {string} title @param {(layer: Layer) => boolean} belongs */
   const group = (title, belongs) => {
     const chips = doc.layers.flatMap((layer, index) => (belongs(layer) ? [chip(layer, index)] : []));
-    return chips.length ? [html("h2", {}, title), ...chips] : [];
+    return titled(title, chips);
   };
   fill(byId("layers"), [
     ...group("Draw", (layer) => layer.origin !== "def"),

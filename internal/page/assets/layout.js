@@ -23,8 +23,8 @@ export function placeNodes(doc, width, height) {
   const central = hung.reduce((best, points) => (depth(points) < depth(best) ? points : best), hung[doc.root]);
   const leaves = Math.max(...central.map((p) => p.x)) + 1;
   const candidates = [
-    { liking: 1.5, points: hung[doc.root] },
-    { liking: 1.3, points: central },
+    { liking: 1.9, points: hung[doc.root] },
+    { liking: 1.4, points: central },
     { liking: 1.1, points: hung[doc.root].map((p) => ({ x: p.y, y: p.x })) },
     { liking: 1, points: central.map((p) => ({ x: p.y, y: p.x })) },
     { liking: 0.9, points: central.map((p) => onCircle((p.x + 0.5) / leaves, p.y)) },

@@ -1,5 +1,5 @@
 /** @import { Doc, Reason, Source, Step, View } from "./document.js" */
-import { button, byId, classes, fill, html } from "./dom.js";
+import { button, byId, classes, fill, html, titled } from "./dom.js";
 
 const SOURCE_TOKENS = new RegExp(
   String.raw`(#.*|"(?:\\.|[^"\\\n])*")|(?<![\p{L}\p{N}_.])(input|action|receive|when|assume|from|send|to|if|then|else|for|in|let|choose|` +
@@ -59,7 +59,7 @@ export function drawVerdict(view, go) {
   document.body.classList.toggle("witness", !failure && doc.ending?.kind === "witness");
   if (failure) {
     const { reason } = doc.states[failure.since].broken?.find((first) => first.claim === failure.claim) ?? {};
-    show(`✗ ${doc.claims[failure.claim].name} is false${failure.since < at ? ` since step ${failure.since}` : ""}`, failure.since, reason);
+    show(`✗ ${doc.claims[failure.claim].name} ${failure.since < at ? "is still" : "is"} false`, failure.since, reason);
   } else if (doc.ending) {
     const { kind, property: { name }, reason, says } = doc.ending;
     const titles = { counterexample: `✗ ${name} is violated`, witness: `✓ ${name} is reached`, induction: `✗ ${name} is not inductive` };
@@ -99,7 +99,7 @@ export function drawClaims({ doc, at, claim: picked }, pick) {
       const attributes = { id: `claim${index}`, class: `claim ${status}`, "aria-pressed": picked === index, title: `${claim.name} is ${words}` };
       return [button(attributes, () => pick(index), `${sign} ${claim.name}`)];
     });
-    return chips.length ? [html("h2", {}, title), ...chips] : [];
+    return titled(title, chips);
   };
   const focused = document.activeElement?.id;
   fill(byId("claims"), [...group("In this state", "invariant"), ...group("On this step", "step")]);

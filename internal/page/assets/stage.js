@@ -16,12 +16,16 @@ export class Stage {
     const few = view.doc.nodes.length <= 4;
     const margin = { x: Math.min((few ? 8.5 : 5) * rem(), width / 5), y: Math.min((few ? 4.2 : 3) * rem(), height / 5) };
     this.view = view;
-    this.points = placeNodes(view.doc, width - 2 * margin.x, height - 2 * margin.y).map((p) => ({ x: p.x + margin.x, y: p.y + margin.y }));
+    const places = placeNodes(view.doc, width - 2 * margin.x, height - 2 * margin.y);
+    this.names = view.doc.nodes.map((name) => shorten(name, 12));
+    const widths = this.names.map((name) => Math.max(2.3, textWidth(name, 100) / 100 + 0.9));
     /** The size of the stage's text: larger for a few nodes, smaller for a crowd. */
-    this.unit = Math.max(0.55 * rem(), Math.min((few ? 1.45 : 1.2) * rem(), closest(this.points) / 4.6));
+    this.unit = Math.max(0.55 * rem(), Math.min((few ? 1.45 : 1.2) * rem(), closest(places) / Math.max(4.6, 1.05 * Math.max(...widths))));
     this.radius = 1.15 * this.unit;
+    /** A node is a circle, which a long name stretches by `reach` to each side. */
+    this.points = places.map((p, node) => ({ x: p.x + margin.x, y: p.y + margin.y, reach: (widths[node] * this.unit) / 2 - this.radius }));
     this.room = new Room(width, height);
-    for (const point of this.points) this.room.take({ ...point, width: 2.7 * this.radius, height: 2.7 * this.radius }, 8);
+    for (const { x, y, reach } of this.points) this.room.take({ x, y, width: 2.4 * this.radius + 2 * reach, height: 2.4 * this.radius }, 12);
     /** @type {string[]} */
     this.omitted = [];
   }
@@ -87,7 +91,11 @@ export class Stage {
       const pointer = [...shown].find((other) => doc.layers[other].origin !== "def" && joins(other, from, to));
       if (pointer !== undefined) return this.curve(pointer, from, to);
     }
-    if (from === to) return loop(this.points[from], this.openSide(from) + 1.1 * rank, 0.75 * this.radius);
+    if (from === to) {
+      const { x, y, reach } = this.points[from];
+      const side = this.openSide(from) + 1.1 * rank;
+      return loop({ x: x + reach * Math.cos(side), y }, side, 0.75 * this.radius);
+    }
     const straight = rank === 0 && !joins(index, to, from) && (!doc.tree || this.adjacent(from, to));
     const step = Math.max(0.6 * this.unit, 0.05 * distance(this.points[from], this.points[to]));
     return this.route(from, to, straight ? 0 : (1.2 + (rank % 4)) * step);
@@ -139,24 +147,23 @@ export class Stage {
   node(node) {
     const { doc, at, reason } = this.view;
     const { unit, radius } = this;
-    const point = this.points[node];
+    const { x, y, reach } = this.points[node];
     const step = doc.states[at].step;
     const acts = step?.node === node && step.rule !== undefined;
     const lit = reason?.nodes.includes(node);
     const badges = this.badges(node);
-    const name = shorten(doc.nodes[node], 14);
-    const width = Math.max(2 * radius, textWidth(name, unit) + 0.7 * unit);
+    const width = 2 * (radius + reach);
     /** @param {string} kind @param {number} grown */
     const outline = (kind, grown) => svg("rect", {
-      class: kind, x: point.x - width / 2 - grown, y: point.y - radius - grown, width: width + 2 * grown, height: 2 * (radius + grown), rx: radius + grown,
+      class: kind, x: x - width / 2 - grown, y: y - radius - grown,
+      width: width + 2 * grown, height: 2 * (radius + grown), rx: radius + grown,
     });
-    const corner = { x: point.x + width / 2, y: point.y - radius };
-    this.room.take({ ...point, width, height: 2 * radius }, 8);
+    const corner = { x: x + width / 2, y: y - radius };
     return svg("g", { class: classes("node", acts && "acts", lit && "lit"), "data-node": node },
       svg("title", {}, doc.nodes[node]),
       lit && outline("halo", 0.5 * unit),
       outline(classes("body", badges.find((badge) => badge.tone)?.tone), 0),
-      svg("text", { ...point, class: "name" }, name),
+      svg("text", { x, y, class: "name" }, this.names[node]),
       lit && svg("g", { class: "alert" }, svg("circle", { cx: corner.x, cy: corner.y, r: 0.55 * unit }), svg("text", corner, "!")),
       ...this.drawBadges(node, badges, width));
   }

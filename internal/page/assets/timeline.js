@@ -121,8 +121,10 @@ export class Timeline {
     if (taken && step?.kind !== "receive") x = step?.kind === "lose" ? this.shortOf(taken.from, taken.to) : this.x(taken.from);
     const sent = this.doc.states[k].flights.map((id) => this.doc.flights[id]).find((flight) => flight.sent === k);
     const detail = taken?.label ?? (sent && `→ ${sent.label}`) ?? step?.effects?.join("; ") ?? "";
-    const fails = step?.faults || broken?.some((failure) => failure.since === k && !failure.unknown);
-    const words = svg("text", { class: "words", x: this.x(this.doc.nodes.length - 0.5) + 0.4 * this.unit, y },
+    const { ending } = this.doc;
+    const fails = step?.faults ||
+      (ending ? ending.kind !== "witness" && ending.reason.state === k : broken?.some(({ since, unknown }) => since === k && !unknown));
+    const words = svg("text", { class: "words", x: this.x(this.doc.nodes.length - 0.5) + 0.6 * this.unit, y },
       fails && svg("tspan", { class: "fails" }, "✗ "),
       svg("tspan", { class: "rule" }, step?.name ?? "start"), step && ` ${detail}`);
     return svg("g", { class: classes("event", k > at && "future"), "data-step": k },
