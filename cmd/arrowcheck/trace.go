@@ -12,6 +12,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/output"
 	"github.com/arrowcheck/arrowcheck/internal/page"
+	"github.com/arrowcheck/arrowcheck/internal/serialize"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -21,11 +22,13 @@ func init() {
 		args:    "FILE",
 		summary: "Show a saved trace as text, as a diagram or as a web page",
 		details: `FILE is what --trace-dir saved. It holds its spec, so it needs no other file.
-Without --format, the extension of --output chooses the form.`,
+Without --format, the extension of --output chooses the form.
+--serialize shows both orders as text, and the serial one in any other form.`,
 		examples: []string{
 			"trace examples/arrow-concurrent.json",
 			"trace examples/arrow-concurrent.json --output trace.html",
 			"trace examples/arrow-concurrent.json --format mermaid",
+			"trace examples/arrow-concurrent.json --serialize",
 			"trace examples/arrow-concurrent.json --step 9 --output state.dot",
 		},
 		setup: setupTrace,
@@ -40,6 +43,8 @@ var traceFormatByExtension = map[string]string{
 type traceView struct {
 	format, output string
 	step           int
+	serialize      bool
+	property       string
 }
 
 func setupTrace(flags *pflag.FlagSet) action {
@@ -47,14 +52,19 @@ func setupTrace(flags *pflag.FlagSet) action {
 	addChoice(flags, &view.format, "format", "the form", "text", "html", "mermaid", "dot", "itf", "json")
 	addCount(flags, &view.step, "step", 0, "for dot: draw the state after this step, or the first state for 0 (default: the last)")
 	addWord(flags, &view.output, "output", "FILE", "write there, and not to standard output", completeFiles)
+	flags.BoolVar(&view.serialize, "serialize", false, "reorder the steps so that one request is served at a time")
+	addWord(flags, &view.property, "property", "NAME", "for --serialize: the serializable property, if the spec has several")
 
-	return func(_ context.Context, con *console, args []string) (exitCode, error) {
+	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
 		view.format = cmp.Or(view.format, traceFormatOf(view.output))
 		options := traces.RenderOptions{Color: con.color && view.output == ""}
 		if flags.Changed("step") {
 			if options.Step = &view.step; view.format != "dot" {
 				return exitError, errors.New("--step chooses the state that --format dot draws; the other formats show every step")
 			}
+		}
+		if view.property != "" && !view.serialize {
+			return exitError, errors.New("--property needs --serialize")
 		}
 		if sameFile(args[0], view.output) {
 			return exitError, errors.New("--output names the trace itself, which would be lost")
@@ -63,11 +73,41 @@ func setupTrace(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		if view.format == "html" {
-			return exitOK, view.write(con, func(w io.Writer) error { return page.Write(w, trace) })
+		if view.serialize {
+			return view.showSerial(ctx, con, trace, options)
 		}
-		return exitOK, view.write(con, func(w io.Writer) error { return trace.Render(w, view.format, options) })
+		return exitOK, view.show(con, trace, options)
 	}
+}
+
+func (v *traceView) show(con *console, trace *traces.Trace, options traces.RenderOptions) error {
+	if v.format == "html" {
+		return v.write(con, func(w io.Writer) error { return page.Write(w, trace) })
+	}
+	return v.write(con, func(w io.Writer) error { return trace.Render(w, v.format, options) })
+}
+
+// showSerial gives both orders as text, and the serial one alone in any other format.
+func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.Trace, options traces.RenderOptions) (exitCode, error) {
+	result, err := serialize.Trace(ctx, trace, v.property)
+	if obstacle, ok := errors.AsType[*serialize.Obstacle](err); ok {
+		con.notef("%s", printableLines(obstacle.Error()))
+		if obstacle.Violation != nil {
+			return exitViolated, nil
+		}
+		return exitUnknown, nil
+	}
+	if err != nil {
+		return exitError, err
+	}
+	if v.format == "text" {
+		return exitOK, v.write(con, result.WriteText)
+	}
+	serial, err := traces.Record(result.Serial, traces.Execution)
+	if err != nil {
+		return exitError, err
+	}
+	return exitOK, v.show(con, serial, options)
 }
 
 func traceFormatOf(path string) string {

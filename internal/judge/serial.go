@@ -32,17 +32,7 @@ type Turn struct {
 
 // NewSerial prepares the serial execution, which knows no bounds and no faults of the network.
 func NewSerial(m *machine.Machine, root int, property *ir.Property) *Serial {
-	spec, config := *m.Spec, m.Config
-	spec.Bounds = nil
-	config.Spec, config.Lose, config.Duplicate = &spec, 0, 0
-	for _, bound := range m.Spec.Bounds { // so that the same ghosts are held
-		config.Properties = append(slices.Clip(config.Properties), &ir.Property{Cond: bound.Cond})
-	}
-	unbounded, err := machine.New(config)
-	if err != nil {
-		panic(err) // m was built from the same constants and types
-	}
-	runner := unbounded.NewRunner()
+	runner := m.Loosened(m.Config.Fifo, 0, 0).NewRunner()
 	runner.SetRoot(root)
 	return &Serial{property: property, runner: runner}
 }

@@ -39,6 +39,21 @@ func New(config Config) (*Machine, error) {
 	return m, nil
 }
 
+// Loosened returns the instance without its bounds and on another network. Its states hold the same ghosts.
+func (m *Machine) Loosened(fifo bool, lose, duplicate int) *Machine {
+	spec, config := *m.Spec, m.Config
+	spec.Bounds = nil
+	config.Spec, config.Fifo, config.Lose, config.Duplicate = &spec, fifo, lose, duplicate
+	for _, bound := range m.Spec.Bounds {
+		config.Properties = append(slices.Clip(config.Properties), &ir.Property{Cond: bound.Cond})
+	}
+	loosened, err := New(config)
+	if err != nil {
+		panic(err) // m was built from the same constants and types
+	}
+	return loosened
+}
+
 // Receivers lists the rules for a message's kind.
 func (m *Machine) Receivers(message value.Message) []*ir.Rule { return m.receivers[message.Kind()] }
 
