@@ -181,7 +181,7 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	search, options := newSerial(sp, property, s.shortestViolation()), s.options()
 	options.KeepEdges = true
 	graph, err := explore.Search(ctx, search, options)
-	defer graph.Close()
+	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	s.result.SerialStates += int64(graph.States())
 	switch {
 	case search.violation != nil:
@@ -194,10 +194,10 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	case !graph.Complete:
 		return unknown(stoppedEarly)
 	}
-	comparable := func(state int) bool {
+	isComparable := func(state int) bool {
 		return search.learning.isComparable(&search.learning.current, search.learning.transitionsOf(graph.Key(state)))
 	}
-	if always, err := graph.AlwaysReaches(ctx, comparable); err != nil {
+	if always, err := graph.AlwaysReaches(ctx, isComparable); err != nil {
 		return unknown(s.reasonFor(err, nil))
 	} else if !always {
 		return unknown("some execution cannot be continued to a point of comparison")

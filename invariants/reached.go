@@ -38,7 +38,7 @@ func reachableFacts(ctx context.Context, job instanceJob, states []*value.State)
 		return guard(states)
 	}
 	graph, stopped := explore.Search(ctx, search, options)
-	defer graph.Close()
+	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	if graph.States() > 0 && graph.Path(0) != nil {
 		mostMessages = max(mostMessages, sp.scan(graph, states, reached))
 	}

@@ -134,11 +134,12 @@ func (s *simulation) walkAll(ctx context.Context, index int) (*walkOutcome, erro
 			return nil
 		})
 		for i, outcome := range outcomes {
-			if errs[i] != nil {
+			switch {
+			case errs[i] != nil:
 				return nil, errs[i]
-			} else if s.stopsBefore(ctx, total, outcome) {
+			case s.stopsBefore(ctx, total, outcome):
 				return total, nil
-			} else if outcome.hasViolation() && !s.KeepGoing {
+			case outcome.hasViolation() && !s.KeepGoing:
 				outcome.walks += total.walks // the other counts are this walk's alone, which makes shards agree
 				return outcome, nil
 			}

@@ -1,6 +1,7 @@
 package induction
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/analysis"
@@ -22,7 +23,7 @@ func (p *prover) replay(state *value.State, move machine.Move, row int) (*execut
 		e := p.execution(p.Machine.Config.Roots[0], state, step)
 		if err := p.confirm(e, row); err == nil {
 			return e, nil
-		} else if err != errMismatch {
+		} else if !errors.Is(err, errMismatch) {
 			return nil, err
 		}
 	}

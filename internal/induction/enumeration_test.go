@@ -134,7 +134,10 @@ func byEnumeration(p *prover, states iter.Seq[*value.State]) (broken summary, va
 		}
 	}
 	for _, start := range p.starts {
-		for state := range start.States() {
+		for state, err := range start.States() {
+			if err != nil {
+				panic(err)
+			}
 			judge(Initially, state, state)
 		}
 	}

@@ -165,7 +165,7 @@ func TestWorkersAndSymmetryChangeNoCell(t *testing.T) {
 		for _, row := range grid.Cells {
 			for _, cell := range row {
 				if e := cell.Counterexample; e != nil {
-					all = append(all, fmt.Sprint(e.Initial.AppendKey(nil), e.Describe(1)))
+					all = append(all, fmt.Sprint(string(e.Initial.AppendKey(nil)), e.Describe(1)))
 				}
 			}
 		}

@@ -148,8 +148,8 @@ func (t *Tables) internLocal(node int, vars []value.Value) uint32 {
 	}
 	t.locals[t.index(node, code)].vars = vars
 	t.describeLocal(node, code)
-	real := t.internLocal(node, t.RealVars(vars))
-	t.locals[t.index(node, code)].real = real
+	realCode := t.internLocal(node, t.RealVars(vars))
+	t.locals[t.index(node, code)].real = realCode
 	return code
 }
 
@@ -174,8 +174,8 @@ func (t *Tables) internItem(it item) uint32 {
 	t.describeItem(id)
 	if it.tag.hasMessage() {
 		it.message = t.RealMessage(it.message)
-		real := t.internItem(it)
-		t.items[id].real = real
+		realID := t.internItem(it)
+		t.items[id].real = realID
 	}
 	return id
 }

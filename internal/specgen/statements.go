@@ -182,12 +182,12 @@ func (s scope) mapLoop() string {
 
 // send fills the fields that are not given with random values.
 func (s scope) send(m *message, to string, given ...string) string {
-	args := append(given, mapped(m.fields[len(given):], func(field term) string {
+	args := slices.Concat(given, mapped(m.fields[len(given):], func(field term) string {
 		if field.ghost {
 			return s.forGhost().deeper().stored(field.typ)
 		}
 		return s.deeper().stored(field.typ)
-	})...)
+	}))
 	return "send " + m.name + s.withTint(args, "shade") + " to " + to
 }
 

@@ -102,9 +102,10 @@ func (en *Encoder) quiet() sat.Lit {
 	var busy []sat.Lit
 	for en.self = range en.machine.Size {
 		for _, rule := range en.machine.Spec.Rules {
-			if rule.Kind == ir.Action {
+			switch rule.Kind {
+			case ir.Action:
 				busy = append(busy, en.canAct(rule))
-			} else if rule.Kind == ir.Receive {
+			case ir.Receive:
 				busy = append(busy, en.canReceive(rule))
 			}
 		}

@@ -35,6 +35,18 @@ func Node(t testing.TB, script string, args ...string) *exec.Cmd {
 	return exec.CommandContext(t.Context(), node, append([]string{filepath.Join(tools, script)}, args...)...)
 }
 
+// Build compiles the arrowcheck command into a folder of its own, and returns its path.
+func Build(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "arrowcheck")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", path, "./cmd/arrowcheck")
+	build.Dir = Repo()
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return path
+}
+
 // missing fails in CI, so that a test cannot pass there by being skipped.
 func missing(t testing.TB, what string) {
 	t.Helper()

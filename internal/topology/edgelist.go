@@ -31,7 +31,8 @@ func (r row) errorf(format string, args ...any) error {
 func (r row) String() string { return quote(r.labels[0]) + "-" + quote(r.labels[1]) }
 
 func (r *row) parse(line string, table *columns, weighted bool) error {
-	fields, ok := line, true
+	fields := line
+	var ok bool
 	if table != nil {
 		if fields, ok = table.pick(line); !ok {
 			return r.errorf("expected the header's %d columns, but found %.60q", table.count, line)

@@ -128,7 +128,7 @@ func (t *Table) Insert(keys []uint64, fresh, numbers []uint32, scratch *[]uint64
 }
 
 func (t *Table) fill(slot, key []uint64, segment int) {
-	for i, word := range key {
+	for i, word := range key { //nolint:staticcheck // for a few words, copy's call costs more than the loop
 		slot[i] = word
 	}
 	if t.stride > t.width {
@@ -255,7 +255,7 @@ func (t *Table) rehash(slots []uint64) {
 		key := slots[:t.width]
 		segment, offset := t.home(Hash(key))
 		slot := t.probe(t.segments[segment], offset, key)
-		for i, word := range slots[:t.stride] {
+		for i, word := range slots[:t.stride] { //nolint:staticcheck // as in fill
 			slot[i] = word
 		}
 		t.loads[segment]++
