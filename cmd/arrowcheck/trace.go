@@ -29,7 +29,7 @@ Without --format, the extension of --output chooses the form.
 			"trace examples/arrow-concurrent.json --output trace.html",
 			"trace examples/arrow-concurrent.json --format mermaid",
 			"trace examples/arrow-concurrent.json --serialize",
-			"trace examples/arrow-concurrent.json --step 9 --output state.dot",
+			"trace examples/arrow-concurrent.json --step 12 --output state.dot",
 		},
 		setup: setupTrace,
 	})
