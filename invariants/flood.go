@@ -20,11 +20,19 @@ func floodGuard(m *machine.Machine) func(states int) error {
 			return nil
 		}
 		asked = true
-		if move, floods := findFlood(m); floods {
-			return &limitError{fmt.Sprintf("%s; --max-states searches further", machine.TooManyMessages(move, maxInTransit))}
+		if err := floodOf(m); err != nil {
+			return fmt.Errorf("%w; --max-states searches further", err)
 		}
 		return nil
 	}
+}
+
+// floodOf returns an error if it finds an execution that passes the limit on messages.
+func floodOf(m *machine.Machine) error {
+	if move, floods := findFlood(m); floods {
+		return &limitError{machine.TooManyMessages(move, maxInTransit).Error()}
+	}
+	return nil
 }
 
 // findFlood takes the steps that leave most in transit, until that passes the limit or stops growing.

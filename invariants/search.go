@@ -132,6 +132,11 @@ func (s *instanceSearch) record(graph *explore.Graph, err error) {
 	switch {
 	case err != nil:
 		s.undecided = s.reasonFor(err, graph)
+		if errors.Is(err, memory.ErrExhausted) {
+			if flood := floodOf(safety.Machine); flood != nil {
+				s.undecided += "; no budget would be enough: " + flood.Error()
+			}
+		}
 	case pastLimit != nil:
 		s.undecided = pastLimit.fault.Error()
 	}

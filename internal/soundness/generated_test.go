@@ -70,6 +70,9 @@ func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int, 
 	if !want.Complete {
 		return nil
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(want.Findings)), func(f reference.Finding) bool { return f.Limited }) {
+		want = s.reference(t, 20*maxStates) // its serial comparison keeps ghosts, and so has more states than the engine's
+	}
 	reduced := s.agree(t, want)
 	if whole, _, _ := want.Groups(); spec.Symmetric {
 		assert.EqualValues(t, len(whole), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)

@@ -53,6 +53,9 @@ func ReadFile(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return "", TooLarge(path, limit)
+	}
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if err != nil {
 		return "", err
