@@ -82,7 +82,9 @@ func (c *command) help() string {
 		fmt.Fprintf(&help, "\n%s\n", strings.TrimSpace(c.details))
 	}
 	flags, _ := c.flagSet()
-	fmt.Fprintf(&help, "\nFlags:\n%s\nExamples:\n", flags.FlagUsagesWrapped(helpWidth))
+	const boolValues = "[=true|false]" // nobody needs to type them
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), boolValues, strings.Repeat(" ", len(boolValues)))
+	fmt.Fprintf(&help, "\nFlags:\n%s\nExamples:\n", usages)
 	for _, example := range c.examples {
 		fmt.Fprintf(&help, "  arrowcheck %s\n", example)
 	}

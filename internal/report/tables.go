@@ -93,13 +93,17 @@ func (d runDocument) instanceDetail(instance *invariants.InstanceResult) string 
 	if verdict == invariants.Unknown && d.run.Command == "check" && !instance.Complete {
 		return fmt.Sprintf("complete to depth %d", instance.Depth)
 	}
-	const mostNamed = 4
 	var names []string
 	for _, property := range instance.Properties {
 		if property.Verdict == verdict && !isClean(verdict) {
 			names = append(names, property.Name)
 		}
 	}
+	return someOf(names)
+}
+
+func someOf(names []string) string {
+	const mostNamed = 4
 	if len(names) > mostNamed {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed-1], ", "), len(names)-mostNamed+1)
 	}
@@ -110,17 +114,33 @@ func isClean(verdict invariants.Verdict) bool {
 	return verdict == invariants.Holds || verdict == invariants.Passed
 }
 
-// propertyTable gives each property's text if it holds, and otherwise what stands in its way.
 func propertyTable(spec *invariants.SpecResult) table {
 	t := table{header: []string{"property", "kind", "verdict", "meaning"}}
 	for _, property := range spec.Properties {
-		meaning := property.Text
-		if !isClean(property.Verdict) && property.Reason != "" {
-			meaning = "(" + property.Reason + ")"
-		}
-		t.rows = append(t.rows, []string{property.Name, property.Kind, string(property.Verdict), meaning})
+		t.rows = append(t.rows, []string{property.Name, property.Kind, string(property.Verdict), property.Text})
 	}
 	return t.withoutEmptyColumns()
+}
+
+// reasons explains the verdicts that no counterexample does, in one line for all that share a reason.
+func (d runDocument) reasons(spec *invariants.SpecResult) []string {
+	shown := d.counterexamples()
+	var reasons []string
+	names := map[string][]string{}
+	for _, property := range spec.Properties {
+		explains := func(f finding) bool { return f.instance.Spec == spec.Name && f.property.Name == property.Name }
+		if isClean(property.Verdict) || slices.ContainsFunc(shown, explains) {
+			continue
+		}
+		reason := joinNonEmpty(": ", string(property.Verdict), property.Reason)
+		if names[reason] = append(names[reason], property.Name); len(names[reason]) == 1 {
+			reasons = append(reasons, reason)
+		}
+	}
+	for i, reason := range reasons {
+		reasons[i] += " (" + someOf(names[reason]) + ")"
+	}
+	return reasons
 }
 
 func (d runDocument) coverageTable(spec *invariants.SpecResult) table {
@@ -141,7 +161,7 @@ func (d runDocument) coverageTable(spec *invariants.SpecResult) table {
 
 // notes lists, each once, what a reader needs in order to judge a spec's verdicts.
 func (d runDocument) notes(spec *invariants.SpecResult) []string {
-	notes := slices.Clone(spec.Notes)
+	notes := append(d.reasons(spec), spec.Notes...)
 	add := func(note string) {
 		if note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
