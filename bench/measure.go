@@ -1,0 +1,85 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/arrowcheck/arrowcheck/invariants"
+)
+
+// measure is one complete search.
+type measure struct {
+	tool                           string
+	states, transitions, peakBytes int64
+	seconds                        float64
+}
+
+func (m measure) time() string { return fmt.Sprintf("%.2f s", m.seconds) }
+
+func (m measure) memory() string { return fmt.Sprintf("%.0f", float64(m.peakBytes)/float64(m.states)) }
+
+// runner starts the checkers. After its first error it starts no more.
+type runner struct {
+	binary  string
+	repeats int
+	err     error
+}
+
+func (r *runner) require(ok bool, format string, args ...any) {
+	if !ok && r.err == nil {
+		r.err = fmt.Errorf(format, args...)
+	}
+}
+
+// output runs a program on two cores.
+func (r *runner) output(program string, args ...string) ([]byte, *os.ProcessState) {
+	if r.err != nil {
+		return nil, nil
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOMAXPROCS=2"), os.Stderr
+	out, err := cmd.Output()
+	r.require(err == nil, "%s: %v", cmd, err)
+	return out, cmd.ProcessState
+}
+
+// check times arrowcheck's whole process.
+func (r *runner) check(args string) measure {
+	var runs []measure
+	for range r.repeats {
+		start := time.Now()
+		out, process := r.output(r.binary, strings.Fields("check --format json "+args)...)
+		seconds := time.Since(start).Seconds()
+		var report invariants.Report
+		if r.err = cmp.Or(r.err, json.Unmarshal(out, &report)); r.err != nil {
+			return measure{}
+		}
+		instance, usage := report.Instances[0], process.SysUsage().(*syscall.Rusage)
+		runs = append(runs, measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss << 10, seconds})
+		log.Printf("%.2f s: arrowcheck check %s", seconds, args)
+	}
+	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
+	return runs[len(runs)/2]
+}
+
+// peer times a peer's search, without the time that compiling its model takes.
+func (r *runner) peer(tool, model, nodes string) measure {
+	m := measure{tool: tool}
+	if out, _ := r.output("bench/peers/run-peer", tool, model, nodes); r.err == nil {
+		var compiling float64
+		_, r.err = fmt.Sscanf(string(out), "states=%d build_s=%f search_s=%f peak_kb=%d", &m.states, &compiling, &m.seconds, &m.peakBytes)
+		m.peakBytes <<= 10
+		log.Printf("%.2f s: %s %s %s", m.seconds, tool, model, nodes)
+	}
+	return m
+}
