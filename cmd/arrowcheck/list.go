@@ -15,8 +15,8 @@ func init() {
 	register(&command{
 		name:    "list",
 		summary: "Name the bundled specs",
-		details: `The second column is what the spec's expect lines say of its own settings: "violated" marks
-a protocol with a known bug.`,
+		details: `The second column is what the spec's expect lines say of its own settings: "violated" if check
+finds a violation, "unproved" if check finds none but prove does, and otherwise "holds".`,
 		examples: []string{"list"},
 		setup:    func(*pflag.FlagSet) action { return runList },
 	})
@@ -33,20 +33,24 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 		width = max(width, len(name))
 	}
 	for i, spec := range loaded {
-		program, expected := spec.Program(), "holds"
-		if slices.ContainsFunc(program.Expects, func(e *ir.Expect) bool { return failsAsWritten(program, e) }) {
-			expected = "violated"
-		}
-		con.printf("%-*s  %-8s  %s\n", width, names[i], expected, program.Text)
+		con.printf("%-*s  %-8s  %s\n", width, names[i], expectedOf(spec.Program()), spec.Program().Text)
 	}
 	return exitOK, nil
 }
 
-// failsAsWritten reports whether an expect line says that check finds a violation with no flag given.
-func failsAsWritten(spec *ir.Spec, expect *ir.Expect) bool {
-	overrides := len(expect.Consts) > 0 || expect.Network != "" || expect.Lose > 0 || expect.Duplicate > 0
-	checked := len(expect.Properties) == 0 || slices.ContainsFunc(expect.Properties, func(name string) bool {
-		return !runner.IsProof(spec, name)
-	})
-	return !expect.Holds && !overrides && checked && expect.MinNodes <= spec.MaxNodes
+// expectedOf says what the expect lines promise for a run with no flag given.
+func expectedOf(spec *ir.Spec) string {
+	expected := "holds"
+	for _, expect := range spec.Expects {
+		overrides := len(expect.Consts) > 0 || expect.Network != "" || expect.Lose > 0 || expect.Duplicate > 0
+		if expect.Holds || overrides || expect.MinNodes > spec.MaxNodes {
+			continue
+		}
+		checked := func(name string) bool { return !runner.IsProof(spec, name) }
+		if len(expect.Properties) == 0 || slices.ContainsFunc(expect.Properties, checked) {
+			return "violated"
+		}
+		expected = "unproved"
+	}
+	return expected
 }
