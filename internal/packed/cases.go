@@ -1,6 +1,7 @@
 package packed
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/eval"
@@ -28,6 +29,7 @@ type Detail struct {
 	Fault *eval.Fault
 
 	guardFaults bool // so its assume is never looked at
+	laterChoice bool // an earlier case has the same move
 }
 
 // span is a run of cases. The zero value is one that is not known yet.
@@ -91,7 +93,7 @@ func (w *Worker) Transitions(v *Vector) []Transition {
 			if c := &w.cases[i]; c.Plain {
 				list = append(list, Transition{Case: c, Taken: -1})
 			} else if enabled, fault := w.assumed(v, c); enabled {
-				list = append(list, Transition{c, -1, fault})
+				list = append(list, Transition{c, -1, cmp.Or(fault, c.Fault)})
 			}
 		}
 	}
@@ -119,19 +121,17 @@ func (w *Worker) Transitions(v *Vector) []Transition {
 	return list
 }
 
+// assumed reports whether a case is a transition. A faulting assume is one transition, whatever the rule would choose.
 func (w *Worker) assumed(v *Vector, c *Case) (bool, *eval.Fault) {
 	if c.guardFaults || c.Move.Rule.Assume == nil {
-		return true, c.Fault
+		return true, nil
 	}
 	if !w.viewed {
 		w.View(v, &w.view)
 		w.viewed = true
 	}
 	enabled, fault := w.runner.Assumed(&w.view, c.Move)
-	if fault == nil {
-		fault = c.Fault
-	}
-	return enabled, fault
+	return enabled && (fault == nil || !c.laterChoice), fault
 }
 
 func (w *Worker) networkAllows(v *Vector, kind machine.MoveKind) bool {
@@ -231,8 +231,10 @@ func (t *Tables) learnMove(code uint32, move machine.Move) {
 	if enabled, fault := t.runner.Guard(vars, move); fault != nil {
 		t.addCase(code, move, eval.Effect{Fault: fault}).guardFaults = true
 	} else if enabled {
+		first := len(t.cases)
 		for effect := range t.runner.Effects(vars, move) {
-			t.addCase(code, move, effect)
+			later := len(t.cases) > first
+			t.addCase(code, move, effect).laterChoice = later
 			if t.owed > t.pool.Room() {
 				return // Account is about to end the search
 			}
