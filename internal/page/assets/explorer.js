@@ -128,7 +128,8 @@ class Explorer {
     };
     return button(attributes, () => this.enqueue(() => this.take(index, seen)),
       index < 9 && html("kbd", {}, String(index + 1)),
-      html("span", { class: "who" }, this.viewer.view.doc.nodes[move.node]), " ", html("b", {}, move.name), move.in && ` ${move.in}`,
+      html("span", { class: "who" }, this.viewer.view.doc.nodes[move.node]), " ", html("b", {}, move.name), " ",
+      move.in && html("span", { class: "takes" }, move.in),
       html("small", { class: classes(move.faults && "fails") }, move.obstacle ?? move.effects?.join("; ")));
   }
 

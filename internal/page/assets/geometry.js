@@ -41,12 +41,13 @@ export function loop(at, angle, radius) {
 }
 
 /**
- * Points along a curve, without those within `gap` of either end. An end with `reach` stretches that far to each side.
- * @param {Curve} curve @param {(Point & {reach?: number})[]} ends @param {number} gap
+ * Points along a curve, without those within `gap` of either end. An end with `reach` stretches that far to each side,
+ * and one with `halo` that far all round.
+ * @param {Curve} curve @param {(Point & {reach?: number, halo?: number})[]} ends @param {number} gap
  */
 export function pointsAlong(curve, ends, gap) {
   /** @param {Point} p */
-  const clear = (p) => ends.every(({ x, y, reach = 0 }) => Math.hypot(Math.max(0, Math.abs(p.x - x) - reach), p.y - y) >= gap);
+  const clear = (p) => ends.every(({ x, y, reach = 0, halo = 0 }) => Math.hypot(Math.max(0, Math.abs(p.x - x) - reach), p.y - y) >= gap + halo);
   const count = Math.max(48, Math.ceil(distance(curve(0), curve(1)) / 3));
   return Array.from({ length: count + 1 }, (_, i) => curve(i / count)).filter(clear);
 }
@@ -57,8 +58,15 @@ export function pathThrough(points) {
 }
 
 /** @param {Point} tip @param {number} angle @param {number} size */
-export function arrowhead(tip, angle, size) {
+function arrowhead(tip, angle, size) {
   const corners = [tip, moved(tip, angle + Math.PI - 0.45, size), moved(tip, angle + Math.PI + 0.45, size)];
+  return svg("path", { class: "head", d: pathThrough(corners) + "Z" });
+}
+
+/** A head with a deep notch, whose direction is plain without a line. @param {Point} centre @param {number} angle @param {number} size */
+export function dart(centre, angle, size) {
+  const tip = moved(centre, angle, size / 2);
+  const corners = [tip, moved(tip, angle + Math.PI - 0.36, 1.07 * size), moved(tip, angle, -0.62 * size), moved(tip, angle + Math.PI + 0.36, 1.07 * size)];
   return svg("path", { class: "head", d: pathThrough(corners) + "Z" });
 }
 
@@ -91,14 +99,18 @@ export class Room {
     this.taken.push({ box, weight });
   }
 
-  /** Takes the best of the places; of equals, the earliest. @param {Point[]} places @param {number} width @param {number} height */
-  place(places, width, height) {
+  /**
+   * Takes the best of the places; of equals, the earliest.
+   * @param {Point[]} places @param {number} width @param {number} height
+   * @param {number} [overlooked] The weight of the boxes that this one is meant to touch.
+   */
+  place(places, width, height, overlooked) {
     let best = { ...places[0], width, height };
     let least = Infinity;
     places.forEach((place, rank) => {
       const box = { ...place, width, height };
-      let cost = rank * height * 0.25 + 3 * (width * height - overlap(box, this.whole));
-      for (const other of this.taken) cost += overlap(box, other.box) * other.weight;
+      let cost = rank * height * 0.25 + 20 * (width * height - overlap(box, this.whole));
+      for (const other of this.taken) if (other.weight !== overlooked) cost += overlap(box, other.box) * other.weight;
       if (cost < least) [best, least] = [box, cost];
     });
     this.take(best, 6);

@@ -10,12 +10,17 @@ export function isArrows(layer) {
   return layer.form === "graph" || (layer.origin !== "def" && (layer.form === "node" || layer.form === "nodes"));
 }
 
+/** With this many nodes, the stage shows less at each. @param {Doc} doc */
+export function isCrowd(doc) {
+  return doc.nodes.length > 6;
+}
+
 /** The layers that are on at first: a few pointers, and a few variables with short values. @param {Doc} doc */
 export function firstLayers(doc) {
   /** @param {string[]} forms @param {number} most */
   const some = (forms, most) =>
     doc.layers.flatMap((layer, i) => (layer.origin === "var" && forms.includes(layer.form) ? [i] : [])).slice(0, most);
-  return new Set([...some(doc.nodes.length > 6 ? ["node"] : ["node", "nodes"], 3), ...some(["bool", "enum", "int"], doc.nodes.length > 6 ? 3 : 4)]);
+  return new Set([...some(isCrowd(doc) ? ["node"] : ["node", "nodes"], 3), ...some(["bool", "enum", "int"], isCrowd(doc) ? 3 : 4)]);
 }
 
 /** @param {Doc} doc @param {number} at @param {number} layer */

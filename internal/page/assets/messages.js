@@ -1,6 +1,6 @@
 /** @import { Curve, Point } from "./geometry.js" */
 /** @import { Stage } from "./stage.js" */
-import { arc, arrowParts, arrowhead, distance, heading, moved, pointsAlong } from "./geometry.js";
+import { arc, arrowParts, dart, distance, heading, moved, pointsAlong } from "./geometry.js";
 import { classes, shorten, svg, textWidth } from "./dom.js";
 
 const MAX_DRAWN = 48;
@@ -38,7 +38,7 @@ function drawChannel(stage, queue, animate) {
   const { unit, radius } = stage;
   if (from === to) {
     /** @param {number} width */
-    const around = (width) => [1.7, 3.2, 4.7].flatMap((away) => [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
+    const around = (width) => [2.1, 3.4, 4.7].flatMap((away) => [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
       const side = moved({ x: 0, y: 0 }, stage.openSide(from) + (turn * Math.PI) / 4, 1);
       return { x: start.x + side.x * (radius + away * unit + width / 2 - 0.6 * unit), y: start.y + side.y * (radius + away * unit) };
     }));
@@ -76,15 +76,15 @@ function drawLabel(stage, id, places, direction, animate) {
   const lost = !doc.states[at].flights.includes(id);
   const fresh = at > 0 && sent === at;
   const text = (lost ? "lost: " : "") + shorten(label, 24);
-  const [width, height] = [textWidth(text, 0.85 * unit) + 1.7 * unit, 1.4 * unit];
+  const [width, height] = [textWidth(text, 0.85 * unit) + 1.85 * unit, 1.4 * unit];
   const box = stage.room.place(places(width), width, height);
   const angle = direction(box);
   const side = Math.cos(angle) < -0.01 ? -1 : 1;
   const element = svg("g", { class: classes("message", fresh && "changed", lit && "lit", lost && "lost"), "data-flight": id },
     svg("title", {}, `${label} from ${doc.nodes[from]} to ${doc.nodes[to]}`),
     svg("rect", { x: box.x - width / 2, y: box.y - height / 2, width, height, rx: height / 2 }),
-    svg("text", { x: box.x - side * 0.35 * unit, y: box.y }, text),
-    arrowhead(moved({ x: box.x + side * (width / 2 - 0.7 * unit), y: box.y }, angle, 0.36 * unit), angle, 0.7 * unit));
+    svg("text", { x: box.x - side * 0.42 * unit, y: box.y }, text),
+    dart({ x: box.x + side * (width / 2 - 0.7 * unit), y: box.y }, angle, 0.85 * unit));
   if (animate && fresh) {
     const { x, y } = stage.points[from];
     element.animate([{ transform: `translate(${x - box.x}px, ${y - box.y}px)`, opacity: 0.2 }, {}], { duration: 300, easing: "ease-out" });

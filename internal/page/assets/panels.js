@@ -38,8 +38,9 @@ export function drawCaption({ doc, at }) {
   ]);
 }
 
-/** A reason quotes the spec between backticks. @param {Reason} reason */
-function reasonLines(reason) {
+/** A reason quotes the spec between backticks, unless a node's name has one too. @param {Doc} doc @param {Reason} reason */
+function reasonLines(doc, reason) {
+  if (doc.nodes.some((name) => name.includes("`"))) return reason.lines.map((line) => html("p", {}, line));
   return reason.lines.map((line) => html("p", {}, ...line.split(/(`[^`]*`)/).map((part, i) => (i % 2 ? html("code", {}, part.slice(1, -1)) : part))));
 }
 
@@ -52,7 +53,7 @@ export function drawVerdict(view, go) {
   const show = (title, state, reason, says) => fill(box, [
     html("h2", {}, title, state !== at && button({}, () => go(state), `Go to step ${state}`)),
     says && html("p", { class: "says" }, says),
-    ...(reason ? reasonLines(reason) : []),
+    ...(reason ? reasonLines(doc, reason) : []),
   ]);
   box.hidden = !failure && !doc.ending;
   box.className = classes("card", (view.reason || failure) && "reached");

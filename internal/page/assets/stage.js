@@ -1,12 +1,15 @@
 /** @import { View } from "./document.js" */
 /** @import { Curve, Point } from "./geometry.js" */
 import { Room, arc, arrowParts, distance, heading, loop, moved, pathThrough, pointsAlong } from "./geometry.js";
-import { arrowClass, arrowRank, cellsOf, formerCell, isArrows, toneOf } from "./layers.js";
+import { arrowClass, arrowRank, cellsOf, formerCell, isArrows, isCrowd, toneOf } from "./layers.js";
 import { byId, classes, fill, rem, shorten, svg, textWidth } from "./dom.js";
 import { closest, placeNodes } from "./layout.js";
 
 /** Past this many, a layer's arrows are left out and the stage says so. */
 const MAX_ARROWS = 300;
+
+/** Nothing is worse for a label to cover than a node. */
+const NODE_WEIGHT = 12;
 
 /** Stage draws one state: the topology, the nodes with their values, and the arrows. */
 export class Stage {
@@ -14,18 +17,28 @@ export class Stage {
   constructor(view) {
     const { clientWidth: width, clientHeight: height } = byId("stage-box");
     const few = view.doc.nodes.length <= 4;
-    const margin = { x: Math.min((few ? 8.5 : 5) * rem(), width / 5), y: Math.min((few ? 4.2 : 3) * rem(), height / 5) };
+    const margin = { x: Math.min((few ? 8.5 : 5) * rem(), width / 5), y: Math.min((few ? 4.6 : 3.5) * rem(), height / 5) };
     this.view = view;
     const places = placeNodes(view.doc, width - 2 * margin.x, height - 2 * margin.y);
     this.names = view.doc.nodes.map((name) => shorten(name, 12));
     const widths = this.names.map((name) => Math.max(2.3, textWidth(name, 100) / 100 + 0.9));
-    /** The size of the stage's text: larger for a few nodes, smaller for a crowd. */
-    this.unit = Math.max(0.55 * rem(), Math.min((few ? 1.45 : 1.2) * rem(), closest(places) / Math.max(4.6, 1.05 * Math.max(...widths))));
+    const watched = view.doc.layers.filter((layer, index) => view.shown.has(index) && layer.origin === "def" && !layer.global).length;
+    const spacing = Math.max(4.6 + 1.1 * Math.min(watched, 2), 1.05 * Math.max(...widths));
+    /** The size of the stage's text: larger for a few nodes, smaller for a crowd or when each node has more to show. */
+    this.unit = Math.max(0.55 * rem(), Math.min((few ? 1.45 : 1.2) * rem(), closest(places) / spacing));
     this.radius = 1.15 * this.unit;
-    /** A node is a circle, which a long name stretches by `reach` to each side. */
-    this.points = places.map((p, node) => ({ x: p.x + margin.x, y: p.y + margin.y, reach: (widths[node] * this.unit) / 2 - this.radius }));
+    /** A node is a circle, which a long name stretches by `reach` to each side. One that is lit has a `halo`. */
+    this.points = places.map((p, node) => ({
+      x: p.x + margin.x,
+      y: p.y + margin.y,
+      reach: (widths[node] * this.unit) / 2 - this.radius,
+      halo: view.reason?.nodes.includes(node) ? 0.4 * this.unit : 0,
+    }));
     this.room = new Room(width, height);
-    for (const { x, y, reach } of this.points) this.room.take({ x, y, width: 2.4 * this.radius + 2 * reach, height: 2.4 * this.radius }, 12);
+    for (const { x, y, reach, halo } of this.points) {
+      const height = 2.4 * this.radius + 2 * halo;
+      this.room.take({ x, y, width: height + 2 * reach, height }, NODE_WEIGHT);
+    }
     /** @type {string[]} */
     this.omitted = [];
   }
@@ -92,9 +105,9 @@ export class Stage {
       if (pointer !== undefined) return this.curve(pointer, from, to);
     }
     if (from === to) {
-      const { x, y, reach } = this.points[from];
-      const side = this.openSide(from) + 1.1 * rank;
-      return loop({ x: x + reach * Math.cos(side), y }, side, 0.75 * this.radius);
+      const { x, y, reach, halo } = this.points[from];
+      const side = this.openSide(from) + 1.3 * rank;
+      return loop(moved({ x: x + reach * Math.cos(side), y }, side, halo), side, 0.75 * this.radius);
     }
     const straight = rank === 0 && !joins(index, to, from) && (!doc.tree || this.adjacent(from, to));
     const step = Math.max(0.6 * this.unit, 0.05 * distance(this.points[from], this.points[to]));
@@ -113,10 +126,10 @@ export class Stage {
     /** @param {number} from @param {number} to @param {string | false} change */
     const arrow = (from, to, change) => {
       const points = pointsAlong(this.curve(index, from, to), [this.points[from], this.points[to]], this.radius * 1.12);
-      if (change !== "former") this.reserve(points, from === to ? 3 : 0.4);
+      if (change !== "former") this.reserve(points, from === to || change ? 4 : 1.2);
       const size = (form === "graph" ? 1.4 : from === to ? 0.65 : change === "changed" ? 1.1 : 0.85) * this.unit;
       const title = svg("title", {}, `${name}: ${doc.nodes[from]} → ${doc.nodes[to]}${change === "former" ? " before this step" : ""}`);
-      return svg("g", { class: classes(arrowClass(this.view, index), change) }, title, ...arrowParts(points, size));
+      return svg("g", { class: classes(arrowClass(this.view, index), change, from === to && "own") }, title, ...arrowParts(points, size));
     };
     return cells.flatMap((cell, from) => {
       const before = form === "graph" ? undefined : formerCell(this.view, index, from);
@@ -128,7 +141,11 @@ export class Stage {
     });
   }
 
-  /** The values that stand beside a node. A false flag shows only when it has just turned false. @param {number} node */
+  /**
+   * The values that stand beside a node. A false flag shows only when it has just turned false, and in a crowd so does
+   * an enum's first value.
+   * @param {number} node
+   */
   badges(node) {
     const { doc, at, shown } = this.view;
     return doc.layers.flatMap((layer, index) => {
@@ -137,20 +154,20 @@ export class Stage {
       const changed = formerCell(this.view, index, node) !== undefined;
       const name = layer.name.replace(/\(.*/, "");
       const off = layer.form === "bool" && text === "false";
-      if (off && !changed) return [];
-      const label = off || text === "true" ? name : layer.values?.includes(text) ? text : `${name} ${text}`;
-      return [{ label: shorten(label, 22), tone: toneOf(doc, index, text), changed, off }];
+      if (!changed && (off || (isCrowd(doc) && text === layer.values?.[0]))) return [];
+      const label = off ? `not ${name}` : text === "true" ? name : layer.values?.includes(text) ? text : `${name} ${text}`;
+      return [{ label: shorten(label, 22), tone: toneOf(doc, index, text), changed }];
     });
   }
 
   /** @param {number} node */
   node(node) {
-    const { doc, at, reason } = this.view;
-    const { unit, radius } = this;
-    const { x, y, reach } = this.points[node];
+    const { doc, at } = this.view;
+    const { radius } = this;
+    const { x, y, reach, halo } = this.points[node];
     const step = doc.states[at].step;
     const acts = step?.node === node && step.rule !== undefined;
-    const lit = reason?.nodes.includes(node);
+    const lit = halo > 0;
     const badges = this.badges(node);
     const width = 2 * (radius + reach);
     /** @param {string} kind @param {number} grown */
@@ -158,14 +175,23 @@ export class Stage {
       class: kind, x: x - width / 2 - grown, y: y - radius - grown,
       width: width + 2 * grown, height: 2 * (radius + grown), rx: radius + grown,
     });
-    const corner = { x: x + width / 2, y: y - radius };
     return svg("g", { class: classes("node", acts && "acts", lit && "lit"), "data-node": node },
       svg("title", {}, doc.nodes[node]),
-      lit && outline("halo", 0.5 * unit),
+      lit && outline("halo", halo),
       outline(classes("body", badges.find((badge) => badge.tone)?.tone), 0),
       svg("text", { x, y, class: "name" }, this.names[node]),
-      lit && svg("g", { class: "alert" }, svg("circle", { cx: corner.x, cy: corner.y, r: 0.55 * unit }), svg("text", corner, "!")),
+      lit && this.alert(node),
       ...this.drawBadges(node, badges, width));
+  }
+
+  /** The sign on a halo, where it hides no arrow. @param {number} node */
+  alert(node) {
+    const { reach, halo, ...centre } = this.points[node];
+    const size = 1.1 * this.unit;
+    const places = Array.from({ length: 12 }, (_, i) => ((i - 2) * Math.PI) / 6).map((side) =>
+      moved({ x: centre.x + reach * Math.sign(Math.round(4 * Math.cos(side))), y: centre.y }, side, this.radius + halo + 0.1 * size));
+    const { x, y } = this.room.place(places, size, size, NODE_WEIGHT);
+    return svg("g", { class: "alert" }, svg("circle", { cx: x, cy: y, r: size / 2 }), svg("text", { x, y }, "!"));
   }
 
   /** @param {number} node @param {ReturnType<Stage["badges"]>} badges @param {number} nodeWidth */
@@ -175,7 +201,7 @@ export class Stage {
     const line = 1.2 * unit;
     const widths = badges.map((badge) => textWidth(badge.label, 0.85 * unit) + 0.6 * unit);
     const [width, height] = [Math.max(...widths), badges.length * line];
-    const gaps = this.view.reason?.nodes.includes(node) ? [0.8, 1.8] : [0.4, 1.5];
+    const gaps = this.view.reason?.nodes.includes(node) ? [0.9, 1.8] : [0.4, 1.2];
     const places = gaps.flatMap((gap) => [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => {
       const side = moved({ x: 0, y: 0 }, (Math.round(this.openSide(node) / (Math.PI / 4)) + turn) * (Math.PI / 4), 1);
       return {
@@ -184,9 +210,9 @@ export class Stage {
       };
     }));
     const box = this.room.place(places, width, height);
-    return badges.map(({ label, tone, changed, off }, i) => {
+    return badges.map(({ label, tone, changed }, i) => {
       const y = box.y - height / 2 + (i + 0.5) * line;
-      return svg("g", { class: classes("badge", tone, changed && "changed", off && "off") },
+      return svg("g", { class: classes("badge", tone, changed && "changed") },
         svg("rect", { x: box.x - widths[i] / 2, y: y - 0.56 * unit, width: widths[i], height: 1.12 * unit, rx: 0.25 * unit }),
         svg("text", { x: box.x, y }, label));
     });

@@ -1,6 +1,6 @@
 /** @import { Doc, View } from "./document.js" */
 import { arc, arrowParts, pathThrough, pointsAlong } from "./geometry.js";
-import { byId, classes, fill, rem, shorten, svg } from "./dom.js";
+import { byId, classes, fill, rem, shorten, svg, textWidth } from "./dom.js";
 
 const MAX_LINES = 400;
 
@@ -66,9 +66,21 @@ export class Timeline {
       ...rows.map((k) => this.step(view, k)),
     ]);
     const every = Math.ceil((1.15 * this.unit) / this.lane);
-    const letters = Math.max(2, Math.floor((every * this.lane) / (0.55 * this.unit)));
-    fill(byId("lanes"), doc.nodes.map((name, node) => node % every === 0 &&
-      svg("text", { x: this.x(node), y: this.unit }, svg("title", {}, name), shorten(name, letters))));
+    const letters = Math.max(2, Math.floor((every * this.lane) / (0.66 * this.unit)));
+    const names = doc.nodes.map((name, node) => node % every === 0 &&
+      svg("text", { x: this.x(node), y: this.unit }, svg("title", {}, name), shorten(name, letters)));
+    byId("lanes").style.fontSize = `${Math.min(0.88 * this.unit, 0.6 * every * this.lane)}px`;
+    fill(byId("lanes"), [...names, ...this.key()]);
+  }
+
+  /** Says what the marks of the three kinds of rule mean. */
+  key() {
+    let x = this.x(this.doc.nodes.length - 0.5) + 0.9 * this.unit;
+    return ["input", "action", "receive"].map((kind) => {
+      const entry = svg("g", { class: "key" }, this.mark(kind, x, this.unit), svg("text", { x: x + 0.62 * this.unit, y: this.unit }, kind));
+      x += 1.02 * this.unit + textWidth(kind, 0.72 * this.unit);
+      return entry;
+    });
   }
 
   /** @param {number} height */
@@ -121,9 +133,10 @@ export class Timeline {
     if (taken && step?.kind !== "receive") x = step?.kind === "lose" ? this.shortOf(taken.from, taken.to) : this.x(taken.from);
     const sent = this.doc.states[k].flights.map((id) => this.doc.flights[id]).find((flight) => flight.sent === k);
     const detail = taken?.label ?? (sent && `→ ${sent.label}`) ?? step?.effects?.join("; ") ?? "";
-    const { ending } = this.doc;
+    const { ending, loop } = this.doc;
+    const blamed = ending?.kind !== "witness" && loop === undefined; // no one step violates a liveness property
     const fails = step?.faults ||
-      (ending ? ending.kind !== "witness" && ending.reason.state === k : broken?.some(({ since, unknown }) => since === k && !unknown));
+      (ending ? blamed && ending.reason.state === k : broken?.some(({ since, unknown }) => since === k && !unknown));
     const words = svg("text", { class: "words", x: this.x(this.doc.nodes.length - 0.5) + 0.6 * this.unit, y },
       fails && svg("tspan", { class: "fails" }, "✗ "),
       svg("tspan", { class: "rule" }, step?.name ?? "start"), step && ` ${detail}`);
