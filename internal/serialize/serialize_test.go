@@ -3,6 +3,7 @@ package serialize_test
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -14,8 +15,15 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
 	"github.com/arrowcheck/arrowcheck/internal/serialize"
+	"github.com/arrowcheck/arrowcheck/internal/value"
 	"github.com/arrowcheck/arrowcheck/model"
 )
+
+// These tests keep almost nothing, so at its usual pace the collector would take half of their time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(1600)
+	m.Run()
+}
 
 func start(t *testing.T, name string, scope model.Scope, ghosts ...string) (*execution.Execution, *ir.Property) {
 	t.Helper()
@@ -45,24 +53,18 @@ func (l lemma) flaw(r *serialize.Result) string {
 			return fmt.Sprintf("step %d of the result is not a step", k+1)
 		}
 	}
-	traffic := func(e *execution.Execution) (events []string, grants []int) {
-		for _, step := range e.Steps {
-			event := string(rune('A'+step.Node)) + step.Rule.Name
-			if step.HasMessage() {
-				event += "<" + execution.Key(runner.RealMessage(step.Message))
-			}
-			for _, message := range step.Sent {
-				event += ">" + execution.Key(runner.RealMessage(message))
-			}
-			if events = append(events, event); step.Rule == property.Grant {
-				grants = append(grants, step.Node)
-			}
+	same := func(a, b value.Message) bool { return a.Equal(b) || runner.RealMessage(a).Equal(runner.RealMessage(b)) }
+	moved := make([]bool, len(concurrent.Steps))
+	for k, step := range serial.Steps {
+		old := concurrent.Steps[r.Origin[k]]
+		moved[r.Origin[k]] = true
+		if step.Node != old.Node || step.Rule != old.Rule || step.HasMessage() && !same(step.Message, old.Message) ||
+			!slices.EqualFunc(step.Sent, old.Sent, same) {
+			return fmt.Sprintf("step %d of the result is not the one that it comes from", k+1)
 		}
-		slices.Sort(events)
-		return events, grants
 	}
-	events, grants := traffic(concurrent)
-	if serialEvents, serialGrants := traffic(serial); !slices.Equal(events, serialEvents) || !slices.Equal(grants, serialGrants) {
+	grants := l.grants(concurrent)
+	if len(serial.Steps) != len(moved) || slices.Contains(moved, false) || !slices.Equal(grants, l.grants(serial)) {
 		return "the steps or the order of the grants changed"
 	}
 	requests, granted := 0, 0
@@ -89,6 +91,15 @@ func (l lemma) flaw(r *serialize.Result) string {
 		return fmt.Sprintf("%d swaps for %d inversions", r.Swaps, inversions)
 	}
 	return ""
+}
+
+func (l lemma) grants(e *execution.Execution) (nodes []int) {
+	for _, step := range e.Steps {
+		if step.Rule == l.property.Grant {
+			nodes = append(nodes, step.Node)
+		}
+	}
+	return nodes
 }
 
 func (l lemma) require(t *testing.T, e *execution.Execution) *serialize.Result {
@@ -118,6 +129,7 @@ func TestEveryExecution(t *testing.T) {
 		"path reversal unordered": {"path-reversal", model.Scope{MinNodes: 3, Network: "unordered"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			e, property := start(t, c.spec, c.scope)
 			l, executions, reordered := newLemma(e, property), 0, 0
 			var visit func(requests int)
