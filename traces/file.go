@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/arrowcheck/arrowcheck/internal/judge"
 	"github.com/arrowcheck/arrowcheck/internal/output"
@@ -164,20 +162,6 @@ func (t *Trace) writeJSON(w io.Writer) error {
 		fmt.Fprintf(&out, "\n    %s%s", line, ending)
 	}
 	out.WriteString(after + "\n")
-	_, err = w.Write(escapeThenAccent.ReplaceAllFunc(out.Bytes(), escapeAccents))
+	_, err = w.Write(hardened(out.Bytes()))
 	return err
-}
-
-// Reading composes accents, which would turn \t and a dot above into one letter, and the file into something else than JSON.
-var escapeThenAccent = regexp.MustCompile(`\\(?:u[0-9a-f]{4}|.)\pM*`)
-
-func escapeAccents(match []byte) (escaped []byte) {
-	for _, unit := range utf16.Encode([]rune(string(match))) {
-		if unit < utf8.RuneSelf {
-			escaped = append(escaped, byte(unit))
-		} else {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped
 }

@@ -168,6 +168,7 @@ func unquoted(raw json.RawMessage) string {
 // outcomes lists the steps that a move can be with the recorded choices, or says why there is none.
 func (f follower) outcomes(s *value.State, move machine.Move, recorded *Step) (steps []*machine.Step, err error) {
 	for free := (&guesses{}); ; {
+		f.guesses.tried++
 		step, refusal := f.outcome(s, move, recorded, free)
 		if err = cmp.Or(err, refusal); refusal == nil {
 			steps = append(steps, step)

@@ -8,6 +8,7 @@ type guesses struct {
 	answers []guess
 	asked   int  // in this round
 	rounds  int  // that are over
+	tried   int  // steps, over all rounds, with those that were not picked
 	partial bool // a question had too many answers to be asked
 }
 

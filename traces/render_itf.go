@@ -1,6 +1,7 @@
 package traces
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,6 +24,11 @@ type itfVar struct {
 
 // itf gives each of the spec's variables as a map from nodes, and the network as a sequence.
 func (r *renderer) itf() {
+	r.plainITF()
+	r.out = *bytes.NewBuffer(hardened(r.out.Bytes()))
+}
+
+func (r *renderer) plainITF() {
 	vars, names, types := r.itfVars(), []string{}, object{}
 	for _, v := range vars {
 		names, types[v.name] = append(names, v.name), v.kind

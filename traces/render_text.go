@@ -43,9 +43,10 @@ func (r *renderer) text() {
 	}
 	r.line("")
 	verdict, style := " is violated", red
-	if r.Kind == Witness {
+	switch r.Kind {
+	case Witness:
 		verdict, style = " is reached", green
-	} else if r.Kind == Induction {
+	case Induction:
 		verdict = " is not inductive"
 	}
 	if r.Reason.Place != "" {

@@ -48,7 +48,7 @@ func Replay(ctx context.Context, spec *model.Spec, t *Trace) (*Replayed, error) 
 		return nil, err
 	}
 	var best *Replayed
-	for more := true; more && r.guesses.rounds < maxGuesses && r.taken < maxReplaySteps; more = r.guesses.next() {
+	for more := true; more && r.guesses.rounds < maxGuesses && r.guesses.tried < maxReplaySteps; more = r.guesses.next() {
 		result, err := r.attempt(ctx)
 		if err != nil || result.Outcome == Violated {
 			return result, err
@@ -73,7 +73,6 @@ type replayer struct {
 	follower
 	trace      *Trace
 	properties []*ir.Property // without well_formed
-	taken      int            // steps, over all attempts
 }
 
 func newReplayer(spec *ir.Spec, t *Trace) (*replayer, error) {

@@ -64,7 +64,6 @@ func (r *replayer) follow(ctx context.Context, e *execution.Execution) (halt *Re
 
 func (r *replayer) extend(ctx context.Context, e *execution.Execution, from, to int, round string) (halt *Replayed) {
 	for i := from; i < to && !faulted(e) && ctx.Err() == nil; i++ {
-		r.taken++
 		step, err := r.take(e.Last(), &r.trace.Steps[i])
 		if err != nil {
 			return impossible(i+1, fmt.Sprintf("Step %d is no longer possible%s", i+1, round), err)

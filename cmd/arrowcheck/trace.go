@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -35,8 +36,12 @@ Without --format, the extension of --output chooses the form.
 	})
 }
 
+// picture stands for the extensions that text would only pretend to have.
+const picture = "picture"
+
 var traceFormatByExtension = map[string]string{
 	".html": "html", ".htm": "html", ".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".itf": "itf", ".json": "json",
+	".mermaid": "mermaid", ".svg": picture, ".png": picture, ".pdf": picture,
 }
 
 // traceView is how the trace command shows a trace.
@@ -56,7 +61,9 @@ func setupTrace(flags *pflag.FlagSet) action {
 	addWord(flags, &view.property, "property", "NAME", "for --serialize: the serializable property, if the spec has several")
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		view.format = cmp.Or(view.format, traceFormatOf(view.output))
+		if view.format = cmp.Or(view.format, traceFormatOf(view.output)); view.format == picture {
+			return exitError, errors.New("--output: a trace has no such form; for a picture, pass --format dot to Graphviz, as in dot -Tsvg")
+		}
 		options := traces.RenderOptions{Color: con.color && view.output == ""}
 		if flags.Changed("step") {
 			if options.Step = &view.step; view.format != "dot" {
@@ -111,7 +118,7 @@ func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.
 }
 
 func traceFormatOf(path string) string {
-	if matched, _ := filepath.Match("*.itf.json", filepath.Base(path)); matched {
+	if path = strings.ToLower(path); strings.HasSuffix(path, ".itf.json") {
 		return "itf"
 	}
 	return cmp.Or(traceFormatByExtension[filepath.Ext(path)], "text")

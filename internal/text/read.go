@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -40,10 +41,22 @@ func (r reader) Read(p []byte) (int, error) {
 func Decode(data []byte) (string, error) {
 	decoded, err := io.ReadAll(NewReader(bytes.NewReader(data)))
 	content := lineEnds.Replace(string(decoded))
+	if err != nil && endsInsideCharacter(data) {
+		err = fmt.Errorf("the file is truncated inside a character, or %w", err)
+	}
 	if err != nil {
 		return "", fmt.Errorf("line %d: %w", strings.Count(content, "\n")+1, err)
 	}
 	return content, nil
+}
+
+func endsInsideCharacter(data []byte) bool {
+	for at := max(0, len(data)-utf8.UTFMax); at < len(data); at++ {
+		if !utf8.FullRune(data[at:]) {
+			return utf8.Valid(data[:at])
+		}
+	}
+	return false
 }
 
 // ReadFile reads and decodes a file of at most limit bytes. It never reads more than that. Its errors name the file.

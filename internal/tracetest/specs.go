@@ -57,17 +57,16 @@ func post(t testing.TB, property, script string) *traces.Trace {
 	return Scripted(t, executiontest.Spec(t, postSpec), scope, property, script)
 }
 
-// Text that means something in one format or another. HostileText is a property's text and a comment in a rule, and
-// HostileNodes name the nodes.
-const HostileText = "</script><img src=x onerror=alert(1)> \"q\" 'r' `s` %% ; #35; &lt; \\N \x1b[31m \u202e привет 你好"
+// HostileText means something in one format or another. In the hostile sample it is a property's text and a comment in a rule.
+const HostileText = "</script><img src=x onerror=alert(1)> \"q\" 'r' `s` %% ; #35; &lt; \\N \x1b[31m \u009b \u202e привет 你好"
 
-// HostileNodes are in the order of their numbers.
+// HostileNodes are that sample's nodes, in the order of their numbers.
 var HostileNodes = []string{"%%{init}%%;`end`", "</script><b>&amp;", `\N{a|b}$$x$$'`, "узел 节点"}
 
 const hostileSpec = "protocol враг\ntopology tree\nmessage end(note: node)\nvar __proto__: node? = none\n" +
 	"input loop when __proto__ == none {\n  # " + HostileText + "\n  for v in neighbors { send end(self) to v }\n}\n" +
 	"receive получить: end(note) { __proto__ = note }\n" +
-	"invariant constructor \"</script><img src=x onerror=alert(1)> \\\"q\\\" 'r' `s` %% ; #35; &lt; \\\\N \x1b[31m \u202e привет 你好\":\n" +
+	"invariant constructor \"</script><img src=x onerror=alert(1)> \\\"q\\\" 'r' `s` %% ; #35; &lt; \\\\N \x1b[31m \u009b \u202e привет 你好\":\n" +
 	"  forall v in nodes: v.__proto__ == none\n"
 
 func hostile(t testing.TB) *traces.Trace {
@@ -77,7 +76,7 @@ func hostile(t testing.TB) *traces.Trace {
 	}
 	tree := filepath.Join(t.TempDir(), "tree.txt")
 	require.NoError(t, os.WriteFile(tree, []byte(edges), 0o644))
-	spec, err := model.Parse("<i>\"a\";%%\x1b[2J&.ioa", []byte(hostileSpec))
+	spec, err := model.Parse("<i>\"a\";%%\x1b[2J\u202e&.ioa", []byte(hostileSpec))
 	require.NoError(t, err)
 	return Found(t, spec, model.Scope{Tree: tree, Root: HostileNodes[0]}, "constructor")
 }
