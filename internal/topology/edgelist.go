@@ -19,9 +19,10 @@ const (
 
 // row is one edge as the user wrote it.
 type row struct {
-	place  string // what an error about it starts with
-	labels [2]string
-	weight string
+	place      string // what an error about it starts with
+	labels     [2]string
+	weight     string
+	semicolons bool // they separate its cells
 }
 
 func (r row) errorf(format string, args ...any) error {
@@ -31,6 +32,7 @@ func (r row) errorf(format string, args ...any) error {
 func (r row) String() string { return quote(r.labels[0]) + "-" + quote(r.labels[1]) }
 
 func (r *row) parse(line string, table *columns, weighted bool) error {
+	r.semicolons = len(gaps(content(line), betweenCells[0])) > 0
 	fields := line
 	var ok bool
 	if table != nil {

@@ -34,7 +34,7 @@ var (
 	digits      = regexp.MustCompile(`^[0-9]+$`)
 	brokenLabel = regexp.MustCompile(`^[-–—→↔<>]|[-–—→↔<>]$|"|^[0-9]+(?:` + space + `|` + dash + `)+[0-9]+$`)
 	decimal     = regexp.MustCompile(`^[-+]?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?$`)
-	thousands   = regexp.MustCompile(`^[1-9][0-9]{0,2},[0-9]{3}$`)
+	thousands   = regexp.MustCompile(`^[1-9][0-9]{0,2}[,.][0-9]{3}$`)
 )
 
 // gaps returns where the separator stands outside quotes.
@@ -134,10 +134,12 @@ func checkLabel(label string) error {
 
 var errNoNumber = errors.New("is not a number")
 
-func parseWeight(s string) (*big.Rat, error) {
+// parseWeight reads a number with a decimal point or comma. In a file that may be from a country with decimal commas,
+// a point may also set off thousands.
+func parseWeight(s string, decimalCommas bool) (*big.Rat, error) {
 	number := strings.Replace(s, ",", ".", 1)
-	if thousands.MatchString(s) {
-		return nil, fmt.Errorf("the weight %s is ambiguous; write %s or %s", s, number, strings.Replace(s, ",", "", 1))
+	if thousands.MatchString(s) && (decimalCommas || number != s) {
+		return nil, fmt.Errorf("the weight %s is ambiguous; write %s0 or %s", s, number, strings.Replace(number, ".", "", 1))
 	}
 	weight := new(big.Rat)
 	if !decimal.MatchString(number) {

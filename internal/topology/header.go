@@ -83,7 +83,7 @@ func withoutHeader(rows []row) ([]row, error) {
 			restAreNumbers = restAreNumbers && digits.MatchString(label)
 		}
 	}
-	_, weightErr := parseWeight(first.weight)
+	_, weightErr := parseWeight(first.weight, false)
 	switch {
 	case digits.MatchString(first.labels[0]) || digits.MatchString(first.labels[1]):
 	case first.weight != "":

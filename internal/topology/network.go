@@ -3,6 +3,7 @@ package topology
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/text"
@@ -57,8 +58,9 @@ func parseNetwork(name, source string) (*Network, error) {
 		return nil, err
 	}
 	weights := make([]*big.Rat, len(rows))
+	decimalCommas := slices.ContainsFunc(rows, func(r row) bool { return r.semicolons || strings.Contains(r.weight, ",") })
 	for i, r := range rows {
-		if weights[i], err = parseWeight(r.weight); err != nil {
+		if weights[i], err = parseWeight(r.weight, decimalCommas); err != nil {
 			return nil, r.errorf("%w", err)
 		}
 	}
