@@ -19,7 +19,7 @@ func Check(ctx context.Context, spec *model.Spec, options Options) (*Report, err
 func CheckAll(ctx context.Context, specs []*model.Spec, options Options) (*Report, error) {
 	programs := make([]*ir.Spec, len(specs))
 	for i, spec := range specs {
-		programs[i] = spec.Program()
+		programs[i] = ir.Unseal(spec)
 	}
 	s, err := newSweep(programs, options)
 	if err != nil {

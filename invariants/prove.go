@@ -29,7 +29,7 @@ type ProofOptions struct {
 // from every well-typed state that satisfies them and their givens, reachable or not.
 // The end of the context or of a budget is no error: the report is then partial, and never says Holds.
 func Prove(ctx context.Context, spec *model.Spec, options ProofOptions) (*Report, error) {
-	run, err := newProofRun(spec.Program(), options)
+	run, err := newProofRun(ir.Unseal(spec), options)
 	if err != nil {
 		return nil, err
 	}

@@ -213,7 +213,7 @@ func TestProveAgreesWithCheck(t *testing.T) {
 		}
 		spec, err := model.Parse("generated.ioa", []byte(generated.Text()))
 		require.NoError(t, err)
-		for _, claim := range spec.Program().Properties {
+		for _, claim := range ir.Unseal(spec).Properties {
 			if claim.Kind != ir.Invariant {
 				continue
 			}

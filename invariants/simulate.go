@@ -39,7 +39,7 @@ type SimulateOptions struct {
 // Simulate judges seeded random executions, at sizes that Check cannot reach. It watches every kind of property but
 // reachability. It never says Holds: a run that did its walks and found nothing has the verdict Passed.
 func Simulate(ctx context.Context, spec *model.Spec, options SimulateOptions) (*Report, error) {
-	s, err := newSimulation(spec.Program(), options)
+	s, err := newSimulation(ir.Unseal(spec), options)
 	if err != nil {
 		return nil, err
 	}

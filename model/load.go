@@ -21,5 +21,5 @@ func wrap(program *ir.Spec, err error) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Spec{program: program}, nil
+	return (*Spec)(ir.Seal(program)), nil
 }

@@ -22,7 +22,7 @@ type price struct{ least, most, delay int }
 // measure uses a path where the spec needs a tree.
 func measure(t *testing.T, name string, scope model.Scope) price {
 	t.Helper()
-	spec := load(t, name).Program()
+	spec := ir.Unseal(load(t, name))
 	if spec.Topology == ir.Tree {
 		scope.Tree = "path"
 	}

@@ -27,7 +27,7 @@ func TestProtocolsShowThatTheirHardCaseHappens(t *testing.T) {
 	// These two state their papers' lemmas and nothing else.
 	transcribed := []string{"arrow", "path-reversal"}
 	for _, name := range slices.DeleteFunc(specs.Names(), isBug) {
-		spec := load(t, name).Program()
+		spec := ir.Unseal(load(t, name))
 		shown := slices.Contains(transcribed, name)
 		onThree := false
 		for _, expect := range spec.Expects {
@@ -47,7 +47,7 @@ func TestProtocolsShowThatTheirHardCaseHappens(t *testing.T) {
 func TestEachKindOfPropertyCatchesABugInAMainSpec(t *testing.T) {
 	caught := map[string]bool{}
 	for _, name := range specs.Names() {
-		spec := load(t, name).Program()
+		spec := ir.Unseal(load(t, name))
 		if !isBug(name) || !slices.Contains([]string{"arrow", "path-reversal"}, spec.Files[1].Name) {
 			continue
 		}
@@ -73,7 +73,7 @@ func TestBugsFailWithoutWarnings(t *testing.T) {
 		}
 		spec := load(t, name)
 		options := invariants.Options{KeepGoing: true, MaxStates: 20_000}
-		options.MinNodes, options.MaxNodes = 2, min(4, spec.Program().MaxNodes)
+		options.MinNodes, options.MaxNodes = 2, min(4, ir.Unseal(spec).MaxNodes)
 		report, err := invariants.Check(t.Context(), spec, options)
 		require.NoError(t, err)
 		assert.Empty(t, report.Warnings, name)

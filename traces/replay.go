@@ -43,7 +43,7 @@ const maxReplaySteps = 200_000
 //
 // It fails if the spec lacks the property or cannot run on those nodes, and if the context ends.
 func Replay(ctx context.Context, spec *model.Spec, t *Trace) (*Replayed, error) {
-	r, err := newReplayer(spec.Program(), t)
+	r, err := newReplayer(ir.Unseal(spec), t)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tracetest"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -58,7 +59,7 @@ func TestAStoryHasTheSameStepsAndTheSameEnd(t *testing.T) {
 		e := executiontest.Walk(start, seed, 15)
 		plain, err := traces.Record(e, traces.Walk)
 		require.NoError(t, err)
-		told, err := traces.Certify(e, spec.Program().Property("busy"))
+		told, err := traces.Certify(e, ir.Unseal(spec).Property("busy"))
 		require.NoError(t, err)
 		assert.ElementsMatch(t, strings.Split(script(plain), "; "), strings.Split(script(told), "; "))
 		assert.Equal(t, plain.Steps[14], told.Steps[14])

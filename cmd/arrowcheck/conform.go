@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/conform"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/output"
 	"github.com/arrowcheck/arrowcheck/internal/text"
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -78,7 +79,7 @@ func setupConform(flags *pflag.FlagSet) action {
 				Instance: 1, Instances: 1, Spec: args[0], Nodes: nodes, Depth: matched, States: states, RunStates: states,
 			})
 		}
-		report, err := conform.Check(ctx, spec.Program(), logs, options)
+		report, err := conform.Check(ctx, ir.Unseal(spec), logs, options)
 		if err != nil {
 			return exitError, err
 		}

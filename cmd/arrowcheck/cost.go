@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/cost"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/topology"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -44,7 +45,7 @@ func setupCost(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		if options.Request, options.Grant, err = cost.Rules(spec.Program(), request, grant); err != nil {
+		if options.Request, options.Grant, err = cost.Rules(ir.Unseal(spec), request, grant); err != nil {
 			return exitError, err
 		}
 		if graph != "" {
@@ -58,7 +59,7 @@ func setupCost(flags *pflag.FlagSet) action {
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
 		options.Progress = con.progress.Update
-		costs, err := cost.Measure(ctx, spec.Program(), options)
+		costs, err := cost.Measure(ctx, ir.Unseal(spec), options)
 		if err != nil {
 			return exitError, err
 		}

@@ -62,7 +62,7 @@ func setupExplore(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		session, err := startSession(spec.Program(), scope, tracePath, uint64(seed))
+		session, err := startSession(ir.Unseal(spec), scope, tracePath, uint64(seed))
 		if err != nil {
 			return exitError, err
 		}

@@ -33,7 +33,7 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 		width = max(width, len(name))
 	}
 	for i, spec := range loaded {
-		con.printf("%-*s  %-8s  %s\n", width, names[i], expectedOf(spec.Program()), spec.Program().Text)
+		con.printf("%-*s  %-8s  %s\n", width, names[i], expectedOf(ir.Unseal(spec)), ir.Unseal(spec).Text)
 	}
 	return exitOK, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -23,6 +24,6 @@ func runShow(_ context.Context, con *console, args []string) (exitCode, error) {
 	if err != nil {
 		return exitError, err
 	}
-	con.printf("%s", printableLines(spec.Program().Files[0].Text))
+	con.printf("%s", printableLines(ir.Unseal(spec).Files[0].Text))
 	return exitOK, nil
 }

@@ -77,7 +77,10 @@ func (s *system) bruteForce(t *testing.T, logs [][]claim) (found truth, complete
 			found.clean, found.broken = found.clean || !broken, found.broken || broken
 			return
 		}
-		for move := range s.Moves(state) {
+		for move, fault := range s.Moves(state) {
+			if fault != nil {
+				continue // a step that faults matches no line
+			}
 			next, count, line := positions, matched, claim{node: move.Node, from: -1}
 			if move.Rule != nil {
 				i := move.Node % len(logs)

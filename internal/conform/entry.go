@@ -242,7 +242,7 @@ func (d *decoder) firstSight(key string) bool {
 }
 
 func (d *decoder) warn(e *entry, format string, args ...any) {
-	d.warnings = append(d.warnings, e.Place.String()+": "+fmt.Sprintf(format, args...))
+	d.warnings = append(d.warnings, e.String()+": "+fmt.Sprintf(format, args...))
 }
 
 // hint ends a sentence about a name that is not among the names.

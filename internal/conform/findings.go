@@ -131,7 +131,7 @@ func (r reporter) noteExcursion(t *trail) {
 	}
 	where := "from the start"
 	if t.beyond.at != nil {
-		where = "at " + t.beyond.at.Place.String()
+		where = "at " + t.beyond.at.String()
 	}
 	r.notef("the execution is outside the bound %s %s, and so beyond what check explores", t.beyond.bound.Name, where)
 }

@@ -51,7 +51,7 @@ func (f *frontier) add(t, since *trail) error {
 // extend adds the trails that go on from others. If those are its own, it also goes on from the new ones.
 func (f *frontier) extend(from *frontier, follow func([]*trail, *trail) []*trail) error {
 	var found []*trail
-	for i := 0; i < len(from.trails); i++ {
+	for i := 0; i < len(from.trails); i++ { //nolint:intrange // the list may grow
 		t := from.trails[i]
 		found = follow(found[:0], t)
 		for _, next := range found {

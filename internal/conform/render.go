@@ -82,7 +82,7 @@ func (r *Report) writeRecent(p *page) {
 	for _, step := range r.Recent {
 		place := "(network)"
 		if step.Line > 0 {
-			place = step.Place.String()
+			place = step.String()
 		}
 		rows = append(rows, []string{text.Printable(place), text.Printable("node " + step.Node), text.Printable(step.Text)})
 	}
@@ -110,7 +110,7 @@ func (r *Report) writeCause(p *page) {
 	}
 	var others []string
 	for _, miss := range r.Mismatches[1:] {
-		others = append(others, miss.Place.String()+": "+miss.headline())
+		others = append(others, miss.String()+": "+miss.headline())
 	}
 	if len(others) > 0 {
 		p.line("")

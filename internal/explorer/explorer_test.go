@@ -18,6 +18,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/execution/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/explorer"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/tracetest"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -31,7 +32,7 @@ type client struct {
 }
 
 func serve(t *testing.T, spec *model.Spec, scope model.Scope) client {
-	configs, _, err := scope.Instances(spec.Program(), spec.Program().Properties)
+	configs, _, err := scope.Instances(ir.Unseal(spec), ir.Unseal(spec).Properties)
 	require.NoError(t, err)
 	session, err := explorer.New(configs[0], 1)
 	require.NoError(t, err)

@@ -39,7 +39,7 @@ func Run(ctx context.Context, specs []*model.Spec, options invariants.Options) (
 	options.Strict = false // warnings are judged over all of a spec's lines
 	for _, spec := range specs {
 		var runs []*invariants.Report
-		for _, expect := range expectsOf(spec.Program()) {
+		for _, expect := range expectsOf(ir.Unseal(spec)) {
 			expectation, err := decide(ctx, spec, expect, options)
 			if err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", expectation.File, expectation.Line, err)
@@ -102,7 +102,7 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 	expectation := describe(expect)
 	options.Scope = options.Expecting(expect)
 	var findings []string
-	for _, names := range groups(spec.Program(), expect) {
+	for _, names := range groups(ir.Unseal(spec), expect) {
 		options.Properties = names
 		run, err := search(ctx, spec, options)
 		if err != nil {
@@ -139,7 +139,7 @@ func groups(spec *ir.Spec, expect *ir.Expect) [][]string {
 }
 
 func search(ctx context.Context, spec *model.Spec, options invariants.Options) (*invariants.Report, error) {
-	if len(options.Properties) > 0 && IsProof(spec.Program(), options.Properties[0]) {
+	if len(options.Properties) > 0 && IsProof(ir.Unseal(spec), options.Properties[0]) {
 		return invariants.Prove(ctx, spec, invariants.ProofOptions{Options: options})
 	}
 	return invariants.Check(ctx, spec, options)

@@ -29,7 +29,7 @@ func start(t *testing.T, name string, scope model.Scope, ghosts ...string) (*exe
 	t.Helper()
 	spec, err := model.Load(name)
 	require.NoError(t, err)
-	properties := spec.Program().Properties
+	properties := ir.Unseal(spec).Properties
 	at := slices.IndexFunc(properties, func(p *ir.Property) bool { return p.Kind == ir.Serializable })
 	return executiontest.Start(t, spec, scope, ghosts...), properties[at]
 }
@@ -199,7 +199,7 @@ func TestObstacles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			spec := executiontest.Spec(t, c.spec)
 			e := executiontest.Then(t, executiontest.Start(t, spec, model.Scope{MinNodes: 2}), c.script)
-			_, err := serialize.New(e, spec.Program().Property("serial")).Reorder(t.Context(), e)
+			_, err := serialize.New(e, ir.Unseal(spec).Property("serial")).Reorder(t.Context(), e)
 			assert.Equal(t, &serialize.Obstacle{Why: c.why}, err)
 		})
 	}

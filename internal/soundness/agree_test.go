@@ -52,7 +52,7 @@ func (s subject) json(t require.TestingT, workers int) string {
 }
 
 func (s subject) reference(t require.TestingT, maxStates int) *reference.Result {
-	program := s.spec.Program()
+	program := ir.Unseal(s.spec)
 	selected := program.Properties
 	if len(s.Properties) > 0 {
 		selected = nil

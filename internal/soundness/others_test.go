@@ -31,7 +31,7 @@ func (s subject) replay(t require.TestingT, result invariants.PropertyResult) {
 
 // proveSoundly requires that an invariant which is inductive on its own has no counterexample.
 func (s subject) proveSoundly(t require.TestingT, want *reference.Result) (facts []string) {
-	for _, property := range s.spec.Program().Properties {
+	for _, property := range ir.Unseal(s.spec).Properties {
 		if property.Kind != ir.Invariant {
 			continue
 		}

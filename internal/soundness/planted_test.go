@@ -24,7 +24,7 @@ func TestEveryPropertyCatchesAPlantedBug(t *testing.T) {
 	}
 	for _, base := range []string{"arrow", "path-reversal"} {
 		assert.Contains(t, caught[base], ir.WellFormed, base)
-		for _, property := range load(t, base).Program().Properties {
+		for _, property := range ir.Unseal(load(t, base)).Properties {
 			if property.Kind != ir.Proof {
 				assert.Contains(t, caught[base], property.Name, base)
 			}
@@ -35,7 +35,7 @@ func TestEveryPropertyCatchesAPlantedBug(t *testing.T) {
 // checkPlantedBug returns the spec that a bug is planted in, and the properties of that spec which it violates.
 func checkPlantedBug(t *testing.T, path string) (base string, violated []string) {
 	s := subject{spec: load(t, path)}
-	program := s.spec.Program()
+	program := ir.Unseal(s.spec)
 	require.Len(t, program.Files, 2)
 	require.Len(t, program.Expects, 1)
 	expect := program.Expects[0]

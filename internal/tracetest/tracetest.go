@@ -11,6 +11,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
 	"github.com/arrowcheck/arrowcheck/internal/execution/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -79,7 +80,7 @@ func Load(t testing.TB, name string) *model.Spec {
 // Scripted certifies the steps of a script, as [executiontest.Then] reads it. No property means well_formed.
 func Scripted(t testing.TB, spec *model.Spec, scope model.Scope, property, script string) *traces.Trace {
 	t.Helper()
-	trace, err := traces.Certify(executiontest.Then(t, start(t, spec, scope), script), spec.Program().Property(property))
+	trace, err := traces.Certify(executiontest.Then(t, start(t, spec, scope), script), ir.Unseal(spec).Property(property))
 	require.NoError(t, err)
 	return trace
 }
@@ -112,7 +113,7 @@ func Render(t testing.TB, trace *traces.Trace, format string) string {
 func start(t testing.TB, spec *model.Spec, scope model.Scope) *execution.Execution {
 	t.Helper()
 	var names []string
-	for _, property := range spec.Program().Properties {
+	for _, property := range ir.Unseal(spec).Properties {
 		names = append(names, property.Name)
 	}
 	return executiontest.Start(t, spec, scope, names...)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/execution"
+	"github.com/arrowcheck/arrowcheck/internal/ir"
 	"github.com/arrowcheck/arrowcheck/internal/machine"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -26,11 +27,11 @@ func Spec(t testing.TB, source string) *model.Spec {
 // the ghosts of the named properties.
 func Start(t testing.TB, spec *model.Spec, scope model.Scope, properties ...string) *execution.Execution {
 	t.Helper()
-	configs, _, err := scope.Instances(spec.Program(), nil)
+	configs, _, err := scope.Instances(ir.Unseal(spec), nil)
 	require.NoError(t, err)
 	config := configs[0]
 	for _, name := range properties {
-		config.Properties = append(config.Properties, spec.Program().Property(name))
+		config.Properties = append(config.Properties, ir.Unseal(spec).Property(name))
 	}
 	m, err := machine.New(config)
 	require.NoError(t, err)
