@@ -27,7 +27,7 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
-	repeats := flag.Int("repeats", 3, "runs of arrowcheck for each figure, of which the median counts")
+	repeats := flag.Int("repeats", 3, "runs for each figure, of which the median counts")
 	only := flag.String("only", "", "a regular expression for the parts to run: plain, symmetry, scaling, liveness")
 	flag.Parse()
 	if err := run(*repeats, *only); err != nil {
@@ -83,41 +83,44 @@ func (b *bench) plain() {
 		{"Arrow, path of 7", arrowPath("7", arrowInvariants), "arrow-path", "7"},
 		{"path reversal, 6", "path-reversal --nodes 6 --symmetry off --property " + reversalInvariants, "pathreversal", "6"},
 	} {
-		ours := b.check(work.args)
-		for _, tool := range []string{"rumur", "spin"} {
-			theirs := b.peer(tool, work.model, work.nodes)
-			b.require(theirs.states == ours.states, "%s: %d states, but %s has %d", work.name, ours.states, tool, theirs.states)
+		runs := b.inTurn(b.check(work.args), b.check(work.args+" --workers 1"),
+			b.peer("rumur", work.model, work.nodes), b.peer("spin", work.model, work.nodes))
+		ours, alone := runs[0], runs[1]
+		for _, theirs := range runs[2:] {
+			b.require(theirs.states == ours.states, "%s: %d states, but %s has %d", work.name, ours.states, theirs.tool, theirs.states)
 			b.race(work.name, ours, theirs)
-			b.row("  peak bytes a state", ours.memory(), tool+" "+theirs.memory(), "")
+			b.row("  peak bytes a state", ours.memory(), theirs.tool+" "+theirs.memory(), "")
 		}
-		alone := b.check(work.args + " --workers 1")
 		alone.tool = "one worker"
 		b.race("  two workers", ours, alone)
 	}
 }
 
 func (b *bench) symmetry() {
-	reduced := func(name, args, model, nodes string) measure {
-		ours, theirs := b.check(args), b.peer("rumur-sym", model, nodes)
+	reduced := func(name string, ours, theirs measure) {
 		// Rumur's reduction is a heuristic, which may keep several states of one orbit.
 		b.require(theirs.states >= ours.states, "%s: %d orbits, but rumur-sym has only %d", name, ours.states, theirs.states)
 		b.race(name, ours, theirs)
 		b.row("  states stored", fmt.Sprint(ours.states), fmt.Sprint(theirs.tool, " ", theirs.states), "")
-		return theirs
 	}
-	reduced("Arrow, star of 10, symmetry", "arrow --nodes 10 --tree star --property "+arrowInvariants, "arrow-star", "10")
-	theirs := reduced("path reversal, 7, symmetry", "path-reversal --nodes 7 --property "+reversalInvariants, "pathreversal", "7")
-	b.race("  all properties, against its four", b.check("path-reversal --nodes 7"), theirs)
+	runs := b.inTurn(b.check("arrow --nodes 10 --tree star --property "+arrowInvariants), b.peer("rumur-sym", "arrow-star", "10"))
+	reduced("Arrow, star of 10, symmetry", runs[0], runs[1])
+	runs = b.inTurn(b.check("path-reversal --nodes 7 --property "+reversalInvariants), b.peer("rumur-sym", "pathreversal", "7"),
+		b.check("path-reversal --nodes 7"))
+	reduced("path reversal, 7, symmetry", runs[0], runs[1])
+	b.race("  all properties, against its four", runs[2], runs[1])
 }
 
 func (b *bench) scaling() {
 	nanoseconds := func(m measure) float64 { return 1e9 * m.seconds / float64(m.transitions) }
-	small, large := nanoseconds(b.check(arrowPath("7", arrowInvariants))), nanoseconds(b.check(arrowPath("8", arrowInvariants)))
+	runs := b.inTurn(b.check(arrowPath("7", arrowInvariants)), b.check(arrowPath("8", arrowInvariants)))
+	small, large := nanoseconds(runs[0]), nanoseconds(runs[1])
 	b.row("a transition on the path of 8", fmt.Sprintf("%.0f ns", large), fmt.Sprintf("path of 7 %.0f ns", small),
 		fmt.Sprintf("%.2f times as long", large/small))
 }
 
 func (b *bench) liveness() {
-	safety, served := b.check(arrowPath("7", arrowInvariants)), b.check(arrowPath("7", "served"))
+	runs := b.inTurn(b.check(arrowPath("7", arrowInvariants)), b.check(arrowPath("7", "served")))
+	safety, served := runs[0], runs[1]
 	b.row("served, path of 7", served.time(), "safety "+safety.time(), fmt.Sprintf("%.1f times as long", served.seconds/safety.seconds))
 }

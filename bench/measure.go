@@ -53,10 +53,24 @@ func (r *runner) output(program string, args ...string) ([]byte, *os.ProcessStat
 	return out, cmd.ProcessState
 }
 
-// check times arrowcheck's whole process.
-func (r *runner) check(args string) measure {
-	var runs []measure
+// inTurn runs each search once a round, so that all meet the same changes in the machine's speed, and returns the medians.
+func (r *runner) inTurn(searches ...func() measure) (medians []measure) {
+	runs := make([][]measure, len(searches))
 	for range r.repeats {
+		for i, search := range searches {
+			runs[i] = append(runs[i], search())
+		}
+	}
+	for _, list := range runs {
+		slices.SortFunc(list, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
+		medians = append(medians, list[len(list)/2])
+	}
+	return medians
+}
+
+// check times arrowcheck's whole process.
+func (r *runner) check(args string) func() measure {
+	return func() measure {
 		start := time.Now()
 		out, process := r.output(r.binary, strings.Fields("check --format json "+args)...)
 		seconds := time.Since(start).Seconds()
@@ -64,22 +78,22 @@ func (r *runner) check(args string) measure {
 		if r.err = cmp.Or(r.err, json.Unmarshal(out, &report)); r.err != nil {
 			return measure{}
 		}
-		instance, usage := report.Instances[0], process.SysUsage().(*syscall.Rusage)
-		runs = append(runs, measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss << 10, seconds})
 		log.Printf("%.2f s: arrowcheck check %s", seconds, args)
+		instance, usage := report.Instances[0], process.SysUsage().(*syscall.Rusage)
+		return measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss << 10, seconds}
 	}
-	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
-	return runs[len(runs)/2]
 }
 
 // peer times a peer's search, without the time that compiling its model takes.
-func (r *runner) peer(tool, model, nodes string) measure {
-	m := measure{tool: tool}
-	if out, _ := r.output("bench/peers/run-peer", tool, model, nodes); r.err == nil {
-		var compiling float64
-		_, r.err = fmt.Sscanf(string(out), "states=%d build_s=%f search_s=%f peak_kb=%d", &m.states, &compiling, &m.seconds, &m.peakBytes)
-		m.peakBytes <<= 10
-		log.Printf("%.2f s: %s %s %s", m.seconds, tool, model, nodes)
+func (r *runner) peer(tool, model, nodes string) func() measure {
+	return func() measure {
+		m := measure{tool: tool}
+		if out, _ := r.output("bench/peers/run-peer", tool, model, nodes); r.err == nil {
+			var compiling float64
+			_, r.err = fmt.Sscanf(string(out), "states=%d build_s=%f search_s=%f peak_kb=%d", &m.states, &compiling, &m.seconds, &m.peakBytes)
+			m.peakBytes <<= 10
+			log.Printf("%.2f s: %s %s %s", m.seconds, tool, model, nodes)
+		}
+		return m
 	}
-	return m
 }

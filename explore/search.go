@@ -19,7 +19,7 @@ var ErrTooManyStates = errors.New("the limit on states is reached")
 const (
 	chunkWords       = 1 << 19 // of successors, aimed at
 	maxChunkStates   = 1 << 15
-	batchesPerWorker = 4
+	batchesPerWorker = 8
 	minBatchStates   = 64
 )
 

@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
 )
 
@@ -20,11 +19,17 @@ func For(workers, tasks int, run func(worker, task int) error) error {
 			}
 		}
 	}
-	var others sync.WaitGroup
+	done := make(chan struct{}, len(errs))
 	for worker := 1; worker < len(errs); worker++ {
-		others.Go(func() { work(worker) })
+		start(func() {
+			work(worker)
+			done <- struct{}{}
+		})
 	}
 	work(0)
-	others.Wait()
+	for range len(errs) - 1 {
+		spinUntil(func() bool { return len(done) > 0 })
+		<-done
+	}
 	return cmp.Or(errs...)
 }
