@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/arrowcheck/arrowcheck/internal/visited"
 )
 
@@ -19,6 +21,8 @@ type batch struct {
 
 	firstState, firstEdge int
 	counted               int // words of Keys that the budget knows of
+
+	_ cpu.CacheLinePad // workers write to neighbouring batches at the same time
 }
 
 // part is the successors that belong to one shard.

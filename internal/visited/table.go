@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sys/cpu"
 
 	"github.com/arrowcheck/arrowcheck/internal/memory"
 )
@@ -33,6 +34,8 @@ type Table struct {
 	buckets  uint64 // in a segment; a bucket is a cache line if keys fit it evenly, and otherwise one slot
 	bucket   int    // words
 	count    int
+
+	_ cpu.CacheLinePad // workers write to neighbouring tables at the same time
 }
 
 // New returns an empty table for keys of width words. A numbered one tells, for a key, how many came before it.
@@ -188,7 +191,7 @@ func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
 // grow makes a lone small segment four times as large, or splits each block in two.
 func (t *Table) grow(scratch *[]uint64) error {
 	if t.segments == nil {
-		t.segments, t.loads = [][]uint64{nil}, []int{0}
+		t.segments, t.loads = [][]uint64{nil}, newLoads(1)
 	}
 	old := t.segments[0]
 	if cap(old) == blockWords {
@@ -214,6 +217,9 @@ func (t *Table) grow(scratch *[]uint64) error {
 	return nil
 }
 
+// newLoads leaves room at the end, which keeps the counts of two tables out of one cache line.
+func newLoads(segments int) []int { return make([]int, segments, segments+2*lineWords) }
+
 func (t *Table) emptyBlock() ([]uint64, error) {
 	block, err := memory.Block[uint64](t.pool)
 	if err != nil {
@@ -233,7 +239,7 @@ func (t *Table) split(scratch *[]uint64) error {
 		}
 		segments = append(segments, block)
 	}
-	t.segments, t.loads = segments, make([]int, len(segments))
+	t.segments, t.loads = segments, newLoads(len(segments))
 	for _, segment := range segments[:len(segments)/2] {
 		*scratch = append((*scratch)[:0], segment...)
 		clear(segment)
