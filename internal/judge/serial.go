@@ -51,19 +51,6 @@ func (s *Serial) Turn(from *value.State, node int) Turn {
 	return turn
 }
 
-// Order is Turn, and also gives the steps of one of the orders.
-func (s *Serial) Order(from *value.State, node int) ([]*machine.Step, Turn) {
-	turn := s.Turn(from, node)
-	var order []*machine.Step
-	if turn.End != nil {
-		next := slices.Collect(s.runner.Outcomes(from, machine.Move{Rule: s.property.Request, Node: node}))
-		for ; len(next) > 0; next = FairSteps(s.runner, next[0].Next) {
-			order = append(order, next[0])
-		}
-	}
-	return order, turn
-}
-
 // FairSteps lists the outcomes of the actions and receives that are enabled in a state.
 func FairSteps(r *machine.Runner, s *value.State) []*machine.Step {
 	var steps []*machine.Step

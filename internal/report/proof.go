@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/text"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -150,27 +149,12 @@ func (d proofDocument) writeText(p *page) {
 }
 
 func (p *page) grid(t table) {
-	rows := append([][]string{t.header}, t.rows...)
-	widths := make([]int, len(t.header))
-	for _, row := range rows {
-		for column, cell := range row {
-			widths[column] = max(widths[column], text.Width(cell))
+	p.columns(t, func(column int, cell string) (color string, flushRight bool) {
+		if column > 0 {
+			color = gridColors[cell]
 		}
-	}
-	for i, row := range rows {
-		var cells []string
-		for column, cell := range row {
-			color := ""
-			if i == 0 {
-				color = faint
-			} else if column > 0 {
-				color = gridColors[cell]
-			}
-			cells = append(cells, "  ", p.paint(color, cell), strings.Repeat(" ", widths[column]-text.Width(cell)))
-		}
-		p.line(cells...)
-	}
-	p.line()
+		return color, false
+	})
 }
 
 func (d proofDocument) summarySections() []string {

@@ -65,6 +65,15 @@ func (p *page) table(t table) {
 	if len(t.rows) == 0 {
 		return
 	}
+	p.columns(t, func(column int, cell string) (color string, flushRight bool) {
+		if t.header[column] == "verdict" {
+			color = verdictColors[cell]
+		}
+		return color, slices.Contains(numericColumns, t.header[column])
+	})
+}
+
+func (p *page) columns(t table, style func(column int, cell string) (color string, flushRight bool)) {
 	rows := append([][]string{t.header}, t.rows...)
 	widths := make([]int, len(t.header))
 	for _, row := range rows {
@@ -75,13 +84,11 @@ func (p *page) table(t table) {
 	for i, row := range rows {
 		var cells []string
 		for column, cell := range row {
-			color, padding := "", strings.Repeat(" ", widths[column]-text.Width(cell))
+			color, flushRight := style(column, cell)
 			if i == 0 {
 				color = faint
-			} else if t.header[column] == "verdict" {
-				color = verdictColors[cell]
 			}
-			if slices.Contains(numericColumns, t.header[column]) {
+			if padding := strings.Repeat(" ", widths[column]-text.Width(cell)); flushRight {
 				cells = append(cells, "  ", padding, p.paint(color, cell))
 			} else {
 				cells = append(cells, "  ", p.paint(color, cell), padding)
