@@ -39,6 +39,9 @@ func (r *proofRun) proveInstance(ctx context.Context, t task) (InstanceResult, e
 	result.Index, result.MaxMessages, result.Properties = t.index, r.messageCap(t), undecidedProofs(r.proofs)
 	group, cut := groupFor(r.jobFor(t, r.proofs...))
 	result.Symmetry, result.SymmetryCut, result.Complete = group.Order, cut, true
+	for _, bound := range t.config.Spec.Bounds {
+		result.Bounds = append(result.Bounds, bound.Name)
+	}
 	for i, proof := range r.proofs {
 		problem, err := r.problem(t, proof)
 		if fault, ok := errors.AsType[*eval.Fault](err); ok && fault.Limit {

@@ -88,7 +88,7 @@ type InstanceResult struct {
 	Walks        int64    `json:"walks,omitempty"`         // that a simulation did
 	Complete     bool     `json:"complete"`                // every reachable state was expanded
 	Depth        int      `json:"depth"`                   // every state within this many steps was checked
-	Bounds       []string `json:"bounds,omitempty"`        // those that cut a step
+	Bounds       []string `json:"bounds,omitempty"`        // those that cut a step, or that a proof assumes
 
 	// MaxMessages is the most in transit in the states that a proof covers. Under Prove, States counts the partial
 	// states that were ruled out as dead ends, and Complete says that no budget or limit left anything open.

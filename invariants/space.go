@@ -43,7 +43,7 @@ func newSpace(ctx context.Context, config machine.Config, group *symmetry.Group,
 		return nil, err
 	}
 	s := &space{Tables: packed.NewTables(m, group, pool), pool: pool, copies: copies}
-	s.learner = s.NewLearner()
+	s.learner, s.Stopped = s.NewLearner(), func() bool { return ctx.Err() != nil }
 	err = s.eachInitial(func(int, *value.State, *packed.Vector, []uint8) error {
 		return errors.Join(context.Cause(ctx), s.Account())
 	})

@@ -77,14 +77,17 @@ func newWalkOutcome(spec *ir.Spec) *walkOutcome {
 func (w *seededWalk) run(ctx context.Context, number int64, keepGoing bool) *walkOutcome {
 	outcome, mon := newWalkOutcome(w.Spec), newMonitor(w.Machine, w.Config.Properties)
 	mon.begin(w.initial)
+	stopped := func() bool { return ctx.Err() != nil }
+	w.walker.Stopped = stopped
 	for step := range w.walker.Steps(w.initial, w.steps) {
-		if ctx.Err() != nil {
-			return nil
-		} else if !keepGoing && mon.sawViolation() {
+		if stopped() || !keepGoing && mon.sawViolation() {
 			break
 		}
 		outcome.count(step)
 		mon.observe(step)
+	}
+	if stopped() {
+		return nil
 	}
 	outcome.walks, outcome.steps, outcome.longest, outcome.cut = 1, int64(mon.steps), mon.steps, w.walker.Cut
 	mon.notePremises(outcome.premiseSeen)

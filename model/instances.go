@@ -67,9 +67,13 @@ func (s Scope) Instances(spec *ir.Spec, properties []*ir.Property) (configs []ma
 		}
 		configs = append(configs, config)
 	}
-	if cut := numbered(rest, initial); cut.None && spec.Topology == ir.Ring {
+	cut := numbered(rest, initial)
+	if cut.None && spec.Topology == ir.Ring {
 		notes = append(notes, fmt.Sprintf("%s %s, and only one order of the numbers around the ring was checked: 0, 1, 2 and so on",
 			cut.Span, cut.Reason))
+	}
+	if cut.None && (rest.FixesRoot || initial.FixesRoot) && spec.Topology != ir.Tree && s.Root == "" {
+		notes = append(notes, fmt.Sprintf("%s %s, and only node 0 was checked as the root; --root chooses another", cut.Span, cut.Reason))
 	}
 	return configs, notes, nil
 }

@@ -55,13 +55,14 @@ type decoder struct {
 	record  record
 	scratch []member
 
-	skipped  int // lines that are no step
-	warnings []string
-	seenKeys map[string]bool
+	skipped      int // lines that are no step
+	warnings     []string
+	seenKeys     map[string]bool // those that have had a warning
+	harmlessKeys map[string]bool
 }
 
 func newDecoder(m *machine.Machine) *decoder {
-	d := &decoder{values: values{m.Graph.Names}, spec: m.Spec, seenKeys: map[string]bool{}}
+	d := &decoder{values: values{m.Graph.Names}, spec: m.Spec, seenKeys: map[string]bool{}, harmlessKeys: map[string]bool{}}
 	d.vars = slots{owner: "the spec", noun: "variable", types: m.VarTypes}
 	for _, v := range m.Spec.Vars {
 		d.vars.names, d.vars.ghost = append(d.vars.names, v.Name), append(d.vars.ghost, v.Ghost)
@@ -125,6 +126,9 @@ func (d *decoder) fill(e *entry, content string) (says bool, err error) {
 		return false, fmt.Errorf("node: %w", err)
 	}
 	if !rule.Exists() {
+		if d.record.hasObject(keyVars) {
+			return false, errors.New(`a line with "initial" cannot have "vars"; put the values inside "initial"`)
+		}
 		e.vars, err = d.givens(e, keyInitial, &d.vars)
 		return true, err
 	}
@@ -222,22 +226,30 @@ func (d *decoder) noteIgnoredKeys(e *entry) {
 			if d.firstSight(key) {
 				d.warn(e, `the key %q is ignored; to have it checked, put it inside "fields"`, key)
 			}
-		case d.firstSight("?" + key):
-			if near := text.Nearest(key, []string{keyFrom, keyFields, keyVars}); near != "" {
+		case holds(d.record.members[i].value, maxGroupDepth, member.tellsOfStep):
+			if d.firstSight(key) {
+				d.warn(e, `the group %.40q is ignored; to have its "vars" or "fields" checked, put them beside "rule"`, key)
+			}
+		case !d.harmlessKeys[key]:
+			if near := text.Nearest(key, []string{keyFrom, keyFields, keyVars}); near == "" {
+				remember(d.harmlessKeys, key)
+			} else if d.firstSight(key) {
 				d.warn(e, "the key %q is ignored; did you mean %q?", key, near)
 			}
 		}
 	}
 }
 
-// maxSeenKeys keeps a log with ever new keys from filling memory.
-const maxSeenKeys = 1024
+// maxKeys keeps a log with ever new keys from filling memory.
+const maxKeys = 1024
 
-func (d *decoder) firstSight(key string) bool {
-	if d.seenKeys[key] || len(d.seenKeys) >= maxSeenKeys {
+func (d *decoder) firstSight(key string) bool { return !d.seenKeys[key] && remember(d.seenKeys, key) }
+
+func remember(keys map[string]bool, key string) bool {
+	if len(keys) >= maxKeys {
 		return false
 	}
-	d.seenKeys[strings.Clone(key)] = true
+	keys[strings.Clone(key)] = true
 	return true
 }
 

@@ -1,6 +1,7 @@
 package conform_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -137,4 +138,15 @@ func TestKeysThatLookCheckedGiveAWarning(t *testing.T) {
 		require.Len(t, report.Warnings, 1, details)
 		assert.Contains(t, report.Warnings[0], warning)
 	}
+}
+
+func TestManyHarmlessKeysHideNoWarning(t *testing.T) {
+	log := `{"node": 1, "rule": "request"`
+	for i := range 2000 {
+		log += fmt.Sprintf(`, "counter%d": 0`, i)
+	}
+	log += "}\n" + `{"node": 1, "rule": "forward", "link": 1}`
+	report := check(t, load(t, "arrow"), conform.Options{Scope: model.Scope{MinNodes: 2, Tree: "path"}}, log)
+	require.Len(t, report.Warnings, 1)
+	assert.Contains(t, report.Warnings[0], `the key "link" is ignored`)
 }

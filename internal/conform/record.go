@@ -101,7 +101,7 @@ func (r *record) read(content string) error {
 	for level := 0; !slices.ContainsFunc(r.members[level:], member.marksStep); {
 		group := -1
 		for i := level; i < len(r.members); i++ {
-			if !holdsStep(r.members[i].value, maxGroupDepth) {
+			if !holds(r.members[i].value, maxGroupDepth, member.marksStep) {
 				continue
 			}
 			if group >= 0 {
@@ -124,9 +124,14 @@ func (m member) marksStep() bool {
 	return m.key == keyRule || m.key == keyInitial && m.value.IsObject()
 }
 
-func holdsStep(v gjson.Result, depth int) bool {
+func (m member) tellsOfStep() bool {
+	return (m.key == keyVars || m.key == keyFields) && m.value.IsObject()
+}
+
+// holds reports whether a group, or a group in it, has such a member.
+func holds(v gjson.Result, depth int, wanted func(member) bool) bool {
 	return depth > 0 && v.IsObject() && slices.ContainsFunc(appendMembers(nil, v), func(m member) bool {
-		return m.marksStep() || holdsStep(m.value, depth-1)
+		return wanted(m) || holds(m.value, depth-1, wanted)
 	})
 }
 

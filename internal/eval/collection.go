@@ -89,7 +89,7 @@ func difference(a, b value.Value) []value.Value {
 func (ev *Evaluator) setOf(e *ir.Expr) func() value.Value {
 	var items []value.Value
 	element := ev.value(e.Args[2])
-	loop := ev.filteredLoop(e, func() { items = append(items, element()) })
+	loop := ev.filteredLoop(e, func() { items = append(items, ev.kept(element(), &e.Span)) })
 	return func() value.Value {
 		items = nil
 		loop()
@@ -116,7 +116,7 @@ func (ev *Evaluator) mapOf(e *ir.Expr) func() value.Value {
 		if last = key.word; len(items) == 0 {
 			first = last
 		}
-		items = append(items, item())
+		items = append(items, ev.kept(item(), &e.Span))
 	})
 	gaps := ev.failure(e.Args[0].Span, "the keys of a map must be all nodes, all values of an enum, or a range")
 	return func() value.Value {

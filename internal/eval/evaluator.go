@@ -214,6 +214,13 @@ func (ev *Evaluator) fits(size uint64, at *ir.Span) bool {
 	return ev.spend(int(size), at)
 }
 
+// kept makes a collection inside a collection costly, so that the limit on work also limits memory.
+func (ev *Evaluator) kept(v value.Value, at *ir.Span) value.Value {
+	const turnsPerElement = 32
+	ev.spend(turnsPerElement*len(v.Items()), at)
+	return v
+}
+
 func (ev *Evaluator) giveUp(at *ir.Span, format string, limit int) bool {
 	if ev.fault == nil {
 		ev.fault = &Fault{Span: *at, Reason: fmt.Sprintf(format, limit), Limit: true}

@@ -186,6 +186,11 @@ func (t *Tables) Token(tag Tag, node int) uint32 { return t.internItem(item{tag:
 func (t *Tables) learnOwn(node int, code uint32) span {
 	first := uint32(len(t.cases))
 	for move, fault := range t.runner.OwnMoves(node) {
+		if t.Stopped != nil && t.Stopped() { // a rule can have many arguments, each with a slow guard
+			unfinished := &eval.Fault{Span: move.Rule.Span, Reason: "the search was stopped", Limit: true}
+			t.addCase(code, move, eval.Effect{Fault: unfinished}).guardFaults = true
+			break
+		}
 		if fault != nil {
 			t.addCase(code, move, eval.Effect{Fault: fault}).guardFaults = true
 		} else {

@@ -72,6 +72,9 @@ type Tables struct {
 	*machine.Machine
 	Group *symmetry.Group
 
+	// Stopped may be nil. Once it is true, a step that is not yet learnt may become a fault at a limit.
+	Stopped func() bool
+
 	nodes  int
 	runner *machine.Runner
 	pool   *memory.Pool

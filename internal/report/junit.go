@@ -39,6 +39,7 @@ type junitCase struct {
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 	Skipped *junitProblem `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"` // what a pass leaves out
 }
 
 type junitProblem struct {
@@ -112,6 +113,7 @@ func (d runDocument) junitSuites() []junitSuite {
 			c := newJUnitCase(property.Name+" in "+suite.Name, instance.Spec, property.Place)
 			switch f := (finding{instance, property}); {
 			case isClean(property.Verdict):
+				c.Output = provisos(instance, property)
 			case property.Verdict == invariants.Violated:
 				c.Failure = &junitProblem{f.title(), plainText(f)}
 			case d.run.Verdict == invariants.Violated:
@@ -126,6 +128,17 @@ func (d runDocument) junitSuites() []junitSuite {
 	return suites
 }
 
+func provisos(instance *invariants.InstanceResult, property *invariants.PropertyResult) string {
+	var lines []string
+	for _, bound := range instance.Bounds {
+		lines = append(lines, "within the bound "+bound)
+	}
+	if proof := property.Proof; proof != nil && len(proof.Unproved) > 0 {
+		lines = append(lines, "assuming "+strings.Join(proof.Unproved, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (d suiteDocument) junitSuites() []junitSuite {
 	var suites []junitSuite
 	for _, expectation := range d.suite.Expectations {
@@ -137,6 +150,7 @@ func (d suiteDocument) junitSuites() []junitSuite {
 		if slices.ContainsFunc(suite.Cases, func(other junitCase) bool { return other.Name == c.Name }) {
 			c.Name += fmt.Sprintf(" (%d)", len(suite.Cases)+1)
 		}
+		c.Output = strings.Join(expectation.Notes, "\n")
 		problem := &junitProblem{expectation.Message, joinNonEmpty("\n\n", expectation.Message, plainText(surprises(expectation)...))}
 		if expectation.Verdict == invariants.Violated {
 			c.Failure = problem

@@ -173,7 +173,11 @@ func (d runDocument) notes(spec *invariants.SpecResult) []string {
 			add(fmt.Sprintf("symmetry is reduced, because %s %s", placeName(cut.Place), cut.Reason))
 		}
 		for _, bound := range instance.Bounds {
-			add(fmt.Sprintf("the bound %s cut some steps, and the verdicts cover only the states within it", bound))
+			effect := "cut some steps"
+			if d.run.Command == "prove" {
+				effect = "is a hypothesis"
+			}
+			add(fmt.Sprintf("the bound %s %s, and the verdicts cover only the states within it", bound, effect))
 		}
 		for _, note := range instance.Notes {
 			add(note)
@@ -204,9 +208,9 @@ func overrides(instance *invariants.InstanceResult) string {
 }
 
 func (d suiteDocument) table() table {
-	t := table{header: []string{"verdict", "place", "expectation"}}
-	for _, expectation := range d.suite.Expectations {
-		t.rows = append(t.rows, []string{outcomeWord(expectation.Verdict), placeName(expectation.Place), expectation.Text})
+	t := table{header: []string{"verdict", "place", "expectation", "note"}}
+	for _, e := range d.suite.Expectations {
+		t.rows = append(t.rows, []string{outcomeWord(e.Verdict), placeName(e.Place), e.Text, strings.Join(e.Notes, "; ")})
 	}
-	return t
+	return t.withoutEmptyColumns()
 }

@@ -36,6 +36,9 @@ func (c *checker) application(e *syntax.Expr) *ir.Expr {
 	callee, args := e.Args[0], e.Args[1:]
 	name := callee.Word
 	if callee.Kind == syntax.Dot && name.Text == "toward" && len(args) == 1 {
+		if s := c.value(name); s != nil && s.def != nil {
+			return c.reject(name.Span, "the def `toward` hides the built-in, and cannot follow a node; rename the def")
+		}
 		return c.toward(name, c.typed(callee.Args[0], nodeType), args[0], e.Span)
 	}
 	if callee.Kind != syntax.Name {

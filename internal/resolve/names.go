@@ -141,13 +141,13 @@ func (c *checker) member(node *ir.Expr, name syntax.Word, at ir.Span) *ir.Expr {
 	switch {
 	case s != nil && s.variable != nil:
 		return c.variable(s, node, at)
+	case s != nil && s.def != nil:
+		return c.reject(name.Span, "`%[1]s` is a def, not a variable; give it a node as a parameter and write `%[1]s(v)`", name.Text)
 	case name.Text == "neighbors":
 		return operation(ir.OpNeighbors, setOf(nodeType), at, node)
 	case name.Text == "succ":
 		c.needTopology("ring", name)
 		return operation(ir.OpSucc, nodeType, at, node)
-	case s != nil && s.def != nil:
-		return c.reject(name.Span, "`%[1]s` is a def, not a variable; give it a node as a parameter and write `%[1]s(v)`", name.Text)
 	case s != nil:
 		return c.reject(name.Span, "`%s` is %s, not a variable", name.Text, article(s.keyword))
 	case name.Text == "id" && !c.skipped("id"):

@@ -15,9 +15,12 @@ func Find(paths []string) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		names := []string{path}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			if names, err = specsUnder(path); err != nil {
+		if isFolder(path) {
+			var err error
+			if names, err = specsUnder(path, new([]fs.FileInfo)); err != nil {
 				return nil, err
+			} else if len(names) == 0 {
+				return nil, fmt.Errorf("found no spec (.ioa file) under %s", path)
 			}
 		}
 		for _, name := range names {
@@ -29,22 +32,34 @@ func Find(paths []string) ([]string, error) {
 	return found, nil
 }
 
-func specsUnder(dir string) ([]string, error) {
-	var names []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		hidden := err == nil && path != "." && strings.HasPrefix(entry.Name(), ".")
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", dir, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".ioa"):
-			names = append(names, filepath.Join(dir, path))
-		}
-		return nil
-	})
-	if err == nil && len(names) == 0 {
-		err = fmt.Errorf("found no spec (.ioa file) under %s", dir)
+// specsUnder follows links, but enters no folder twice.
+func specsUnder(dir string, entered *[]fs.FileInfo) (names []string, err error) {
+	info, err := os.Stat(dir)
+	if err != nil || slices.ContainsFunc(*entered, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+		return nil, err
 	}
-	return names, err
+	*entered = append(*entered, info)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		switch path := filepath.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case isFolder(path):
+			below, err := specsUnder(path, entered)
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, below...)
+		case strings.EqualFold(filepath.Ext(path), ".ioa"):
+			names = append(names, path)
+		}
+	}
+	return names, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -27,8 +27,9 @@ type Expectation struct {
 	Spec string `json:"spec"`
 	Text string `json:"text"`
 	invariants.Place
-	Verdict invariants.Verdict   `json:"verdict"` // holds if it is met, and violated if it is not
-	Message string               `json:"message"` // what was found
+	Verdict invariants.Verdict   `json:"verdict"`         // holds if it is met, and violated if it is not
+	Message string               `json:"message"`         // what was found
+	Notes   []string             `json:"notes,omitempty"` // what a pass leaves out
 	Runs    []*invariants.Report `json:"runs"`
 }
 
@@ -47,7 +48,7 @@ func Run(ctx context.Context, specs []*model.Spec, options invariants.Options) (
 			suite.Expectations = append(suite.Expectations, expectation)
 			runs = append(runs, expectation.Runs...)
 		}
-		suite.Warnings = append(suite.Warnings, sharedWarnings(runs)...)
+		suite.Warnings = slices.Concat(suite.Warnings, sharedWarnings(runs), unsupportedGivens(ir.Unseal(spec), runs))
 	}
 
 	switch {
@@ -113,6 +114,11 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 			expectation.Verdict = verdict
 		}
 		expectation.Runs, findings = append(expectation.Runs, run), append(findings, finding)
+		for _, note := range narrowings(run) {
+			if !slices.Contains(expectation.Notes, note) {
+				expectation.Notes = append(expectation.Notes, note)
+			}
+		}
 	}
 	expectation.Message = strings.Join(findings, "; ")
 	return expectation, nil
@@ -163,32 +169,4 @@ func judge(expect *ir.Expect, names []string, run *invariants.Report) (invariant
 		return invariants.Unknown, run.String()
 	}
 	return invariants.Violated, "no violation was found; " + run.String()
-}
-
-// sharedWarnings keeps a warning only if every run that holds, and that watches the same part, gives it too.
-func sharedWarnings(runs []*invariants.Report) []invariants.Warning {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *invariants.Report) bool {
-		return run.Verdict != invariants.Holds || run.Command != "check"
-	})
-	var shared []invariants.Warning
-	for _, run := range runs {
-		for _, warning := range run.Warnings {
-			refuted := slices.ContainsFunc(runs, func(other *invariants.Report) bool { return putsToUse(other, warning) })
-			if !refuted && !slices.ContainsFunc(shared, samePart(warning)) {
-				shared = append(shared, warning)
-			}
-		}
-	}
-	return shared
-}
-
-func putsToUse(run *invariants.Report, warning invariants.Warning) bool {
-	watched := slices.ContainsFunc(run.Specs[0].Parts, func(part invariants.Part) bool {
-		return part.Kind == warning.Kind && part.Name == warning.Name
-	})
-	return watched && !slices.ContainsFunc(run.Warnings, samePart(warning))
-}
-
-func samePart(a invariants.Warning) func(invariants.Warning) bool {
-	return func(b invariants.Warning) bool { return a.Kind == b.Kind && a.Name == b.Name && a.Place == b.Place }
 }

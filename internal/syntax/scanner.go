@@ -80,14 +80,16 @@ func (s *scanner) take(accept func(rune) bool) string {
 
 func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
 func isWordPart(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.N) }
-func isOnLine(r rune) bool   { return r != '\n' }
+
+// isOnLine is false for whatever an editor may show as a line break, so that no claim hides at the end of a comment.
+func isOnLine(r rune) bool { return !strings.ContainsRune("\n\v\f\u0085\u2028\u2029", r) }
 
 func (s *scanner) next() {
 	r, width := utf8.DecodeRuneInString(s.rest())
 	switch {
 	case unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B':
 		s.at += width
-		s.opensLine = s.opensLine || r == '\n'
+		s.opensLine = s.opensLine || !isOnLine(r)
 	case r == '#':
 		s.take(isOnLine)
 	case strings.HasPrefix(s.rest(), "//"):

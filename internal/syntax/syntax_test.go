@@ -68,3 +68,11 @@ func FuzzParse(f *testing.F) {
 		require.True(t, len(file.Skipped) == 0 || len(errors) > 0, "text is skipped without an error")
 	})
 }
+
+func TestAnyLineBreakEndsAComment(t *testing.T) {
+	for _, lineBreak := range "\n\v\f\u0085\u2028\u2029" {
+		file, errors := parse("# a comment" + string(lineBreak) + "invariant i: false")
+		assert.Empty(t, errors)
+		assert.Len(t, file.Decls, 1, "%U", lineBreak)
+	}
+}

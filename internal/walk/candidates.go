@@ -99,6 +99,9 @@ func (w *Walker) samples(rule *ir.Rule) [][]value.Value {
 
 func (w *Walker) passing(rule *ir.Rule, node int, all [][]value.Value) (passed [][]value.Value) {
 	for _, args := range all {
+		if w.Stopped != nil && w.Stopped() {
+			break
+		}
 		if w.passes(machine.Move{Rule: rule, Node: node, Args: args}) {
 			passed = append(passed, args)
 		}

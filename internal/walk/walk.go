@@ -22,6 +22,8 @@ type Walker struct {
 
 	// Cut holds the bounds that have cut a step.
 	Cut map[*ir.Bound]bool
+	// Stopped may be nil. Once it is true, moves are overlooked, so the walk must be thrown away.
+	Stopped func() bool
 }
 
 // New returns a walker that draws on rng alone, so that equal seeds give equal walks.
