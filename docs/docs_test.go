@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
 var update = flag.Bool("update", false, "put the real output in place of any that has no ... line")

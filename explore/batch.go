@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/arrowcheck/arrowcheck/internal/visited"
+	"github.com/arrowcheck/arrowcheck/internal/base/visited"
 )
 
 // batch is the successors of some states, on their way into the visited set. Its buffers are used again and again.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/arrowcheck/arrowcheck/internal/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
 
 // noVertex is the end of an edge that a view leaves out.

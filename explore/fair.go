@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
-	"github.com/arrowcheck/arrowcheck/internal/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
 
 // Starvation looks for a weakly fair execution in which a subject starts to wait and never stops.

@@ -3,7 +3,7 @@ package explore
 import (
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
 
 // degreeBits is the part of a span that counts a state's edges.

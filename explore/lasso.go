@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 )
 
 // lasso builds the execution from a vertex that reaches the latest component, which is fair.

@@ -7,9 +7,9 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/arrowcheck/arrowcheck/internal/memory"
-	"github.com/arrowcheck/arrowcheck/internal/parallel"
-	"github.com/arrowcheck/arrowcheck/internal/visited"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
+	"github.com/arrowcheck/arrowcheck/internal/base/visited"
 )
 
 // ErrTooManyStates says that a search reached its limit on states.

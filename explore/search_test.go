@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
 
 // grid is the points from (1, 1) to (side, side), with a step right and a step up. It learns each column only when

@@ -12,11 +12,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/memory"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 

@@ -2,12 +2,12 @@ package invariants
 
 import (
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
-	"github.com/arrowcheck/arrowcheck/internal/symmetry"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // safetyExpander is one goroutine's share of the safety search.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 )
 
 // Merge joins the reports of a run's shards into the report of the whole run. A missing shard makes the verdict

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
 // The manual's test runs in a module of its own, which cannot import what is internal.

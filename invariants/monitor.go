@@ -1,11 +1,11 @@
 package invariants
 
 import (
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/judge"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // monitor judges properties along one execution, step by step, in memory that does not grow with its length.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/judge"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // A monitor looks for a loop only among the latest steps, and judges only the first few that close.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/memory"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/induction"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
 )
 
 // checkMessageCap takes back each "holds" unless every reachable state is among those that the steps were taken from.

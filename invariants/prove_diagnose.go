@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/induction"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/judge"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 

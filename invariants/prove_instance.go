@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/induction"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/judge"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // jobFor narrows an instance to some properties, so that its ghosts and its symmetry do not depend on the others.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 

@@ -6,10 +6,10 @@ import (
 	"math"
 
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
-	"github.com/arrowcheck/arrowcheck/internal/symmetry"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // reachableFacts tells which of some states are reachable, and the most messages that any reachable state has.

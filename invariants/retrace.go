@@ -3,12 +3,12 @@ package invariants
 import (
 	"errors"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
-	"github.com/arrowcheck/arrowcheck/internal/symmetry"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 var errLostTrack = errors.New("the plain evaluator cannot take a step that the search took")

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 )
 
 // event is something that a state, or a step from it, can show about a property. Nil stands for well_formed.

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/analysis"
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/memory"
-	"github.com/arrowcheck/arrowcheck/internal/symmetry"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 )
 
 // pathStates is how long a search keeps its paths. A violation that comes later costs a second search.
@@ -57,7 +57,7 @@ func groupFor(job instanceJob) (*symmetry.Group, *SymmetryCut) {
 	if !job.symmetry {
 		return symmetry.Trivial(config.Graph.Size()), nil
 	}
-	whole, cut := symmetry.Of(config.Graph, symmetry.NoRoot), analysis.Symmetry(config.Spec, config.Properties)
+	whole, cut := symmetry.Of(config.Graph, symmetry.NoRoot), asymmetry.Symmetry(config.Spec, config.Properties)
 	group := whole
 	if cut.None {
 		group = symmetry.Trivial(config.Graph.Size())

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/explore"
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/fairness"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/packed"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 )
 
 // serial is the search that decides a serializable property. Its vectors hold the concurrent state, the serial one,

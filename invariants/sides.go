@@ -3,9 +3,9 @@ package invariants
 import (
 	"fmt"
 
-	"github.com/arrowcheck/arrowcheck/internal/eval"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // maxSubjects is the most combinations of nodes that the leading foralls of one liveness property may have.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
 // Verdict is what a run found out about a property, an instance or all of them.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/value"
-	"github.com/arrowcheck/arrowcheck/internal/walk"
+	"github.com/arrowcheck/arrowcheck/internal/engine/sampling/walk"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // seededWalk is one walk of a simulation. Its seed decides its tree, its root, its initial state and its steps.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
 // The kinds of Part.

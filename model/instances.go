@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/arrowcheck/arrowcheck/internal/analysis"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 )
 
 // Scope chooses the instances of a spec. A field's zero value means the spec's default.
@@ -55,7 +55,7 @@ func (s Scope) Instances(spec *ir.Spec, properties []*ir.Property) (configs []ma
 	if err != nil {
 		return nil, nil, err
 	}
-	rest, initial := analysis.Symmetry(spec, properties), analysis.InitialValues(spec)
+	rest, initial := asymmetry.Symmetry(spec, properties), asymmetry.InitialValues(spec)
 	if spec.Topology == ir.Tree && p.anyTree() {
 		configs, err = p.everyTree(rest, initial)
 		return configs, nil, err
@@ -109,7 +109,7 @@ func (s Scope) Sampler(spec *ir.Spec, properties []*ir.Property) (sizes []int, s
 }
 
 // numbered returns the cut that orders or numbers nodes, if either does.
-func numbered(rest, initial analysis.Cut) analysis.Cut {
+func numbered(rest, initial asymmetry.Cut) asymmetry.Cut {
 	if rest.None {
 		return rest
 	}
@@ -136,7 +136,7 @@ func (p *plan) config(graph *topology.Graph) (machine.Config, error) {
 	return config, nil
 }
 
-func (p *plan) everyTree(rest, initial analysis.Cut) ([]machine.Config, error) {
+func (p *plan) everyTree(rest, initial asymmetry.Cut) ([]machine.Config, error) {
 	if p.Root != "" {
 		return nil, errors.New("--root needs one tree, such as --tree path; --tree all, the default, takes every root")
 	}

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/text"
-	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 )
 
 // maxFaults limits how many messages may be lost, and how many duplicated.

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/arrowcheck/arrowcheck/internal/ir"
+import "github.com/arrowcheck/arrowcheck/internal/lang/ir"
 
 // Spec is a protocol with its claims, free of errors. It never changes, so goroutines may share it.
 type Spec ir.Sealed

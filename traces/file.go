@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/judge"
-	"github.com/arrowcheck/arrowcheck/internal/output"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 )
 
 const maxFileSize = 512 << 20
@@ -126,7 +126,7 @@ func (t *Trace) Save(dir string) (string, error) {
 	}
 	name := fmt.Sprintf("%s-%s-n%d-%.12s.json", fileWord(spec), fileWord(subject), len(t.Instance.Nodes), fileWord(t.Digest))
 	path := filepath.Join(dir, name)
-	return path, output.Write(path, t.writeJSON)
+	return path, outfile.Write(path, t.writeJSON)
 }
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )

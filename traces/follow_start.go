@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // start returns an initial state that has the recorded values wherever the spec allows them. If anywhere is set, it

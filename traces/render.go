@@ -8,8 +8,8 @@ import (
 
 	"github.com/mitchellh/go-wordwrap"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 )
 
 // RenderOptions adjust [Trace.Render].

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
-	"github.com/arrowcheck/arrowcheck/internal/value"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // mermaidBudget is for the steps of a diagram. Mermaid refuses a text of more than 50,000 characters.

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )

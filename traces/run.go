@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/execution"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/machine"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // Run takes the trace's steps on the spec that it holds, and fails unless each gives what the trace says.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/conform"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/output"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -104,7 +104,7 @@ func writeConformance(con *console, out *reporting, report *conform.Report) erro
 	onTerminal := out.format
 	if out.output != "" {
 		onTerminal = "text"
-		errs = append(errs, output.Write(out.output, func(w io.Writer) error { return conformWriters[out.format](report, w) }))
+		errs = append(errs, outfile.Write(out.output, func(w io.Writer) error { return conformWriters[out.format](report, w) }))
 	}
 	return errors.Join(append(errs, conformWriters[onTerminal](report, con.stdout))...)
 }

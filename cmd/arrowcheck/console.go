@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/arrowcheck/arrowcheck/internal/progress"
+	"github.com/arrowcheck/arrowcheck/internal/ui/progress"
 )
 
 // console is where a command writes.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/cost"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/tool/cost"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/explorer"
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/ui/server"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -66,7 +66,7 @@ func setupExplore(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		listener, err := explorer.Listen(port)
+		listener, err := server.Listen(port)
 		if err != nil {
 			return exitError, err
 		}
@@ -78,13 +78,13 @@ func setupExplore(flags *pflag.FlagSet) action {
 	}
 }
 
-func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint64) (*explorer.Session, error) {
+func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint64) (*server.Session, error) {
 	if tracePath != "" {
 		trace, err := traces.Read(tracePath)
 		if err != nil {
 			return nil, err
 		}
-		return explorer.FromTrace(spec, trace, seed)
+		return server.FromTrace(spec, trace, seed)
 	}
 	if scope.MinNodes != scope.MaxNodes || scope.Tree == "all" {
 		return nil, errors.New("explore shows one instance: give --nodes one size, and --tree one tree")
@@ -99,5 +99,5 @@ func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint6
 	if err != nil {
 		return nil, err
 	}
-	return explorer.New(configs[0], seed)
+	return server.New(configs[0], seed)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/syntax"
-	"github.com/arrowcheck/arrowcheck/internal/topology"
+	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/ir"
-	"github.com/arrowcheck/arrowcheck/internal/runner"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 
@@ -41,13 +41,13 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 // expectedOf says what the expect lines promise for a run with no flag given.
 func expectedOf(spec *ir.Spec) string {
 	expected := "holds"
-	for _, expect := range spec.Expects {
-		overrides := len(expect.Consts) > 0 || expect.Network != "" || expect.Lose > 0 || expect.Duplicate > 0
-		if expect.Holds || overrides || expect.MinNodes > spec.MaxNodes {
+	for _, line := range spec.Expects {
+		overrides := len(line.Consts) > 0 || line.Network != "" || line.Lose > 0 || line.Duplicate > 0
+		if line.Holds || overrides || line.MinNodes > spec.MaxNodes {
 			continue
 		}
-		checked := func(name string) bool { return !runner.IsProof(spec, name) }
-		if len(expect.Properties) == 0 || slices.ContainsFunc(expect.Properties, checked) {
+		checked := func(name string) bool { return !expect.IsProof(spec, name) }
+		if len(line.Properties) == 0 || slices.ContainsFunc(line.Properties, checked) {
 			return "violated"
 		}
 		expected = "unproved"

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/output"
-	"github.com/arrowcheck/arrowcheck/internal/report"
-	"github.com/arrowcheck/arrowcheck/internal/text"
+	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -54,12 +54,12 @@ func (r *reporting) addCoverage(flags *pflag.FlagSet) {
 func (r *reporting) prepare() error {
 	r.format = cmp.Or(r.format, formatByExtension[filepath.Ext(r.output)], "text")
 	if r.traceDir != "" {
-		if err := output.MakeDir(r.traceDir); err != nil {
+		if err := outfile.MakeDir(r.traceDir); err != nil {
 			return err
 		}
 	}
 	if r.output != "" {
-		return output.CheckWritable(r.output)
+		return outfile.CheckWritable(r.output)
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (r *reporting) deliver(con *console, render func(w io.Writer, format string
 	if r.output == "" {
 		return render(con.stdout, r.format, con.color)
 	}
-	saving := output.Write(r.output, func(w io.Writer) error { return render(w, r.format, false) })
+	saving := outfile.Write(r.output, func(w io.Writer) error { return render(w, r.format, false) })
 	return errors.Join(saving, render(con.stdout, "text", con.color))
 }
 
@@ -127,7 +127,7 @@ func writeForGitHub(w io.Writer, doc report.Document) error {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("cannot add to the step summary: %w", err)
 	}
-	return output.Write(path, func(summary io.Writer) error {
+	return outfile.Write(path, func(summary io.Writer) error {
 		if _, err := summary.Write(earlier); err != nil {
 			return err
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/report"
-	"github.com/arrowcheck/arrowcheck/internal/runner"
+	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -32,7 +32,7 @@ func setupTest(flags *pflag.FlagSet) action {
 	out.addCoverage(flags)
 
 	return func(ctx context.Context, con *console, paths []string) (exitCode, error) {
-		names, err := runner.Find(paths)
+		names, err := expect.Find(paths)
 		if err != nil {
 			return exitError, err
 		}
@@ -46,7 +46,7 @@ func setupTest(flags *pflag.FlagSet) action {
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
 		options.Progress = con.progress.Update
-		suite, err := runner.Run(ctx, specs, options)
+		suite, err := expect.Run(ctx, specs, options)
 		if err != nil {
 			return exitError, err
 		}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/output"
-	"github.com/arrowcheck/arrowcheck/internal/page"
-	"github.com/arrowcheck/arrowcheck/internal/serialize"
+	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
+	"github.com/arrowcheck/arrowcheck/internal/tool/reorder"
+	"github.com/arrowcheck/arrowcheck/internal/ui/page"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -96,8 +96,8 @@ func (v *traceView) show(con *console, trace *traces.Trace, options traces.Rende
 
 // showSerial gives both orders as text, and the serial one alone in any other format.
 func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.Trace, options traces.RenderOptions) (exitCode, error) {
-	result, err := serialize.Trace(ctx, trace, v.property)
-	if obstacle, ok := errors.AsType[*serialize.Obstacle](err); ok {
+	result, err := reorder.Trace(ctx, trace, v.property)
+	if obstacle, ok := errors.AsType[*reorder.Obstacle](err); ok {
 		con.notef("%s", printableLines(obstacle.Error()))
 		if obstacle.Violation != nil {
 			return exitViolated, nil
@@ -134,5 +134,5 @@ func (v *traceView) write(con *console, render func(io.Writer) error) error {
 	if v.output == "" {
 		return render(con.stdout)
 	}
-	return output.Write(v.output, render)
+	return outfile.Write(v.output, render)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
 // build compiles the lock, with one piece of node.go replaced unless that piece is empty.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
 func TestTheWorkflowPassesActionlint(t *testing.T) {

@@ -1,4 +1,4 @@
-// Tests the explorer's page. internal/explorer's TestInABrowser serves bugs/arrow-no-flip on a path of 3 nodes, and
+// Tests the explorer's page. internal/ui/server's TestInABrowser serves bugs/arrow-no-flip on a path of 3 nodes, and
 // gives its address and a folder that holds traces to open and takes those that are saved.
 import { after, beforeEach, test } from "node:test";
 import { launch, open } from "./launch.js";

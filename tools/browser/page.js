@@ -1,4 +1,4 @@
-// Tests the offline page. internal/page's TestInABrowser writes the pages into the folder that is the argument.
+// Tests the offline page. internal/ui/page's TestInABrowser writes the pages into the folder that is the argument.
 import { after, test } from "node:test";
 import { launch, open } from "./launch.js";
 import assert from "node:assert/strict";

@@ -1,0 +1,57 @@
+package induction
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
+)
+
+var (
+	specs      = flag.Uint64("specs", 100, "how many generated specs to prove; above 1000, slow tests run too")
+	mostStates = flag.Int("states", 3000, "the most well-typed states to list for one")
+)
+
+// A longer run is: go test ./internal/engine/induction -specs 5000 -states 50000.
+func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
+	var compared, inductive int
+	for seed := range *specs {
+		generated := specgen.Generate(seed)
+		if seed%4 == 0 {
+			generated = generated.WithGhost()
+		}
+		spec, err := resolve.Source(generated.Text())
+		require.NoError(t, err)
+		proof := *spec.Property("induction")
+		for _, other := range spec.Properties {
+			if other.Kind == ir.Invariant && seed%2 == 0 {
+				proof.Given = append(proof.Given, other)
+			}
+		}
+		scope := generated.Scope()
+		if seed%3 != 0 && generated.Nodes > 2 && !strings.Contains(generated.Text(), "node(") {
+			scope.MinNodes, scope.Root, scope.Tree = 2, "", ""
+		}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			problem := problemsOf(t, spec, &proof, scope)[0]
+			for problem.MaxMessages = 3; problem.MaxMessages >= 0; problem.MaxMessages-- {
+				if broken := agreesWithEnumeration(t, problem, *mostStates); broken != nil {
+					if compared++; len(broken) == 0 {
+						inductive++
+					}
+					return
+				}
+			}
+		})
+	}
+	t.Logf("%d grids were compared, of which %d have no broken cell", compared, inductive)
+	assert.Greater(t, compared, int(*specs/3))
+	assert.Greater(t, min(inductive, compared-inductive), compared/20)
+}

@@ -1,0 +1,196 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
+)
+
+// functions are the built-in functions with one signature.
+var functions = map[string]signature{
+	"id":            {ir.OpID, intType, []*ir.Type{nodeType}},
+	"node":          {ir.OpNode, nodeType, []*ir.Type{intType}},
+	"acyclic":       {ir.OpAcyclic, boolType, []*ir.Type{graphType}},
+	"in_tree":       {ir.OpInTree, boolType, []*ir.Type{graphType}},
+	"spanning_tree": {ir.OpSpanningTree, boolType, []*ir.Type{graphType}},
+	"reaches":       {ir.OpReaches, boolType, []*ir.Type{graphType, nodeType, nodeType}},
+	"reaching":      {ir.OpReaching, setOf(nodeType), []*ir.Type{graphType, nodeType}},
+	"sink":          {ir.OpSink, nodeType, []*ir.Type{graphType, nodeType}},
+	"between":       {ir.OpBetween, setOf(nodeType), []*ir.Type{graphType, nodeType, nodeType}},
+}
+
+// genericFunctions are the others, each with the form of a call.
+var genericFunctions = map[string]string{
+	"after": "`after(e)`", "toward": "`toward(v)`", "size": "`size(s)`", "head": "`head(q)`", "tail": "`tail(q)`",
+	"subset": "`subset(a, b)`", "one_of": "`one_of(p, q, ...)`", "min": "`min(a, b)` or `min(set)`", "max": "`max(a, b)` or `max(set)`",
+	"count": "`count(x in S: p)`, or `size(S)`", "sum": "`sum(x in S: e)`",
+}
+
+func isFunction(name string) bool {
+	return functions[name].result != nil || genericFunctions[name] != ""
+}
+
+func (c *checker) application(e *syntax.Expr) *ir.Expr {
+	callee, args := e.Args[0], e.Args[1:]
+	name := callee.Word
+	if callee.Kind == syntax.Dot && name.Text == "toward" && len(args) == 1 {
+		if s := c.value(name); s != nil && s.def != nil {
+			return c.reject(name.Span, "the def `toward` hides the built-in, and cannot follow a node; rename the def")
+		}
+		return c.toward(name, c.typed(callee.Args[0], nodeType), args[0], e.Span)
+	}
+	if callee.Kind != syntax.Name {
+		return c.reject(callee.Span, "%s is not a function; a call is written `name(a, b)`", quote(callee.Span))
+	}
+	s := c.value(name)
+	switch {
+	case s != nil && s.def != nil:
+		return c.callDef(s, name, args, e.Span)
+	case s != nil && s.record != nil:
+		return c.buildRecord(s, name, args, e.Span)
+	case isFunction(name.Text):
+		return c.callBuiltin(name, args, e.Span)
+	case s != nil && s.message != nil:
+		return c.reject(name.Span, "a message is not built in an expression; `send` it, or write `exists m in %s: ...`", name.Text)
+	case s != nil:
+		return c.reject(name.Span, "`%s` is %s, not a function", name.Text, article(s.keyword))
+	case name.Text == "neighbors" || name.Text == "succ":
+		return c.reject(name.Span, "`%[1]s` is not a function; write `v.%[1]s`", name.Text)
+	case c.locals[name.Text] != nil || slices.Contains(builtinValues, name.Text):
+		return c.reject(name.Span, "`%s` is not a function", name.Text)
+	}
+	return c.unknownValue("function", name, slices.Concat(c.declaredAs("def", "record"), keys(functions), keys(genericFunctions)))
+}
+
+func (c *checker) callDef(s *symbol, name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
+	if !c.need(s, name.Span) || !c.fits(name, len(args), len(s.def.Params), "parameter", s.decl) {
+		return invalid(at)
+	}
+	c.grow(0, s.summary.size, at)
+	for _, r := range s.summary.readings {
+		c.readThrough(r, name.Span)
+	}
+	e := &ir.Expr{Op: ir.OpCall, Type: s.def.Body.Type, Span: at, Def: s.def}
+	for i, arg := range args {
+		e.Args = append(e.Args, c.typed(arg, s.def.Params[i].Type))
+	}
+	return e
+}
+
+func (c *checker) buildRecord(s *symbol, name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
+	if !c.need(s, name.Span) || !c.fits(name, len(args), len(s.record.Fields), "field", s.decl) {
+		return invalid(at)
+	}
+	e := operation(ir.OpRecord, &ir.Type{Kind: ir.RecordType, Record: s.record}, at)
+	for i, arg := range args {
+		e.Args = append(e.Args, c.typed(arg, s.record.Fields[i].Type))
+	}
+	return e
+}
+
+func (c *checker) callBuiltin(name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
+	if s, found := functions[name.Text]; found {
+		if len(args) != len(s.params) {
+			return c.reject(name.Span, "`%s` takes %s, not %d", name.Text, text.Count(len(s.params), "argument"), len(args))
+		}
+		if s.op == ir.OpNode {
+			c.read(readsTopology, at)
+		}
+		return c.apply(s, at, args)
+	}
+	var e *ir.Expr
+	switch {
+	case name.Text == "one_of" && len(args) > 0:
+		e = c.apply(signature{ir.OpOneOf, boolType, slices.Repeat([]*ir.Type{boolType}, len(args))}, at, args)
+	case len(args) == 1:
+		e = c.callWithOne(name, args[0], at)
+	case len(args) == 2:
+		e = c.callWithTwo(name.Text, args, at)
+	}
+	if e == nil {
+		return c.reject(name.Span, "`%s` does not take these arguments; write %s", name.Text, genericFunctions[name.Text])
+	}
+	return e
+}
+
+// callWithOne gives nil for a function that does not take one argument.
+func (c *checker) callWithOne(name syntax.Word, arg *syntax.Expr, at ir.Span) *ir.Expr {
+	switch name.Text {
+	case "after":
+		return c.after(arg, at)
+	case "toward":
+		return c.toward(name, c.self(at), arg, at)
+	case "size":
+		return operation(ir.OpSize, intType, at, c.operand(arg, "a set, a sequence or a kind of message", ir.SetType, ir.SeqType, ir.BagType))
+	case "head":
+		return elementOf(ir.OpHead, c.sequence(arg), at)
+	case "tail":
+		q := c.sequence(arg)
+		return operation(ir.OpTail, plain(q.Type), at, q)
+	case "min":
+		return elementOf(ir.OpMinOf, c.orderedSet(c.expr(arg), "a set"), at)
+	case "max":
+		return elementOf(ir.OpMaxOf, c.orderedSet(c.expr(arg), "a set"), at)
+	}
+	return nil
+}
+
+// sequence leaves the type of [] open, so that head([]) fits anywhere and faults when it is evaluated.
+func (c *checker) sequence(arg *syntax.Expr) *ir.Expr {
+	q := c.expr(arg)
+	if q.Type.Kind == ir.SeqType {
+		return q
+	}
+	return c.narrow(q, "a sequence", ir.SeqType)
+}
+
+// elementOf builds an operation that picks one element.
+func elementOf(op ir.Op, collection *ir.Expr, at ir.Span) *ir.Expr {
+	if isInvalid(collection) {
+		return invalid(at)
+	}
+	return operation(op, plain(collection.Type.Elem), at, collection)
+}
+
+// callWithTwo gives nil for a function that does not take two arguments.
+func (c *checker) callWithTwo(name string, args []*syntax.Expr, at ir.Span) *ir.Expr {
+	switch name {
+	case "min", "max":
+		pair := c.orderedPair(args)
+		return operation(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], plain(pair[0].Type), at, pair...)
+	case "subset":
+		a, b := c.expr(args[0]), c.expr(args[1])
+		if required(a.Type).Kind != ir.SetType {
+			return c.narrow(a, "a set")
+		}
+		both := c.common(a, b)
+		if both == nil {
+			return invalid(at)
+		}
+		both = required(fill(both, nil))
+		return operation(ir.OpSubset, boolType, at, coerce(a, both), coerce(b, both))
+	}
+	return nil
+}
+
+func (c *checker) toward(name syntax.Word, from *ir.Expr, to *syntax.Expr, at ir.Span) *ir.Expr {
+	c.needTopology("tree", name)
+	return operation(ir.OpToward, nodeType, at, from, c.typed(to, nodeType))
+}
+
+func (c *checker) after(arg *syntax.Expr, at ir.Span) *ir.Expr {
+	switch {
+	case c.inAfter:
+		return c.reject(at, "`after` cannot stand inside `after`; a `step` property sees one step")
+	case c.place == inDef:
+		return c.reject(at, "a def cannot use `after`; put `after(...)` around the def's name in the `step` property")
+	case c.place.allowed&readsNextState == 0:
+		return c.reject(at, "`after` has a meaning only in a `step` property")
+	}
+	c.inAfter = true
+	value := c.closed(arg)
+	c.inAfter = false
+	return operation(ir.OpAfter, value.Type, at, value)
+}

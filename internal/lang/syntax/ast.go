@@ -1,0 +1,133 @@
+// Package syntax reads the text of one spec file into a tree. It knows nothing of names or types.
+package syntax
+
+import "github.com/arrowcheck/arrowcheck/internal/lang/ir"
+
+// The limits on one file. They keep every later walk of the tree short and shallow.
+const (
+	MaxFileSize = 1 << 20
+	MaxNesting  = 500 // brackets, blocks, and operators in one chain
+)
+
+// File is a parsed spec file.
+type File struct {
+	Source *ir.File
+	Decls  []*Decl
+
+	// Skipped holds the words of what could not be parsed. One of them may have been declared there,
+	// so it is no news that it is unknown.
+	Skipped map[string]bool
+}
+
+// Word is a name or the content of a string, with its place.
+type Word struct {
+	Text string
+	Span ir.Span
+}
+
+// Decl is a declaration. Which fields are set depends on its keyword.
+type Decl struct {
+	Keyword string
+	Span    ir.Span
+	Name    Word // also the operand of extends, topology and network, and the verdict of expect
+	Text    string
+
+	Fields []*Field // parameters, or the fields of a record or a message
+	Words  []Word   // an enum's values, a receive's fields, a proof's claims, or the properties of expect
+	Given  []Word
+	Target Word // a receive's message, the rule after "on", the request, or the namespace of drop
+	Sender Word
+	Grant  Word
+
+	Ghost, In bool // of a var
+	Type      *Type
+	Value     *Expr // also a bound's or a property's condition, and the left side of leadsto
+	Goal      *Expr
+	When      *Expr
+	Assume    *Expr
+	Body      []*Stmt
+
+	Lo, Hi   int // of sizes and expect
+	Settings []Setting
+}
+
+// Field is a name with a type.
+type Field struct {
+	Name  Word
+	Type  *Type
+	Ghost bool
+}
+
+// Setting is one item after "with".
+type Setting struct {
+	Name  Word
+	Value *Expr
+}
+
+// TypeKind is the form of a type.
+type TypeKind uint8
+
+// The forms of a type.
+const (
+	NamedType    TypeKind = iota // Name
+	RangeType                    // Lo..Hi
+	OptionalType                 // Elem?
+	SetType                      // set of Elem
+	SeqType                      // seq[Hi] of Elem
+	MapType                      // map Key to Elem
+)
+
+// Type is a type as it is written.
+type Type struct {
+	Kind      TypeKind
+	Span      ir.Span
+	Name      string
+	Lo, Hi    *Expr
+	Key, Elem *Type
+}
+
+// ExprKind is the form of an expression.
+type ExprKind uint8
+
+// The forms of an expression; a, b, c and d are its Args, and x is its Local.
+const (
+	Name    ExprKind = iota // Word, which may be true, false, none or self
+	Number                  // Int
+	String                  // Word
+	Paren                   // (a)
+	Unary                   // Word a
+	Binary                  // a Word b
+	IfElse                  // if a then b else c
+	Dot                     // a.Word
+	Index                   // a[b]
+	Call                    // a(b, ...)
+	Set                     // {a, ...}
+	Seq                     // [a, ...]
+	Fold                    // Word x in a: b, for the quantifiers, and Word(x in a: b)
+	SetOf                   // {c for x in a if b}; b may be nil
+	MapOf                   // {x: b for x in a}
+	GraphOf                 // [c -> d for x in a if b]; b may be nil
+)
+
+// Expr is an expression.
+type Expr struct {
+	Kind  ExprKind
+	Span  ir.Span
+	Word  Word
+	Local Word
+	Int   int64
+	Args  []*Expr
+
+	height int
+}
+
+// Stmt is a statement. Which fields are set depends on its kind.
+type Stmt struct {
+	Kind       ir.StmtKind
+	Span       ir.Span
+	Name       Word // a local, a message or a proc
+	Target     *Expr
+	Value      *Expr
+	Args       []*Expr
+	Body, Else []*Stmt
+}

@@ -1,0 +1,215 @@
+package eval
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// literal compiles a record, a set or a sequence that lists its items.
+func (ev *Evaluator) literal(e *ir.Expr) func() value.Value {
+	parts := make([]func() value.Value, len(e.Args))
+	for i, arg := range e.Args {
+		if e.Op == ir.OpRecord {
+			field := e.Type.Record.Fields[i]
+			parts[i] = ev.checked(arg, field.Type, field.Name)
+		} else {
+			parts[i] = ev.value(arg)
+		}
+	}
+	return func() value.Value {
+		items := make([]value.Value, len(parts))
+		for i, part := range parts {
+			items[i] = part()
+		}
+		if e.Op == ir.OpSet {
+			return value.Set(items)
+		}
+		return value.Compound(0, items)
+	}
+}
+
+// bag sorts the messages, so that no expression can see their order in the network.
+func (ev *Evaluator) bag(e *ir.Expr) func() value.Value {
+	return func() value.Value {
+		var items []value.Value
+		for _, message := range ev.messages {
+			if message.Kind() == e.Message.Index {
+				items = append(items, value.Value(message))
+			}
+		}
+		slices.SortFunc(items, value.Compare)
+		return value.Compound(0, items)
+	}
+}
+
+func (ev *Evaluator) integers(e *ir.Expr) func() value.Value {
+	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
+	return func() value.Value {
+		t := value.Type{Kind: ir.IntType, Lo: lo(), Hi: hi()}
+		if !ev.fits(uint64(t.Count(value.MaxItems)), &e.Span) {
+			return value.Value{}
+		}
+		return value.Compound(0, t.Values())
+	}
+}
+
+func (ev *Evaluator) combination(e *ir.Expr) func() value.Value {
+	left, right := ev.value(e.Args[0]), ev.value(e.Args[1])
+	return func() value.Value {
+		a, b := left(), right()
+		var result value.Value
+		switch e.Op {
+		case ir.OpDifference:
+			result = value.Compound(0, difference(a, b))
+		case ir.OpUnion:
+			result = value.Set(slices.Concat(a.Items(), b.Items()))
+		default:
+			result = value.Compound(0, slices.Concat(a.Items(), b.Items()))
+		}
+		if !ev.fits(uint64(len(result.Items())), &e.Span) {
+			return value.Value{}
+		}
+		return result
+	}
+}
+
+func difference(a, b value.Value) []value.Value {
+	var rest []value.Value
+	for _, item := range a.Items() {
+		if _, found := slices.BinarySearchFunc(b.Items(), item, value.Compare); !found {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}
+
+func (ev *Evaluator) setOf(e *ir.Expr) func() value.Value {
+	var items []value.Value
+	element := ev.value(e.Args[2])
+	loop := ev.filteredLoop(e, func() { items = append(items, ev.kept(element(), &e.Span)) })
+	return func() value.Value {
+		items = nil
+		loop()
+		return value.Set(items)
+	}
+}
+
+func (ev *Evaluator) nodeSetOf(e *ir.Expr) func() int64 {
+	var set int64
+	node := ev.word(e.Args[2])
+	loop := ev.filteredLoop(e, func() { set |= 1 << (node() & 63) })
+	return func() int64 {
+		set = 0
+		loop()
+		return set
+	}
+}
+
+func (ev *Evaluator) mapOf(e *ir.Expr) func() value.Value {
+	var items []value.Value
+	var first, last int64
+	key, keyType, item := ev.slot(e.Local), ev.Type(e.Type.Key), ev.value(e.Args[1])
+	loop := ev.loop(e.Local, e.Args[0], func() {
+		if last = key.word; len(items) == 0 {
+			first = last
+		}
+		items = append(items, ev.kept(item(), &e.Span))
+	})
+	gaps := ev.failure(e.Args[0].Span, "the keys of a map must be all nodes, all values of an enum, or a range")
+	return func() value.Value {
+		items, first, last = nil, 0, -1
+		loop()
+		size := int64(len(items))
+		if last-first+1 != size || keyType.Kind != ir.IntType && size != keyType.Hi+1 {
+			gaps()
+			return value.Value{}
+		}
+		return value.Map(first, items)
+	}
+}
+
+// loop compiles running body with the local bound to each element of the domain.
+func (ev *Evaluator) loop(local *ir.Local, domain *ir.Expr, body func()) func() {
+	s := ev.slot(local)
+	switch {
+	case domain.Type.IsNodeSet():
+		set := ev.word(domain)
+		return func() { ev.eachNode(s, uint64(set()), &domain.Span, body) }
+	case domain.Op == ir.OpBag:
+		kind := int64(domain.Message.Index)
+		return func() {
+			if !ev.spend(len(ev.messages), &domain.Span) {
+				return
+			}
+			for _, message := range ev.messages {
+				if message.N == kind {
+					s.value = value.Value(message)
+					body()
+				}
+			}
+		}
+	}
+	collection := ev.value(domain)
+	return func() {
+		items := collection().Items()
+		if !ev.spend(len(items), &domain.Span) {
+			return
+		}
+		for _, item := range items {
+			s.set(item)
+			body()
+		}
+	}
+}
+
+func (ev *Evaluator) eachNode(s *slot, set uint64, at *ir.Span, body func()) {
+	if !ev.spend(bits.OnesCount64(set), at) {
+		return
+	}
+	for ; set != 0; set &= set - 1 {
+		s.word = int64(bits.TrailingZeros64(set))
+		body()
+	}
+}
+
+// filteredLoop is loop over the elements that pass a comprehension's filter.
+func (ev *Evaluator) filteredLoop(e *ir.Expr, body func()) func() {
+	if domain := e.Args[0]; domain.Type.IsNodeSet() {
+		s, set, passing := ev.slot(e.Local), ev.word(domain), ev.sieve(e.Args[1], e.Local)
+		return func() { ev.eachNode(s, passing(uint64(set())), &domain.Span, body) }
+	}
+	filter := ev.cond(e.Args[1])
+	return ev.loop(e.Local, e.Args[0], func() {
+		if filter() {
+			body()
+		}
+	})
+}
+
+// tally counts the elements for which a quantifier's body is as wanted. It visits all of them, because
+// a fault at any element is a fault of the whole.
+func (ev *Evaluator) tally(e *ir.Expr, want bool) func() int64 {
+	domain := e.Args[0]
+	if domain.Type.IsNodeSet() {
+		set, passing := ev.word(domain), ev.sieve(e.Args[1], e.Local)
+		return func() int64 {
+			nodes := uint64(set())
+			hits := passing(nodes)
+			if !want {
+				hits = nodes &^ hits
+			}
+			return int64(bits.OnesCount64(hits))
+		}
+	}
+	var hits int64
+	test := ev.cond(e.Args[1])
+	loop := ev.loop(e.Local, domain, func() { hits += bit(test() == want) })
+	return func() int64 {
+		hits = 0
+		loop()
+		return hits
+	}
+}

@@ -1,0 +1,135 @@
+package soundness
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+var maxStates = flag.Int("states", 2000, "the most states that the reference checker searches")
+
+// subject is one instance of a spec, with the properties to decide.
+type subject struct {
+	spec *model.Spec
+	invariants.Options
+	reopens bool // the engine replays each trace before it gives it; this also saves each and opens it again
+}
+
+func (s subject) withoutSymmetry() subject {
+	s.NoSymmetry = true
+	return s
+}
+
+func (s subject) report(t require.TestingT) *invariants.Report {
+	report, err := invariants.Check(context.Background(), s.spec, s.Options)
+	require.NoError(t, err)
+	require.Len(t, report.Instances, 1)
+	return report
+}
+
+// check runs the engine, and replays each trace that it gives.
+func (s subject) check(t require.TestingT) *invariants.InstanceResult {
+	instance := &s.report(t).Instances[0]
+	for _, result := range instance.Properties {
+		s.replay(t, result)
+	}
+	return instance
+}
+
+func (s subject) json(t require.TestingT, workers int) string {
+	s.Workers = workers
+	text, err := json.Marshal(s.report(t))
+	require.NoError(t, err)
+	return string(text)
+}
+
+func (s subject) reference(t require.TestingT, maxStates int) *reference.Result {
+	program := ir.Unseal(s.spec)
+	selected := program.Properties
+	if len(s.Properties) > 0 {
+		selected = nil
+		for _, name := range s.Properties {
+			if name != ir.WellFormed {
+				selected = append(selected, program.Property(name))
+			}
+		}
+	}
+	configs, _, err := s.Instances(program, selected)
+	require.NoError(t, err)
+	require.Len(t, configs, 1)
+	result, err := reference.Check(configs[0], maxStates)
+	require.NoError(t, err)
+	return result
+}
+
+// finding puts a result of the engine in the reference's terms. Lassos need not be shortest.
+func finding(result invariants.PropertyResult) reference.Finding {
+	found := reference.Finding{Verdict: string(result.Verdict), Steps: reference.NoTrace}
+	if result.Unreached {
+		found.Verdict = reference.Violated
+	}
+	if result.Trace != nil && result.Kind != string(ir.Liveness) && result.Verdict != invariants.Unknown {
+		found.Steps = len(result.Trace.Steps)
+	}
+	return found
+}
+
+// sameFindings compares the properties that both checkers were given.
+func sameFindings(t require.TestingT, want *reference.Result, got *invariants.InstanceResult, what string) {
+	for _, result := range got.Properties {
+		expected, known := want.Findings[result.Name]
+		switch {
+		case !known:
+		case expected.Limited: // the two checkers give up at different points
+			assert.NotEqual(t, invariants.Holds, result.Verdict, "%s: %s", what, result.Name)
+		default:
+			assert.Equal(t, expected, finding(result), "%s: %s %s", what, result.Name, result.Reason)
+		}
+	}
+}
+
+// searchedAll reports whether the counts are final. Once well_formed fails, the engine may have nothing left to decide.
+func searchedAll(t require.TestingT, want *reference.Result, got *invariants.InstanceResult, what string) bool {
+	assert.True(t, got.Complete || want.Findings[ir.WellFormed].Verdict == reference.Violated, "%s: the search is complete", what)
+	return got.Complete
+}
+
+func sameCounts(t require.TestingT, want *reference.Result, got *invariants.InstanceResult, what string) {
+	if searchedAll(t, want, got, what) {
+		assert.EqualValues(t, want.States, got.States, "%s: states", what)
+		assert.EqualValues(t, want.Transitions, got.Transitions, "%s: transitions", what)
+	}
+}
+
+// agree holds the engine, with and without symmetry, against a complete search of the reference.
+// It returns the result with symmetry.
+func (s subject) agree(t require.TestingT, want *reference.Result) *invariants.InstanceResult {
+	s.KeepGoing = true
+	full := s.withoutSymmetry().check(t)
+	assert.Len(t, full.Properties, len(want.Findings))
+	sameFindings(t, want, full, "symmetry off")
+	sameCounts(t, want, full, "symmetry off")
+
+	reduced := s.check(t)
+	sameFindings(t, want, reduced, "symmetry on")
+	if searchedAll(t, want, reduced, "symmetry on") {
+		assert.EqualValues(t, want.Orbits(groupOf(t, want, reduced)), reduced.States, "orbits")
+	}
+	return reduced
+}
+
+// groupOf finds the group that the engine says it used.
+func groupOf(t require.TestingT, want *reference.Result, got *invariants.InstanceResult) reference.Group {
+	whole, rooted, trivial := want.Groups()
+	bySize := map[int]reference.Group{len(whole): whole, len(rooted): rooted, len(trivial): trivial}
+	require.Contains(t, bySize, int(got.Symmetry.Int64()), "the size of the group")
+	return bySize[int(got.Symmetry.Int64())]
+}

@@ -1,0 +1,71 @@
+package cost
+
+import (
+	"math/big"
+
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+)
+
+// metric holds the distances of a weighted network, in a unit that makes them all whole.
+type metric struct {
+	tree             *topology.Graph
+	shortest, onTree [][]*big.Int
+}
+
+func newMetric(network *topology.Network) *metric {
+	unit := big.NewRat(1, 1)
+	for _, e := range network.Edges {
+		unit.Mul(unit, new(big.Rat).SetInt(new(big.Rat).Mul(e.Weight, unit).Denom()))
+	}
+	m := &metric{tree: network.SpanningTree()}
+	var all, inTree []topology.Edge
+	for _, e := range network.Edges {
+		e.Weight = new(big.Rat).Mul(e.Weight, unit)
+		all = append(all, e)
+		if m.tree.Neighbors[e.U]>>e.V&1 != 0 {
+			inTree = append(inTree, e)
+		}
+	}
+	m.shortest, m.onTree = distances(m.tree.Size(), all), distances(m.tree.Size(), inTree)
+	return m
+}
+
+// distances is Floyd and Warshall's method on whole weights. Libraries do it in floating point, where a ratio that
+// just meets its bound could seem to break it.
+func distances(nodes int, edges []topology.Edge) [][]*big.Int {
+	d := make([][]*big.Int, nodes)
+	for v := range d {
+		d[v] = make([]*big.Int, nodes)
+		d[v][v] = new(big.Int)
+	}
+	for _, e := range edges {
+		d[e.U][e.V], d[e.V][e.U] = e.Weight.Num(), e.Weight.Num()
+	}
+	var sum big.Int
+	for via := range d {
+		for u := range d {
+			for v := range d {
+				if d[u][via] == nil || d[via][v] == nil {
+					continue
+				}
+				if sum.Add(d[u][via], d[via][v]); d[u][v] == nil || sum.Cmp(d[u][v]) < 0 {
+					d[u][v] = new(big.Int).Set(&sum)
+				}
+			}
+		}
+	}
+	return d
+}
+
+// stretch returns the greatest ratio of the distance along the tree to the shortest, and the first pair that has it.
+func (m *metric) stretch() (worst *big.Rat, pair []string) {
+	worst = new(big.Rat)
+	for u := range m.shortest {
+		for v := u + 1; v < len(m.shortest); v++ {
+			if ratio := new(big.Rat).SetFrac(m.onTree[u][v], m.shortest[u][v]); ratio.Cmp(worst) > 0 {
+				worst, pair = ratio, []string{m.tree.Names[u], m.tree.Names[v]}
+			}
+		}
+	}
+	return worst, pair
+}

@@ -1,0 +1,207 @@
+package cost
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/big"
+	"runtime/metrics"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/invariants"
+)
+
+// vertex is a quiet state. With a weighted network it includes who asked last, since the best directory's cost
+// depends on that.
+type vertex struct {
+	state  *value.State
+	holder int
+}
+
+// origin is an initial vertex.
+type origin struct {
+	vertex
+	root int
+}
+
+// search builds the graph of an instance's serial executions, breadth-first.
+type search struct {
+	Options
+	graph
+	ctx      context.Context
+	runner   *machine.Runner
+	metric   *metric // or nil
+	stateKey func(*value.State) []byte
+
+	numbers  map[string]int32
+	priceIDs map[string]int32
+	queue    []vertex
+	origins  []origin // the first vertices
+	parents  []hop    // how each of the others was first reached
+	work     int64
+	status   invariants.Progress
+
+	delay     int
+	cut       *ir.Bound // that ended some execution
+	ungranted *hop
+}
+
+// spend counts one step, and now and then looks at the budgets.
+func (s *search) spend() error {
+	if s.work++; s.work%1024 != 1 {
+		return nil
+	}
+	if s.ctx.Err() != nil {
+		return context.Cause(s.ctx)
+	}
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	used := int64(heap[0].Value.Uint64())
+	// The other half is for slices that grow, and for the figures' own tables.
+	if used > s.MaxMemory/2 {
+		return fmt.Errorf("the memory limit of %s was reached", humanize.IBytes(uint64(s.MaxMemory)))
+	}
+	if len(s.edges) > math.MaxInt32/2 {
+		return fmt.Errorf("the limit of %s was reached", text.Count(math.MaxInt32/2, "transition"))
+	}
+	if s.Progress != nil {
+		status := s.status
+		status.States, status.Memory = int64(len(s.numbers)), used
+		status.RunStates += status.States
+		s.Progress(status)
+	}
+	return nil
+}
+
+func (s *search) build() error {
+	s.numbers, s.priceIDs, s.first = map[string]int32{}, map[string]int32{}, []int32{0}
+	for _, root := range s.runner.Config.Roots {
+		if err := s.addOrigins(root); err != nil {
+			return err
+		}
+	}
+	for levelEnd := len(s.numbers); len(s.queue) > 0; {
+		if int(s.size()) == levelEnd {
+			levelEnd = len(s.numbers)
+			s.status.Depth++
+		}
+		from := s.queue[0]
+		s.queue[0], s.queue = vertex{}, s.queue[1:]
+		for requester := range s.runner.Size {
+			if err := s.addEdges(from, requester); err != nil {
+				return err
+			}
+		}
+		s.first = append(s.first, int32(len(s.edges)))
+	}
+	return nil
+}
+
+func (s *search) addOrigins(root int) error {
+	start, err := s.runner.Start(root)
+	if err != nil {
+		return specError{err}
+	}
+	for state, err := range start.States() {
+		if err != nil {
+			return specError{err}
+		}
+		ends, err := s.settle(state)
+		if err != nil {
+			return err
+		}
+		for _, end := range ends {
+			// If the root is not the first holder, that is one request's error, and no part of a long run.
+			v := s.vertexOf(end, root)
+			if _, fresh, err := s.number(v); err != nil {
+				return err
+			} else if fresh {
+				s.origins = append(s.origins, origin{v, root})
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) addEdges(from vertex, requester int) error {
+	ends, err := s.serve(from.state, requester)
+	if err != nil {
+		return &requestError{err, hop{s.size(), edge{requester: uint8(requester)}}}
+	}
+	for _, end := range ends {
+		h, _, fresh, err := s.hopTo(s.size(), from, requester, end)
+		if err != nil {
+			return err
+		}
+		if fresh {
+			s.parents = append(s.parents, h)
+		}
+		if !slices.Contains(s.edges[s.first[h.from]:], h.edge) {
+			s.edges = append(s.edges, h.edge)
+		}
+		s.delay = max(s.delay, end.delay)
+		if end.delay == notGranted && s.ungranted == nil {
+			s.ungranted = &h
+		}
+	}
+	return nil
+}
+
+func (s *search) vertexOf(end point, holder int) vertex {
+	if s.metric == nil {
+		holder = nobody
+	}
+	return vertex{end.state, holder}
+}
+
+// hopTo describes one end of a request as an edge from the vertex with the given number.
+func (s *search) hopTo(number int32, from vertex, requester int, end point) (h hop, to vertex, fresh bool, err error) {
+	to = s.vertexOf(end, requester)
+	paid := price{messages: end.messages, distance: end.distance, direct: new(big.Int)}
+	if s.metric != nil {
+		paid.direct.Lsh(s.metric.shortest[from.holder][requester], 1)
+	}
+	key := fmt.Sprint(paid.messages, paid.distance, paid.direct)
+	if _, known := s.priceIDs[key]; !known {
+		s.priceIDs[key], s.prices = int32(len(s.prices)), append(s.prices, paid)
+	}
+	h = hop{number, edge{price: s.priceIDs[key], requester: uint8(requester)}}
+	h.to, fresh, err = s.number(to)
+	return h, to, fresh, err
+}
+
+// number returns a vertex's number, which is the same for all its renamings. A fresh vertex joins the queue.
+func (s *search) number(v vertex) (number int32, fresh bool, err error) {
+	key := append(s.stateKey(v.state), byte(v.holder))
+	if number, known := s.numbers[string(key)]; known {
+		return number, false, nil
+	}
+	if int64(len(s.numbers)) >= s.MaxStates {
+		return 0, false, fmt.Errorf("the limit of %s was reached", text.Count(s.MaxStates, "state"))
+	}
+	number = int32(len(s.numbers))
+	s.numbers[string(key)], s.queue = number, append(s.queue, v)
+	return number, true, nil
+}
+
+// specError is a mistake in the spec that shows before any step.
+type specError struct{ error }
+
+// requestError says during which request the search had to stop.
+type requestError struct {
+	error
+	during hop
+}
+
+func (e *requestError) Unwrap() error { return e.error }
+
+// noFigure says why a figure has no meaning, or is out of reach. Unlike the end of a budget, it lets the run go on.
+type noFigure string
+
+func (e noFigure) Error() string { return string(e) }

@@ -1,0 +1,54 @@
+package reorder
+
+import (
+	"context"
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// commute sorts the concurrent steps into the serial order by swapping neighbours. After each swap both steps must
+// receive and send what they did, and end in the same state.
+//
+// The runner's network is unordered, even for a fifo spec: two sends into one queue change places before their receipts
+// do, so an order on the way need not be a fifo execution. The last order is one, which confirm checks.
+func (r *Result) commute(ctx context.Context, runner *machine.Runner) error {
+	e := r.Concurrent
+	rank := make([]int, len(e.Steps))
+	for place, i := range r.Origin {
+		rank[i] = place
+	}
+	order, states := []int{}, []*value.State{sorted(runner.Machine, e.Initial)} // states[k] comes before order[k]
+	for i := range e.Steps {
+		order, states = append(order, i), append(states, sorted(runner.Machine, e.State(i+1)))
+		for k := i; k > 0 && rank[order[k-1]] > rank[i]; k-- {
+			first := repeat(runner, states[k-1], e.Steps[i])
+			var second *machine.Step
+			if first != nil {
+				second = repeat(runner, first.Next, e.Steps[order[k-1]])
+			}
+			if second == nil || !second.Next.Equal(states[k+1]) && !sameReal(runner.Machine, second.Next, states[k+1]) {
+				return obstacle("%s and %s must change places, but do not commute", r.describe(order[k-1]), r.describe(i))
+			}
+			order[k-1], order[k], states[k] = i, order[k-1], first.Next
+			r.Swaps++
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// sorted returns a state as the machine's network holds it.
+func sorted(m *machine.Machine, s *value.State) *value.State {
+	copied := *s
+	copied.Messages = slices.Clone(s.Messages)
+	m.SortMessages(copied.Messages)
+	return &copied
+}
+
+func sameReal(m *machine.Machine, a, b *value.State) bool {
+	return m.RealState(a).Equal(m.RealState(b))
+}

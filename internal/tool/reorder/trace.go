@@ -1,0 +1,59 @@
+package reorder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/traces"
+)
+
+// Trace is [Reorderer.Reorder] for a trace. The name chooses among its spec's serializable properties, and may be empty if the
+// trace is about one or the spec has only one. A loop's steps are taken once.
+func Trace(ctx context.Context, t *traces.Trace, name string) (*Result, error) {
+	if t.Kind == traces.Induction {
+		return nil, errors.New("a counterexample to induction cannot be serialized: it does not start in an initial state")
+	}
+	e, own, err := t.Run()
+	if err != nil {
+		return nil, err
+	}
+	if n := len(e.Steps); n > 0 && e.Steps[n-1].Fault != nil {
+		return nil, errors.New("the trace cannot be serialized: its last step faults")
+	}
+	if name == "" && own != nil && own.Kind == ir.Serializable {
+		name = own.Name
+	}
+	property, err := choose(e.Machine.Spec, name)
+	if err != nil {
+		return nil, err
+	}
+	e.Loop = execution.NoLoop
+	result, err := New(e, property).Reorder(ctx, e)
+	if obstacle, ok := errors.AsType[*Obstacle](err); ok {
+		obstacle.Violation, _ = traces.Certify(e, property) // which fails unless there is one
+	}
+	return result, err
+}
+
+func choose(spec *ir.Spec, name string) (*ir.Property, error) {
+	var names []string
+	for _, property := range spec.Properties {
+		if property.Kind != ir.Serializable {
+			continue
+		}
+		if names = append(names, property.Name); property.Name == name {
+			return property, nil
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return nil, fmt.Errorf("%s has no serializable property to say which rules request and grant", spec.Files[0].Name)
+	case len(names) > 1 || name != "":
+		return nil, fmt.Errorf("use --property with one of the spec's serializable properties: %s", strings.Join(names, ", "))
+	}
+	return spec.Property(names[0]), nil
+}

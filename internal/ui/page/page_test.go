@@ -1,0 +1,93 @@
+package page_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/ui/page"
+	"github.com/arrowcheck/arrowcheck/model"
+	"github.com/arrowcheck/arrowcheck/traces"
+)
+
+func html(t testing.TB, trace *traces.Trace) string {
+	t.Helper()
+	var out bytes.Buffer
+	require.NoError(t, page.Write(&out, trace))
+	return out.String()
+}
+
+func TestAPageIsOneFileThatTextCannotBreakOutOf(t *testing.T) {
+	tracetest.Each(t, func(t *testing.T, trace *traces.Trace) {
+		content := html(t, trace)
+		assert.Equal(t, 2, strings.Count(content, "</script"))
+		assert.NotContains(t, content, "<img")
+		assert.NotContains(t, content, "\x1b")
+		assert.NotRegexp(t, `(?m)<\w+ [^>]*\b(src|href)="[^d]|^import |@import (url|")`, content)
+		assert.Equal(t, content, html(t, trace))
+	})
+}
+
+func TestAFilmThatBranchesShowsWhatANewOneWould(t *testing.T) {
+	start := executiontest.Start(t, tracetest.Load(t, "bugs/arrow-no-flip"), model.Scope{MinNodes: 4, Tree: "path", Lose: 1, Duplicate: 1})
+	// Cells and rows are numbered as they are met, so they are compared by what they stand for.
+	shown := func(film *page.Film, e *execution.Execution) (states []any) {
+		d := film.Show(e, nil)
+		for _, state := range d.States {
+			for _, row := range state.Rows {
+				for _, cell := range d.Rows[row] {
+					states = append(states, d.Cells[cell])
+				}
+			}
+			states = append(states, state.Step, state.Flights, state.Broken)
+		}
+		return append(states, d.Flights)
+	}
+	film, e := page.NewFilm(start), start
+	for seed := range uint64(20) {
+		e = executiontest.Walk(e.With(e.Steps[:len(e.Steps)/2]), seed, 8)
+		require.Equal(t, shown(page.NewFilm(start), e), shown(film, e))
+	}
+}
+
+func TestInABrowser(t *testing.T) {
+	dir := t.TempDir()
+	command := tooltest.Browser(t, "page.js", dir)
+	example, err := traces.Read("../../../examples/arrow-concurrent.json")
+	require.NoError(t, err)
+	pages := map[string]*traces.Trace{
+		"example":    example,
+		"tree12":     tracetest.Walk(t, "arrow", model.Scope{MinNodes: 12, Tree: "binary"}, 60),
+		"complete12": tracetest.Walk(t, "path-reversal", model.Scope{MinNodes: 12}, 60),
+		"long":       tracetest.Walk(t, "arrow", model.Scope{MinNodes: 4, Tree: "binary"}, 10_000),
+	}
+	for _, name := range tracetest.Names() {
+		pages[name] = tracetest.Sample(t, name)
+	}
+	for name, trace := range pages {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".html"), []byte(html(t, trace)), 0o644))
+	}
+	hostile, err := json.Marshal(map[string]any{"text": text.Printable(tracetest.HostileText), "nodes": tracetest.HostileNodes})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "hostile.json"), hostile, 0o644))
+	output, err := command.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+}
+
+func BenchmarkPageOf10000Steps(b *testing.B) {
+	trace := tracetest.Walk(b, "arrow", model.Scope{MinNodes: 12, Tree: "binary"}, 10_000)
+	for b.Loop() {
+		html(b, trace)
+	}
+}

@@ -1,0 +1,166 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
+	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
+	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+const awkward = "</failure> & ]]> \x1b[31m 100% ж"
+
+const lamps = `protocol lamps "` + awkward + `"
+const TOP = 1
+var n: 0..3 = 0
+action up when self == root { n = n + 1 }
+action never when n == 3 { n = 0 }
+bound low: root.n <= TOP
+invariant dark "` + awkward + `": root.n == 0
+invariant small: root.n == 3 implies false
+reachable lit: root.n == 1
+expect violated dark at 2
+expect holds dark at 2
+expect holds dark at 2
+`
+
+func load(t *testing.T, name string) *model.Spec {
+	spec, err := model.Load(name)
+	if name == "lamps.ioa" {
+		spec, err = model.Parse(name, []byte(lamps))
+	}
+	require.NoError(t, err)
+	return spec
+}
+
+// documents has each kind of run, and each verdict.
+func documents(t *testing.T) map[string]Document {
+	of := func(run *invariants.Report, err error) Document {
+		require.NoError(t, err)
+		return OfRun(run)
+	}
+	ctx, arrow, small := t.Context(), load(t, "arrow"), model.Scope{MinNodes: 2, MaxNodes: 3}
+	suite, err := expect.Run(ctx, []*model.Spec{load(t, "lamps.ioa")}, invariants.Options{})
+	require.NoError(t, err)
+	return map[string]Document{
+		"holds":    of(invariants.Check(ctx, arrow, invariants.Options{Scope: small})),
+		"violated": of(invariants.Check(ctx, load(t, "lamps.ioa"), invariants.Options{Scope: model.Scope{Set: map[string]string{"TOP": "2"}}, KeepGoing: true})),
+		"unknown":  of(invariants.Check(ctx, arrow, invariants.Options{Scope: small, MaxStates: 5, Shard: invariants.Shard{Index: 1, Count: 2}})),
+		"strict":   of(invariants.Check(ctx, load(t, "lamps.ioa"), invariants.Options{Properties: []string{"small"}, Strict: true})),
+		"lasso":    of(invariants.Check(ctx, arrow, invariants.Options{Scope: model.Scope{MinNodes: 2, Lose: 1, Duplicate: 1}, Properties: []string{"served"}})),
+		"passed":   of(invariants.Simulate(ctx, arrow, invariants.SimulateOptions{Options: invariants.Options{Scope: small}, Walks: 2, Steps: 40})),
+		"walked":   of(invariants.Simulate(ctx, load(t, "bugs/arrow-no-flip"), invariants.SimulateOptions{Seed: 3})),
+		"proved":   of(invariants.Prove(ctx, arrow, invariants.ProofOptions{Minimize: true})),
+		"unproved": of(invariants.Prove(ctx, load(t, "bugs/arrow-lemma1-alone"), invariants.ProofOptions{})),
+		"suite":    OfSuite(suite),
+	}
+}
+
+// closedSchema compiles a schema so that it also refuses the fields that it does not describe.
+func closedSchema(t *testing.T, name string) *jsonschema.Schema {
+	compiler := jsonschema.NewCompiler()
+	for _, file := range []string{"report.schema.json", "test.schema.json"} {
+		path := filepath.Join(tooltest.Repo(), "schemas", file)
+		source, err := os.ReadFile(path)
+		require.NoError(t, err)
+		closed := strings.ReplaceAll(string(source), `"required":`, `"additionalProperties": false, "required":`)
+		schema, err := jsonschema.UnmarshalJSON(strings.NewReader(closed))
+		require.NoError(t, err)
+		require.NoError(t, compiler.AddResource(path, schema))
+	}
+	schema, err := compiler.Compile(filepath.Join(tooltest.Repo(), "schemas", name))
+	require.NoError(t, err)
+	return schema
+}
+
+func TestJSONFitsItsSchema(t *testing.T) {
+	for name, doc := range documents(t) {
+		schema := closedSchema(t, "report.schema.json")
+		if name == "suite" {
+			schema = closedSchema(t, "test.schema.json")
+		}
+		var written bytes.Buffer
+		require.NoError(t, WriteJSON(&written, doc))
+		parsed, err := jsonschema.UnmarshalJSON(&written)
+		require.NoError(t, err)
+		assert.NoError(t, schema.Validate(parsed), name)
+
+		parsed.(map[string]any)["verdict"] = "fine"
+		assert.Error(t, schema.Validate(parsed), name)
+	}
+}
+
+func TestAnOutsideParserReadsJUnit(t *testing.T) {
+	type problem struct{ Message, Inner string }
+	for name, doc := range documents(t) {
+		var written bytes.Buffer
+		require.NoError(t, WriteJUnit(&written, doc))
+		reader := tooltest.Node(t, "read-junit.js")
+		reader.Stdin = &written
+		out, err := reader.Output()
+		require.NoError(t, err, name)
+		var file struct {
+			Tests, Failures, Errors int
+			Testsuite               []struct {
+				Testcase []struct {
+					Name    string
+					Failure []problem
+				}
+			}
+		}
+		require.NoError(t, json.Unmarshal(out, &file), name)
+
+		names, failures := map[string]bool{}, []problem{}
+		for _, suite := range file.Testsuite {
+			for _, c := range suite.Testcase {
+				names[c.Name], failures = true, append(failures, c.Failure...)
+			}
+		}
+		assert.Len(t, names, file.Tests, "%s: names are unique", name)
+		assert.Len(t, failures, file.Failures, name)
+		assert.Equal(t, doc.Verdict() == invariants.Violated, file.Failures > 0, name)
+		assert.Equal(t, isClean(doc.Verdict()), file.Failures+file.Errors == 0, name)
+		switch name {
+		case "holds":
+			assert.Equal(t, 2*14, file.Tests)
+		case "violated":
+			assert.Contains(t, failures[0].Inner, `Counterexample to dark, 1 step: </failure> & ]]> \x1b[31m 100% ж`)
+		}
+	}
+}
+
+func TestOnlyColourPutsEscapeCodesInText(t *testing.T) {
+	doc := documents(t)["violated"]
+	var plain, coloured strings.Builder
+	require.NoError(t, WriteText(&plain, doc, Style{Coverage: true}))
+	require.NoError(t, WriteAnnotations(&plain, doc))
+	require.NoError(t, WriteSummary(&plain, doc, 0))
+	require.NoError(t, WriteText(&coloured, doc, Style{Color: true}))
+	assert.NotContains(t, plain.String(), "\x1b")
+	assert.Contains(t, coloured.String(), "\x1b[1;31mviolated")
+	assert.NotContains(t, coloured.String(), "\x1b[31m 100%")
+}
+
+func TestGitHubsLimitsAreKept(t *testing.T) {
+	short := shorten("first" + strings.Repeat("é", 10_000) + "last")
+	assert.LessOrEqual(t, utf8.RuneCountInString(short), maxAnnotationChars)
+	assert.Regexp(t, `(?s)^first.*last$`, short)
+
+	const room = 900
+	var summary strings.Builder
+	require.NoError(t, WriteSummary(&summary, documents(t)["walked"], maxSummaryBytes-room))
+	assert.LessOrEqual(t, summary.Len(), room)
+	assert.Contains(t, summary.String(), "## violated")
+	assert.Contains(t, summary.String(), "left out")
+}

@@ -1,0 +1,216 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/invariants"
+)
+
+// mostRows is how many instances of a spec get a row each. Beyond it, those of one size that agree share a row.
+const mostRows = 50
+
+// table is shown both as text and as Markdown.
+type table struct {
+	header []string
+	rows   [][]string
+}
+
+var numericColumns = []string{"nodes", "symmetry", "states", "transitions", "serial states", "walks", "fired"}
+
+// withoutEmptyColumns drops the columns that do not apply to this run.
+func (t table) withoutEmptyColumns() table {
+	kept := table{rows: make([][]string, len(t.rows))}
+	for column, name := range t.header {
+		if slices.ContainsFunc(t.rows, func(row []string) bool { return row[column] != "" }) {
+			kept.header = append(kept.header, name)
+			for i, row := range t.rows {
+				kept.rows[i] = append(kept.rows[i], row[column])
+			}
+		}
+	}
+	return kept
+}
+
+func (d runDocument) instanceTable(spec *invariants.SpecResult) table {
+	t := table{header: []string{"nodes", "tree", "root", "symmetry", "walks", "states", "transitions", "serial states", "verdict", "detail"}}
+	instances := d.instancesOf(spec)
+	crowded := len(instances) > mostRows
+	rooted := slices.ContainsFunc(instances, func(i *invariants.InstanceResult) bool {
+		return len(i.Roots) == 1 && i.Roots[0] != "0"
+	})
+	for len(instances) > 0 {
+		first, alike := instances[0], 1
+		for crowded && alike < len(instances) && instances[alike].Nodes == first.Nodes && instances[alike].Verdict() == first.Verdict() {
+			alike++
+		}
+		t.rows = append(t.rows, d.instanceRow(instances[:alike], rooted))
+		instances = instances[alike:]
+	}
+	return t.withoutEmptyColumns()
+}
+
+func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool) []string {
+	first := alike[0]
+	var walks, states, transitions, serialStates int64
+	for _, instance := range alike {
+		walks += instance.Walks
+		states += instance.States
+		transitions += instance.Transitions
+		serialStates += instance.SerialStates
+	}
+	tree, root, symmetry, detail := text.Count(len(alike), "instance"), "", "", ""
+	if len(alike) == 1 {
+		tree, detail = first.Tree, d.instanceDetail(first)
+		if rooted {
+			root = strings.Join(first.Roots, ",")
+		}
+		if d.run.Command == "check" {
+			symmetry = humanize.BigComma(new(big.Int).Set(first.Symmetry))
+		}
+	}
+	return []string{strconv.Itoa(first.Nodes), tree, root, symmetry, amount(walks), amount(states), amount(transitions),
+		amount(serialStates), string(first.Verdict()), detail}
+}
+
+func amount(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return humanize.Comma(n)
+}
+
+func (d runDocument) instanceDetail(instance *invariants.InstanceResult) string {
+	verdict := instance.Verdict()
+	if verdict == invariants.Unknown && d.run.Command == "check" && !instance.Complete {
+		return fmt.Sprintf("complete to depth %d", instance.Depth)
+	}
+	var names []string
+	for _, property := range instance.Properties {
+		if property.Verdict == verdict && !isClean(verdict) {
+			names = append(names, property.Name)
+		}
+	}
+	return someOf(names)
+}
+
+func someOf(names []string) string {
+	const mostNamed = 4
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed-1], ", "), len(names)-mostNamed+1)
+	}
+	return strings.Join(names, ", ")
+}
+
+func isClean(verdict invariants.Verdict) bool {
+	return verdict == invariants.Holds || verdict == invariants.Passed
+}
+
+func propertyTable(spec *invariants.SpecResult) table {
+	t := table{header: []string{"property", "kind", "verdict", "meaning"}}
+	for _, property := range spec.Properties {
+		t.rows = append(t.rows, []string{property.Name, property.Kind, string(property.Verdict), property.Text})
+	}
+	return t.withoutEmptyColumns()
+}
+
+// reasons explains the verdicts that no counterexample does, in one line for all that share a reason.
+func (d runDocument) reasons(spec *invariants.SpecResult) []string {
+	shown := d.counterexamples()
+	var reasons []string
+	names := map[string][]string{}
+	for _, property := range spec.Properties {
+		explains := func(f finding) bool { return f.instance.Spec == spec.Name && f.property.Name == property.Name }
+		if isClean(property.Verdict) || slices.ContainsFunc(shown, explains) {
+			continue
+		}
+		reason := joinNonEmpty(": ", string(property.Verdict), property.Reason)
+		if names[reason] = append(names[reason], property.Name); len(names[reason]) == 1 {
+			reasons = append(reasons, reason)
+		}
+	}
+	for i, reason := range reasons {
+		reasons[i] += " (" + someOf(names[reason]) + ")"
+	}
+	return reasons
+}
+
+func (d runDocument) coverageTable(spec *invariants.SpecResult) table {
+	t := table{header: []string{"rule", "fired", "allowed"}}
+	instances := d.instancesOf(spec)
+	for _, part := range spec.Parts {
+		if part.Kind != "rule" {
+			continue
+		}
+		var fired int64
+		for _, instance := range instances {
+			fired += cmp.Or(instance.Coverage, &invariants.Coverage{}).Fired[part.Name]
+		}
+		t.rows = append(t.rows, []string{part.Name, humanize.Comma(fired), part.Allowed})
+	}
+	return t.withoutEmptyColumns()
+}
+
+// notes lists, each once, what a reader needs in order to judge a spec's verdicts.
+func (d runDocument) notes(spec *invariants.SpecResult) []string {
+	notes := append(d.reasons(spec), spec.Notes...)
+	add := func(note string) {
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	for _, instance := range d.instancesOf(spec) {
+		add(overrides(instance))
+		if cut := instance.SymmetryCut; cut != nil {
+			add(fmt.Sprintf("symmetry is reduced, because %s %s", placeName(cut.Place), cut.Reason))
+		}
+		for _, bound := range instance.Bounds {
+			effect := "cut some steps"
+			if d.run.Command == "prove" {
+				effect = "is a hypothesis"
+			}
+			add(fmt.Sprintf("the bound %s %s, and the verdicts cover only the states within it", bound, effect))
+		}
+		for _, note := range instance.Notes {
+			add(note)
+		}
+	}
+	for _, f := range d.findings() {
+		prefix := f.property.Name + " has a witness of "
+		known := slices.ContainsFunc(notes, func(note string) bool { return strings.HasPrefix(note, prefix) })
+		if f.instance.Spec == spec.Name && isClean(f.property.Verdict) && !known {
+			add(prefix + text.Count(len(f.property.Trace.Steps), "step") + " in " + instanceName(f.instance))
+		}
+	}
+	return notes
+}
+
+func overrides(instance *invariants.InstanceResult) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(instance.Constants)) {
+		parts = append(parts, name+" = "+instance.Constants[name])
+	}
+	if instance.Lose > 0 {
+		parts = append(parts, "the network may lose "+text.Count(instance.Lose, "message"))
+	}
+	if instance.Duplicate > 0 {
+		parts = append(parts, "the network may duplicate "+text.Count(instance.Duplicate, "message"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (d suiteDocument) table() table {
+	t := table{header: []string{"verdict", "place", "expectation", "note"}}
+	for _, e := range d.suite.Expectations {
+		t.rows = append(t.rows, []string{outcomeWord(e.Verdict), placeName(e.Place), e.Text, strings.Join(e.Notes, "; ")})
+	}
+	return t.withoutEmptyColumns()
+}
