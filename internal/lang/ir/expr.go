@@ -23,9 +23,11 @@ type Expr struct {
 	Local   *Local
 	Def     *Def
 	Message *Message
+	Role    *Role
 }
 
 // Op is an operator. Comments give its operands; a, b and c are Args[0], Args[1] and Args[2].
+// Each has a row in the table of operators.go.
 type Op uint8
 
 // The operators.
@@ -34,11 +36,16 @@ const (
 	OpNone
 	OpConst     // Const
 	OpLocal     // Local
-	OpVar       // Var of the node a; for a bare name, a is OpSelf
+	OpVar       // Var of the node a; for a bare name, a is OpSelf. It faults if Var has a role that a is not in.
+	OpGlobal    // Var, which is global
+	OpLet       // b with Local bound to a, which is evaluated first and is never a bag
 	OpCall      // Def applied to Args
 	OpConvert   // a as Type, which differs only in optionals, at any depth; faults on a none that does not fit
 	OpNodeCount // N
 	OpAll       // the set of all nodes, or of all values of an enum
+	OpRole      // the set of the nodes of Role
+	OpRoleNode  // the one node of Role, which has no count
+	OpDown      // the set of nodes that have crashed and not restarted
 	OpSelf
 	OpRoot
 	OpTopology // T
@@ -61,7 +68,7 @@ const (
 
 	OpEqual // any type but a bag or a graph
 	OpNotEqual
-	OpLess // the four orderings take integers, nodes or values of one enum
+	OpLess // the four orderings take two values of one type for which Type.Ordered is true
 	OpLessEqual
 	OpGreater
 	OpGreaterEqual
@@ -72,7 +79,7 @@ const (
 	OpMultiply
 	OpDivide
 	OpModulo
-	OpMin   // of a and b: integers, nodes or values of one enum
+	OpMin   // of a and b, which are ordered as for OpLess
 	OpMax   // likewise
 	OpMinOf // of the set a; faults if it is empty
 	OpMaxOf // likewise
@@ -82,18 +89,22 @@ const (
 	OpFrom   // of the message a
 	OpTo     // of the message a
 
-	OpSet        // {Args...}
-	OpRange      // a..b
-	OpUnion      // of the sets a and b
-	OpDifference // of the sets a and b
-	OpSubset     // of the sets a and b
-	OpIn         // a is in the set, sequence or bag b; "not in" is OpNot of this
-	OpSize       // of the set, sequence or bag a
-	OpSeq        // [Args...]
-	OpConcat     // of the sequences a and b
-	OpHead       // of the sequence a
-	OpTail       // of the sequence a; faults if it is empty
-	OpIndex      // a[b], of a sequence or a map
+	OpSet          // {Args...}
+	OpRange        // a..b
+	OpUnion        // of the sets a and b
+	OpDifference   // of the sets a and b
+	OpIntersection // of the sets a and b
+	OpSubsets      // the set of all subsets of the set a
+	OpSubset       // of the sets a and b
+	OpIn           // a is in the set, sequence or bag b; "not in" is OpNot of this
+	OpSize         // of the set, sequence or bag a
+	OpSeq          // [Args...]
+	OpConcat       // of the sequences a and b
+	OpHead         // of the sequence a
+	OpLast         // of the sequence a; faults if it is empty
+	OpSlice        // a[b..c]: the elements at those positions, ends included, that the sequence a has; it never faults
+	OpTail         // of the sequence a; faults if it is empty
+	OpIndex        // a[b], of a sequence or a map
 
 	// Each binder runs Local over the set, sequence or bag a. A filter that the source leaves out is the literal true.
 	OpForall  // body b
@@ -101,7 +112,8 @@ const (
 	OpCount   // body b
 	OpSum     // body b
 	OpSetOf   // filter b, element c
-	OpMapOf   // the value b for each key in the set a; faults unless a is all nodes, all of an enum, or a range
+	OpSeqOf   // filter b, element c; a is a sequence, or a set of integers, enum values or nodes, taken upwards
+	OpMapOf   // the value b for each key in the set a; faults unless a is all of Type.Key (nodes, a role, an enum) or a range
 	OpGraphOf // filter b, edge from c to Args[3]
 
 	OpJoin         // of the graphs a and b
@@ -112,47 +124,10 @@ const (
 	OpInTree       // graph a
 	OpSpanningTree // graph a
 	OpBetween      // graph a, nodes b and c
+
+	numOps
 )
 
 // Binds reports whether the operator binds Local in all operands but the first.
+// OpLet is not one of them, since its first operand is the value of Local and not a collection.
 func (op Op) Binds() bool { return OpForall <= op && op <= OpGraphOf }
-
-// Stmt is a statement. Which fields are set depends on its kind.
-type Stmt struct {
-	Kind StmtKind
-	Span Span
-
-	Var     *Var
-	Path    []Selector
-	Local   *Local
-	Message *Message
-	Value   *Expr
-	Args    []*Expr
-	Params  []*Local
-	Body    []*Stmt
-	Else    []*Stmt
-
-	// Ghost marks an if whose condition depends on a ghost. Its branches hold nothing but lets, ifs, calls and
-	// assignments to ghosts. If the condition faults, every variable that either branch assigns becomes undefined.
-	Ghost bool
-}
-
-// Selector picks part of a variable: the element at Index of a map or sequence or, if Index is nil, a record's field.
-type Selector struct {
-	Index *Expr
-	Field int
-}
-
-// StmtKind is the form of a statement.
-type StmtKind uint8
-
-// The statements.
-const (
-	Assign StmtKind = iota // Var, then Path, = Value; Value has the type of the part, and no step of Path is optional
-	Let                    // Local = Value, for the rest of the block; never a bag
-	If                     // if Value { Body } else { Else }
-	For                    // for Local in Value { Body }: a sequence, or a set of integers, enum values or nodes
-	Choose                 // choose Local in Value, a set or a sequence, for the rest of the block
-	Send                   // send Message(Args) to Value
-	Call                   // Body with Params bound to Args: a proc's own copy for this call, with Locals of its own
-)

@@ -6,16 +6,33 @@ package ir
 // the declaration that it replaces. Each Index field is the declaration's position in its slice here.
 type Spec struct {
 	Name, Text         string
-	Files              []*File // the spec's own file, then those that it extends, nearest first
+	Files              []*File // the spec's own file, then those that it extends, nearest first, then those of its services
 	MinNodes, MaxNodes int
 	Topology           Topology
-	Fifo               bool
+	Fifo               bool // the order of Channels[0] is Fifo
+
+	// Channels always has the channel of the network line first.
+	Channels []*Channel
+	Discards []*Discard
+	Crashes  *Crashes // or nil
+
+	// Roles number the nodes in this order. If there are any, every node has one, and the topology is complete.
+	Roles []*Role
+	// SizedByRoles says that no role's count uses N, so N is their sum and MinNodes and MaxNodes mean nothing.
+	SizedByRoles bool
+
+	// Init runs at each node before the first state. It is a Call for the outer block and then, for each role with a
+	// block, an If on self's role around a Call. It touches no global and emits nothing.
+	Init      []*Stmt
+	Initially []*Initially
 
 	Consts     []*Const // each after those that it uses
 	Enums      []*Enum
 	Records    []*Record
 	Messages   []*Message
-	Vars       []*Var
+	Events     []*Event
+	Vars       []*Var // those of nodes; two roles may each have one of the same name
+	Globals    []*Var
 	Defs       []*Def
 	Rules      []*Rule
 	Bounds     []*Bound
@@ -24,6 +41,8 @@ type Spec struct {
 	Allows     []*Allow
 
 	Request, Grant *Rule // those that the cost line names, or nil
+
+	Uses []Use // the first use of each feature, in the order of the features
 }
 
 // WellFormed is the name of the built-in property that no rule faults.
@@ -39,7 +58,7 @@ const (
 	Ring
 )
 
-// Const is an integer or boolean. Its value may use N and other constants.
+// Const is an integer, a boolean, or a set or a sequence that holds no node. Its value may use N and other constants.
 type Const struct {
 	Name  string
 	Span  Span
@@ -71,13 +90,38 @@ type Record struct {
 
 // Message is a kind of message.
 type Message struct {
+	Name    string
+	Span    Span
+	Index   int
+	Fields  []*Field // without from and to
+	Channel *Channel
+}
+
+// Event is something that a node shows to the outside.
+type Event struct {
 	Name   string
 	Span   Span
 	Index  int
-	Fields []*Field // without from and to
+	Fields []*Field
 }
 
-// Var is a variable that every node has. Init reads no variable and no message.
+// Role is a run of nodes with variables and rules of their own.
+type Role struct {
+	Name  string
+	Span  Span
+	Index int
+	Count *Expr // a constant expression; nil for a role of one node, which the role's name stands for
+}
+
+// Initially keeps only the initial states where Cond is true.
+type Initially struct {
+	Name string
+	Span Span
+	Cond *Expr
+}
+
+// Var is a variable of each node, of each node of a role, or of the whole system.
+// Init reads no variable and no message, nor self if the variable is global.
 type Var struct {
 	Name   string
 	Span   Span
@@ -86,6 +130,10 @@ type Var struct {
 	Ghost  bool
 	Init   *Expr
 	InitIn bool // Init is a set or a sequence, and each node starts with any element
+
+	Role     *Role // only its nodes have the variable; nil for all
+	Global   bool  // Index is then a position in Spec.Globals
+	Volatile bool  // a crash resets it to Init; never with InitIn or Global
 }
 
 // Local is a parameter, a let or a bound variable. Its identity is its address.
@@ -103,85 +151,6 @@ type Def struct {
 	Index  int
 	Params []*Local
 	Body   *Expr
-}
-
-// RuleKind says who takes a rule and whether it is fair.
-type RuleKind uint8
-
-// The kinds of rule.
-const (
-	Input RuleKind = iota
-	Action
-	Receive
-)
-
-// Rule is an input, an action or a receive.
-type Rule struct {
-	Name    string
-	Span    Span // the whole declaration
-	Index   int
-	Kind    RuleKind
-	Params  []*Local // of an input or action, its parameters; of a receive, none or one for each field
-	Message *Message // of a receive
-	Sender  *Local   // of a receive, or nil
-	When    *Expr    // or nil
-	Assume  *Expr    // of an input, or nil
-	Body    []*Stmt
-}
-
-// Bound cuts off the states where Cond is false.
-type Bound struct {
-	Name string
-	Span Span
-	Cond *Expr
-}
-
-// PropertyKind is the keyword that declares a property.
-type PropertyKind string
-
-// The kinds of property.
-const (
-	Invariant    PropertyKind = "invariant"
-	Reachable    PropertyKind = "reachable"
-	Step         PropertyKind = "step"
-	Liveness     PropertyKind = "liveness"
-	Serializable PropertyKind = "serializable"
-	Proof        PropertyKind = "proof"
-)
-
-// Property is a claim. Which fields are set depends on its kind.
-type Property struct {
-	Name, Text string
-	Span       Span // the whole declaration
-	Kind       PropertyKind
-
-	Cond *Expr // invariant, reachable and step; the left side of leadsto
-	On   *Rule // step, or nil; Cond may use self and the very Locals of the rule's Params and Sender
-
-	Nodes []*Local // liveness: the leading foralls
-	Goal  *Expr    // liveness: the right side of leadsto
-
-	Request, Grant *Rule // serializable
-
-	Claims []*Property // proof: invariants
-	Given  []*Property // proof: invariants and proofs, without a cycle
-}
-
-// Expect is what the test command must find.
-type Expect struct {
-	Span               Span
-	Holds              bool
-	Properties         []string // none means all; may name well_formed and proofs
-	MinNodes, MaxNodes int
-	Consts             map[*Const]*Expr // constant expressions, which may use N
-	Tree, Network      string           // as on the command line, or empty
-	Lose, Duplicate    int
-}
-
-// Allow silences the warnings about a rule, a message or a property.
-type Allow struct {
-	Name, Why string
-	Span      Span
 }
 
 // Property finds a property by name, or returns nil.

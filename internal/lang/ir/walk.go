@@ -40,7 +40,8 @@ func (w *Walker) Rule(rule *Rule) {
 	w.Block(rule.Body)
 }
 
-// Property visits the expressions of a property, and of all that a proof claims or is given.
+// Property visits the expressions of a property, and of all that a proof claims or is given. It does not enter
+// a service, which is a spec of its own.
 func (w *Walker) Property(property *Property) {
 	seen := map[*Property]bool{}
 	var visit func(...*Property)
@@ -48,6 +49,10 @@ func (w *Walker) Property(property *Property) {
 		for _, p := range properties {
 			if !seen[p] {
 				seen[p] = true
+				for _, binding := range p.Over {
+					w.Expr(binding.Domain)
+				}
+				w.Formula(p.Formula)
 				w.Expr(p.Cond)
 				w.Expr(p.Goal)
 				visit(p.Claims...)
@@ -56,6 +61,18 @@ func (w *Walker) Property(property *Property) {
 		}
 	}
 	visit(property)
+}
+
+// Formula visits the atoms of f, which may be nil, and the sets of its quantifiers.
+func (w *Walker) Formula(f *Formula) {
+	if f == nil {
+		return
+	}
+	w.Expr(f.Domain)
+	w.Expr(f.Cond)
+	for _, arg := range f.Args {
+		w.Formula(arg)
+	}
 }
 
 // EachStmt calls visit for each statement of a block, and of the blocks inside it.

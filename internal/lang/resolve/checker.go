@@ -37,7 +37,7 @@ type checker struct {
 
 func newChecker() *checker {
 	c := &checker{
-		spec:        &ir.Spec{MinNodes: 2, MaxNodes: 4},
+		spec:        &ir.Spec{MinNodes: 2, MaxNodes: 4, Channels: []*ir.Channel{{Name: ir.NetworkName}}},
 		directives:  map[string]*syntax.Decl{},
 		dropped:     map[string]ir.Span{},
 		recordParts: map[*ir.Record]int{},

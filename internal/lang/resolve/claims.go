@@ -55,7 +55,9 @@ func (c *checker) liveness(p *ir.Property, d *syntax.Decl) {
 	left := d.Value
 	for ; left.Kind == syntax.Fold && left.Word.Text == "forall"; left = left.Args[1] {
 		local := newLocal(left.Local, nodeType)
-		if domain := c.expr(left.Args[0]); domain.Op != ir.OpAll || !domain.Type.IsNodeSet() {
+		domain := c.expr(left.Args[0])
+		p.Over = append(p.Over, ir.Binding{Local: local, Domain: domain})
+		if domain.Op != ir.OpAll || !domain.Type.IsNodeSet() {
 			local.Type = invalidType
 			c.report(left.Args[0].Span,
 				"a leading `forall` covers both sides of `leadsto` and must be over `nodes`; put this one in parentheses")

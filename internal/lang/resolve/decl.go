@@ -23,7 +23,7 @@ func (c *checker) declare(s *symbol) {
 		s.record = &ir.Record{Name: name, Span: d.Span}
 		spec.Records = append(spec.Records, s.record)
 	case "message":
-		s.message = &ir.Message{Name: name, Span: d.Span, Index: len(spec.Messages)}
+		s.message = &ir.Message{Name: name, Span: d.Span, Index: len(spec.Messages), Channel: spec.Channels[0]}
 		spec.Messages = append(spec.Messages, s.message)
 	case "var":
 		s.variable = &ir.Var{Name: name, Span: d.Span, Index: len(spec.Vars), Ghost: d.Ghost, InitIn: d.In}
@@ -34,6 +34,9 @@ func (c *checker) declare(s *symbol) {
 	}
 	if kind := slices.Index(ruleKeywords, s.keyword); kind >= 0 {
 		s.rule = &ir.Rule{Name: name, Span: d.Span, Index: len(spec.Rules), Kind: []ir.RuleKind{ir.Input, ir.Action, ir.Receive}[kind]}
+		if s.rule.Kind != ir.Input {
+			s.rule.Fairness = ir.Weak
+		}
 		spec.Rules = append(spec.Rules, s.rule)
 	}
 	if slices.Contains(propertyKeywords, s.keyword) {

@@ -196,6 +196,7 @@ func (c *checker) applyDirectives() {
 	}
 	if d := c.directives["network"]; d != nil {
 		c.spec.Fifo = d.Name.Text == "fifo"
+		c.spec.Channels[0].Order, _ = ir.ParseOrder(d.Name.Text)
 	}
 	if len(c.files[0].Decls) == 0 && len(c.errors) == 0 {
 		c.report(ir.Span{File: own}, "the spec is empty; start it with `protocol NAME`")
