@@ -32,7 +32,7 @@ func setupCheck(flags *pflag.FlagSet) action {
 	addProperties(flags, &options.Properties)
 	addSymmetry(flags, &options.NoSymmetry)
 	addKeepGoing(flags, &options)
-	addStrict(flags, &options)
+	addStrict(flags, &options.Strict)
 	addWorkers(flags, &options.Workers)
 	limit := addBudgets(flags, &options)
 	addShard(flags, &options.Shard, "instances")
@@ -40,7 +40,7 @@ func setupCheck(flags *pflag.FlagSet) action {
 	out.addCoverage(flags)
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		specs, err := loadSpecs(args)
+		specs, err := con.loadSpecs(args)
 		if err != nil {
 			return exitError, err
 		}

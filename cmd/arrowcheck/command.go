@@ -84,6 +84,9 @@ func (c *command) flagSet() (*pflag.FlagSet, action) {
 
 func (c *command) run(ctx context.Context, con *console, args []string) (exitCode, error) {
 	flags, act := c.flagSet()
+	if err := checkValues(flags, args); err != nil {
+		return exitError, err
+	}
 	if err := flags.Parse(args); err != nil {
 		return exitError, c.explain(err, flags)
 	}
@@ -94,12 +97,37 @@ func (c *command) run(ctx context.Context, con *console, args []string) (exitCod
 	if err := c.checkArgs(flags.Args()); err != nil {
 		return exitError, err
 	}
+	con.noteInputs(flags)
 	code, err := act(ctx, con, flags.Args())
 	con.progress.Clear()
 	if err == nil && code == exitOK && !c.endsOnSignal {
 		err = context.Cause(ctx)
 	}
 	return code, err
+}
+
+// checkValues refuses a flag that would take the next flag as its value, as in "--trace-dir $UNSET --strict".
+func checkValues(flags *pflag.FlagSet, args []string) error {
+	for i := 0; i+1 < len(args) && args[i] != "--"; i++ {
+		if flagAwaitingValue(flags, args[i]) == nil {
+			continue
+		}
+		next := args[i+1]
+		if strings.HasPrefix(next, "--") || next == "-h" {
+			return fmt.Errorf("%s needs a value, but %s follows it; if that is the value, write %[1]s=%[2]s", args[i], next)
+		}
+	}
+	return nil
+}
+
+// flagAwaitingValue returns the flag that a word names, if the next word is its value, and otherwise nil.
+func flagAwaitingValue(flags *pflag.FlagSet, word string) *pflag.Flag {
+	name, isFlag := strings.CutPrefix(word, "--")
+	flag := flags.Lookup(name)
+	if !isFlag || flag == nil || flag.NoOptDefVal != "" {
+		return nil
+	}
+	return flag
 }
 
 func (c *command) checkArgs(args []string) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
 	"github.com/arrowcheck/arrowcheck/invariants"
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -40,17 +39,17 @@ func setupConform(flags *pflag.FlagSet) action {
 	addNames(flags, &options.Names, "names", "the nodes' names in the log, in the order of their numbers")
 	addFaults(flags, &options.Scope)
 	addProperties(flags, &options.Properties)
-	flags.BoolVar(&options.Strict, "strict", false, "a warning makes the verdict unknown")
+	addStrict(flags, &options.Strict)
 	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for the whole run")
 	addMaxMemory(flags, &options.MaxMemory)
 	limit := addTimeout(flags)
 	out := &reporting{}
 	addChoice(flags, &out.format, "format", "the report's form", "text", "json", "github")
-	addWord(flags, &out.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
+	out.addOutput(flags)
 	addWord(flags, &out.traceDir, "trace-dir", "DIR", "save there the longest prefix that matches, or the violation", completeFiles)
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}
@@ -69,9 +68,6 @@ func setupConform(flags *pflag.FlagSet) action {
 				return exitError, err
 			}
 			defer release()
-			if log.IsFile(out.output) {
-				return exitError, errors.New("--output would replace the log " + path)
-			}
 			logs = append(logs, log)
 		}
 		options.Progress = func(nodes, matched int, states int64) {

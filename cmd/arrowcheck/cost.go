@@ -8,7 +8,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/tool/cost"
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -33,7 +32,7 @@ func setupCost(flags *pflag.FlagSet) action {
 	addScope(flags, &options.Scope)
 	addWord(flags, &request, "request", "RULE", "the input that starts a request (default: from the cost line or the serializable property)")
 	addWord(flags, &grant, "grant", "RULE", "the rule that grants it (default: likewise)")
-	addWord(flags, &graph, "graph", "FILE", "a weighted network, with u v weight on each line", completeFiles)
+	addInput(flags, &graph, "graph", "FILE", "a weighted network, with u v weight on each line")
 	addSymmetry(flags, &options.NoSymmetry)
 	addWorkers(flags, new(int)) // scripts pass it to every command; these searches are small, and use one core
 	addCount(flags, &options.MaxStates, "max-states", 1, "budget of quiet states for each instance")
@@ -41,7 +40,7 @@ func setupCost(flags *pflag.FlagSet) action {
 	limit := addTimeout(flags)
 	out := addPlainReporting(flags)
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}

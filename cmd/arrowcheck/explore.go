@@ -45,7 +45,7 @@ func setupExplore(flags *pflag.FlagSet) action {
 	flags.Lookup("tree").Usage = "binary (the default), path, star, edges such as 0-1,1-2, or a file of edges"
 	var scopeFlags []*pflag.Flag
 	flags.VisitAll(func(flag *pflag.Flag) { scopeFlags = append(scopeFlags, flag) })
-	addWord(flags, &tracePath, "trace", "FILE", "start with the instance and the steps of a saved trace", completeFiles)
+	addInput(flags, &tracePath, "trace", "FILE", "start with the instance and the steps of a saved trace")
 	addCount(flags, &port, "port", 0, "the port to listen on (default: any free one)")
 	addCount(flags, &seed, "seed", 0, "the seed of the random steps")
 
@@ -58,7 +58,7 @@ func setupExplore(flags *pflag.FlagSet) action {
 				return exitError, fmt.Errorf("--%s cannot go with --trace, because a trace has its own instance", flag.Name)
 			}
 		}
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}

@@ -2,14 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
-	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -22,29 +19,11 @@ func addScope(flags *pflag.FlagSet, scope *model.Scope) {
 		scope.MinNodes, scope.MaxNodes, err = parseSizes(text)
 		return err
 	}}, "nodes", "the sizes (default: the spec's, or that of an explicit tree)")
-	addWord(flags, &scope.Tree, "tree", "TREE", "all, path, star, binary, edges such as 0-1,1-2, or a file of edges",
-		"all", "path", "star", "binary", completeFiles)
+	addInput(flags, &scope.Tree, "tree", "TREE", "all, path, star, binary, edges such as 0-1,1-2, or a file of edges",
+		"all", "path", "star", "binary")
 	addWord(flags, &scope.Root, "root", "NODE", "the distinguished node of a named or explicit tree (default 0)")
 	addSet(flags, scope)
 	addChoice(flags, &scope.Network, "network", "override the spec's network", "fifo", "unordered")
-}
-
-func parseSizes(text string) (least, most int, err error) {
-	first, second, isRange := strings.Cut(text, "..")
-	if !isRange {
-		second = first
-	}
-	least, leastErr := strconv.Atoi(strings.TrimSpace(first))
-	most, mostErr := strconv.Atoi(strings.TrimSpace(second))
-	switch {
-	case errors.Is(leastErr, strconv.ErrSyntax) || errors.Is(mostErr, strconv.ErrSyntax):
-		return 0, 0, errors.New("use a number such as 4, or a range such as 2..5")
-	case min(least, most) < 1 || max(least, most) > topology.MaxNodes:
-		return 0, 0, fmt.Errorf("an instance has from 1 to %d nodes", topology.MaxNodes)
-	case least > most:
-		return 0, 0, errors.New("the range is empty; put the smaller size first")
-	}
-	return least, most, nil
 }
 
 func addSet(flags *pflag.FlagSet, scope *model.Scope) {
@@ -101,8 +80,8 @@ func addKeepGoing(flags *pflag.FlagSet, options *invariants.Options) {
 	flags.BoolVar(&options.KeepGoing, "keep-going", false, "go on until every property of every instance has a verdict")
 }
 
-func addStrict(flags *pflag.FlagSet, options *invariants.Options) {
-	flags.BoolVar(&options.Strict, "strict", false, "a warning makes the verdict unknown")
+func addStrict(flags *pflag.FlagSet, strict *bool) {
+	flags.BoolVar(strict, "strict", false, "a warning makes the verdict unknown")
 }
 
 // addBudgets declares --max-states, --max-memory and --timeout.
@@ -110,15 +89,6 @@ func addBudgets(flags *pflag.FlagSet, options *invariants.Options) *timeLimit {
 	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for each search")
 	addMaxMemory(flags, &options.MaxMemory)
 	return addTimeout(flags)
-}
-
-// loadSpecs loads every spec, so that one run shows the errors of all.
-func loadSpecs(names []string) ([]*model.Spec, error) {
-	specs, errs := make([]*model.Spec, len(names)), make([]error, len(names))
-	for i, name := range names {
-		specs[i], errs[i] = model.Load(name)
-	}
-	return specs, errors.Join(errs...)
 }
 
 func isSpecError(err error) bool {

@@ -80,7 +80,12 @@ func run(ctx context.Context, con *console, args []string) exitCode {
 	if err == nil {
 		return code
 	}
-	printError(con.stderr, err)
+	if errors.Is(con.stdout.err, syscall.EPIPE) {
+		// A reader such as head has seen enough, which needs no message.
+		printErrorsBut(con.stderr, err, syscall.EPIPE)
+	} else {
+		printError(con.stderr, err)
+	}
 	if isStop(err) {
 		return exitUnknown
 	}
@@ -98,6 +103,17 @@ func printError(w io.Writer, err error) {
 		prefix = "" // editors look for file:line:column at the start of a line
 	}
 	_, _ = fmt.Fprintf(w, "%s%s\n", prefix, printableLines(strings.TrimRight(err.Error(), "\n"))) // there is nowhere left to report a failure
+}
+
+// printErrorsBut prints those of the joined errors that do not come from the cause.
+func printErrorsBut(w io.Writer, err, cause error) {
+	if !errors.Is(err, cause) {
+		printError(w, err)
+	} else if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			printErrorsBut(w, part, cause)
+		}
+	}
 }
 
 // printableLines makes text safe for a terminal, and keeps its line breaks and tabs.

@@ -27,16 +27,21 @@ A repeated shard, or one of another spec or other options, is refused.`,
 }
 
 func setupMerge(flags *pflag.FlagSet) action {
+	var strict bool
+	addStrict(flags, &strict)
 	out := addReporting(flags)
 	out.addCoverage(flags)
 
 	return func(_ context.Context, con *console, paths []string) (exitCode, error) {
-		shards, errs := make([]*invariants.Report, len(paths)), make([]error, len(paths))
-		for i, path := range paths {
-			shards[i], errs[i] = report.ReadFile(path)
-		}
-		if err := errors.Join(append(errs, out.prepare())...); err != nil {
+		shards, err := loadEach(paths, report.ReadFile)
+		if err := errors.Join(err, out.prepare()); err != nil {
 			return exitError, err
+		}
+		if strict {
+			// Warnings are judged over the whole run, so it is as if every shard had been strict.
+			for _, shard := range shards {
+				shard.Settings.Strict = true
+			}
 		}
 		merged, err := invariants.Merge(shards...)
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/invariants"
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -37,12 +36,13 @@ func setupProve(flags *pflag.FlagSet) action {
 	addFaults(flags, &options.Scope)
 	addSymmetry(flags, &options.NoSymmetry)
 	addKeepGoing(flags, &options.Options)
+	addStrict(flags, &options.Strict)
 	addWorkers(flags, &options.Workers)
 	limit := addBudgets(flags, &options.Options)
 	out := addReporting(flags)
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}

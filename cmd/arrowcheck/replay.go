@@ -24,10 +24,12 @@ or if a step is no longer possible. That says nothing of other executions: run c
 }
 
 func setupReplay(flags *pflag.FlagSet) action {
+	var strict bool
+	flags.BoolVar(&strict, "strict", false, "a trace that no longer applies makes the verdict unknown")
 	limit := addTimeout(flags)
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}
@@ -47,7 +49,7 @@ func setupReplay(flags *pflag.FlagSet) action {
 		switch {
 		case seen[traces.Violated]:
 			return exitViolated, errors.Join(errs...)
-		case seen[traces.Undecided]:
+		case seen[traces.Undecided], strict && seen[traces.Impossible]:
 			return exitUnknown, errors.Join(errs...)
 		}
 		return exitOK, errors.Join(errs...)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -43,7 +42,7 @@ func addPlainReporting(flags *pflag.FlagSet) *reporting {
 }
 
 func (r *reporting) addOutput(flags *pflag.FlagSet) {
-	addWord(flags, &r.output, "output", "FILE", "write the report there, and text on standard output", completeFiles)
+	addOutput(flags, &r.output, "write the report there, and text on standard output")
 }
 
 func (r *reporting) addCoverage(flags *pflag.FlagSet) {
@@ -123,16 +122,11 @@ func writeForGitHub(w io.Writer, doc report.Document) error {
 	if path == "" {
 		return report.WriteSummary(w, doc, 0)
 	}
-	earlier, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("cannot add to the step summary: %w", err)
+	var earlier int // bytes, which count against the summary's limit
+	if info, err := os.Stat(path); err == nil {
+		earlier = int(info.Size())
 	}
-	return outfile.Write(path, func(summary io.Writer) error {
-		if _, err := summary.Write(earlier); err != nil {
-			return err
-		}
-		return report.WriteSummary(summary, doc, len(earlier))
-	})
+	return outfile.Append(path, func(summary io.Writer) error { return report.WriteSummary(summary, doc, earlier) })
 }
 
 func (r *reporting) saveTraces(con *console, doc report.Document) error {

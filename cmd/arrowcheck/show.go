@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -20,7 +19,7 @@ func init() {
 }
 
 func runShow(_ context.Context, con *console, args []string) (exitCode, error) {
-	spec, err := model.Load(args[0])
+	spec, err := con.loadSpec(args[0])
 	if err != nil {
 		return exitError, err
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/invariants"
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -30,18 +29,18 @@ func setupSimulate(flags *pflag.FlagSet) action {
 	addScope(flags, &options.Scope)
 	addFaults(flags, &options.Scope)
 	addProperties(flags, &options.Properties)
-	flags.Uint64Var(&options.Seed, "seed", 1, "equal seeds give equal walks")
+	addSeed(flags, &options.Seed, "equal seeds give equal walks")
 	addCount(flags, &options.Walks, "walks", 1, "how many walks to take at each size (default 200)")
 	addCount(flags, &options.Steps, "steps", 1, "the most steps in one walk (default 1000)")
 	addKeepGoing(flags, &options.Options)
-	addStrict(flags, &options.Options)
+	addStrict(flags, &options.Strict)
 	addWorkers(flags, &options.Workers)
 	limit := addBudgets(flags, &options.Options)
 	addShard(flags, &options.Shard, "walks")
 	out := addReporting(flags)
 	out.addCoverage(flags)
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := model.Load(args[0])
+		spec, err := con.loadSpec(args[0])
 		if err != nil {
 			return exitError, err
 		}
@@ -50,7 +49,8 @@ func setupSimulate(flags *pflag.FlagSet) action {
 		}
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
-		options.Progress, options.KeepWalk = con.progress.Update, out.traceDir != ""
+		options.Progress = con.progress.Update
+		options.KeepWalk = out.traceDir != ""
 		run, err := invariants.Simulate(ctx, spec, options)
 		if err != nil {
 			return exitError, err

@@ -25,7 +25,7 @@ The exit code is 1 if an expectation is not met, and otherwise 3 if one could no
 func setupTest(flags *pflag.FlagSet) action {
 	var options invariants.Options
 	addSymmetry(flags, &options.NoSymmetry)
-	addStrict(flags, &options)
+	addStrict(flags, &options.Strict)
 	addWorkers(flags, &options.Workers)
 	limit := addBudgets(flags, &options)
 	out := addReporting(flags)
@@ -36,7 +36,7 @@ func setupTest(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		specs, err := loadSpecs(names)
+		specs, err := con.loadSpecs(names)
 		if err != nil {
 			return exitError, err
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -56,7 +55,7 @@ func setupTrace(flags *pflag.FlagSet) action {
 	var view traceView
 	addChoice(flags, &view.format, "format", "the form", "text", "html", "mermaid", "dot", "itf", "json")
 	addCount(flags, &view.step, "step", 0, "for dot: draw the state after this step, or the first state for 0 (default: the last)")
-	addWord(flags, &view.output, "output", "FILE", "write there, and not to standard output", completeFiles)
+	addOutput(flags, &view.output, "write there, and not to standard output")
 	flags.BoolVar(&view.serialize, "serialize", false, "reorder the steps so that one request is served at a time")
 	addWord(flags, &view.property, "property", "NAME", "for --serialize: the serializable property, if the spec has several")
 
@@ -72,9 +71,6 @@ func setupTrace(flags *pflag.FlagSet) action {
 		}
 		if view.property != "" && !view.serialize {
 			return exitError, errors.New("--property needs --serialize")
-		}
-		if sameFile(args[0], view.output) {
-			return exitError, errors.New("--output names the trace itself, which would be lost")
 		}
 		trace, err := traces.Read(args[0])
 		if err != nil {
@@ -122,12 +118,6 @@ func traceFormatOf(path string) string {
 		return "itf"
 	}
 	return cmp.Or(traceFormatByExtension[filepath.Ext(path)], "text")
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && first.Mode().IsRegular() && os.SameFile(first, second)
 }
 
 func (v *traceView) write(con *console, render func(io.Writer) error) error {

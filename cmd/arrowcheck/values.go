@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -21,6 +21,7 @@ type parsedValue struct {
 	placeholder, text string
 	parse             func(string) error
 	choices           []string // for shell completion
+	namesInput        bool     // the text may be the path of a file that the run reads
 }
 
 func (v *parsedValue) String() string { return v.text }
@@ -46,16 +47,9 @@ func addChoice(flags *pflag.FlagSet, target *string, name, usage string, choices
 // addCount declares a flag that takes a whole number, least or more, such as 5000000, 5,000,000 or 5e6.
 // The target's value is the default.
 func addCount[N int | int64](flags *pflag.FlagSet, target *N, name string, least N, usage string) {
-	value := &parsedValue{placeholder: "N", parse: func(text string) error {
-		n, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
-		if err != nil || n != math.Trunc(n) || n < float64(least) {
-			return fmt.Errorf("use a whole number, %d or more", least)
-		}
-		if n > 1<<53 || float64(N(n)) != n {
-			return errors.New("the number is too large")
-		}
-		*target = N(n)
-		return nil
+	value := &parsedValue{placeholder: "N", parse: func(text string) (err error) {
+		*target, err = parseCount(text, least)
+		return err
 	}}
 	if *target != 0 {
 		value.text = fmt.Sprint(*target)
@@ -63,14 +57,19 @@ func addCount[N int | int64](flags *pflag.FlagSet, target *N, name string, least
 	flags.Var(value, name, usage)
 }
 
+// addSeed declares --seed, whose default is 1.
+func addSeed(flags *pflag.FlagSet, target *uint64, usage string) {
+	*target = 1
+	flags.Var(&parsedValue{placeholder: "N", text: "1", parse: func(text string) (err error) {
+		*target, err = parseSeed(text)
+		return err
+	}}, "seed", usage)
+}
+
 func addMaxMemory(flags *pflag.FlagSet, target *int64) {
-	flags.Var(&parsedValue{placeholder: "SIZE", parse: func(text string) error {
-		size, err := humanize.ParseBytes(text)
-		if err != nil || size == 0 || size > math.MaxInt64 {
-			return errors.New("use a size such as 512MiB or 4GiB")
-		}
-		*target = int64(size)
-		return nil
+	flags.Var(&parsedValue{placeholder: "SIZE", parse: func(text string) (err error) {
+		*target, err = parseBytes(text)
+		return err
 	}}, "max-memory", "budget of memory, such as 4GiB (default: most of what the machine allows)")
 }
 
@@ -116,14 +115,39 @@ func (l timeLimit) Error() string {
 }
 func (l timeLimit) Unwrap() error { return context.DeadlineExceeded }
 
-// addWord declares a flag whose text may not be empty, as it is when a script's variable is not set.
-// The suggestions are for shell completion.
+// addWord declares a flag that takes any text. The suggestions are for shell completion.
 func addWord(flags *pflag.FlagSet, target *string, name, placeholder, usage string, suggestions ...string) {
-	flags.Var(&parsedValue{placeholder: placeholder, choices: suggestions, parse: func(text string) error {
+	flags.Var(wordValue(target, placeholder, suggestions), name, usage)
+}
+
+// addInput declares a flag that can name a file to read. No output will replace that file.
+func addInput(flags *pflag.FlagSet, target *string, name, placeholder, usage string, suggestions ...string) {
+	value := wordValue(target, placeholder, append(suggestions, completeFiles))
+	value.namesInput = true
+	flags.Var(value, name, usage)
+}
+
+// addOutput declares --output.
+func addOutput(flags *pflag.FlagSet, target *string, usage string) {
+	value := wordValue(target, "FILE", []string{completeFiles})
+	store := value.parse
+	value.parse = func(path string) error {
+		// In "check --output $UNSET a.ioa b.ioa", a.ioa is no input, and would still be lost.
+		if _, err := os.Stat(path); err == nil && strings.EqualFold(filepath.Ext(path), ".ioa") {
+			return errors.New("that would replace a spec")
+		}
+		return store(path)
+	}
+	flags.Var(value, "output", usage)
+}
+
+// wordValue refuses the empty text, which a script passes when its variable is not set.
+func wordValue(target *string, placeholder string, suggestions []string) *parsedValue {
+	return &parsedValue{placeholder: placeholder, choices: suggestions, parse: func(text string) error {
 		if text == "" {
 			return errors.New("it is empty")
 		}
 		*target = text
 		return nil
-	}}, name, usage)
+	}}
 }

@@ -21,14 +21,6 @@ const maxLineBytes = 1 << 20
 type Log struct {
 	Name    string
 	Content *io.SectionReader
-
-	file os.FileInfo
-}
-
-// IsFile reports whether the log is read from the file at that path.
-func (l Log) IsFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && l.file != nil && os.SameFile(l.file, info)
 }
 
 // Place is a line of a log, counted from 1.
@@ -50,7 +42,7 @@ func Open(ctx context.Context, path string) (log Log, release func(), err error)
 	release = func() { _ = file.Close() }
 	info, err := file.Stat()
 	if err == nil && info.Mode().IsRegular() {
-		return Log{path, io.NewSectionReader(file, 0, info.Size()), info}, release, nil
+		return Log{path, io.NewSectionReader(file, 0, info.Size())}, release, nil
 	}
 	defer release()
 	if err != nil {
