@@ -2,48 +2,11 @@
 package fairness
 
 import (
-	"encoding/binary"
-
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
 
-// Duty is something that an execution may not leave enabled for ever without doing it.
-type Duty uint32
-
-// The duties that stand for no action or message. All others lie between them.
-const (
-	None     Duty = 0         // the step is never forced
-	Anything Duty = 1<<31 - 1 // for a search that follows no duty
-)
-
-const (
-	blockedBit = 1 << 31
-	dutyBytes  = 4
-)
-
-// Label is what an edge says: the duty that it does and, under symmetry, how its target renames the nodes.
-type Label []uint8
-
-// LabelBytes returns the length of a label whose renaming has that many nodes.
-func LabelBytes(nodes int) int { return dutyBytes + nodes }
-
-// AppendLabel appends a label. A blocked step is enabled, but no execution in the graph takes it:
-// its edge leads back to its own state, and renames nothing.
-func AppendLabel(labels []uint8, duty Duty, blocked bool, renaming []uint8) []uint8 {
-	if blocked {
-		duty |= blockedBit
-	}
-	return append(binary.LittleEndian.AppendUint32(labels, uint32(duty)), renaming...)
-}
-
-// Duty returns what the edge does.
-func (l Label) Duty() Duty { return Duty(binary.LittleEndian.Uint32(l) &^ blockedBit) }
-
-// Blocked reports whether the edge cannot be taken.
-func (l Label) Blocked() bool { return binary.LittleEndian.Uint32(l)&blockedBit != 0 }
-
-// Renaming is empty without symmetry.
-func (l Label) Renaming() []uint8 { return l[dutyBytes:] }
+// Anything is for a search that follows no duty.
+const Anything Duty = MaxNumber + 1
 
 // Marks has a bit for each state and subject. Goroutines may set those of different states.
 type Marks struct {
