@@ -17,6 +17,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -39,7 +40,7 @@ func unknown(reason string) decision { return decision{verdict: Unknown, reason:
 func shownBy(run *execution.Execution, err error, property *ir.Property, verdict Verdict) decision {
 	var trace *traces.Trace
 	if err == nil {
-		trace, err = traces.Certify(run, property)
+		trace, err = traced.Certify(run, property)
 	}
 	if err != nil {
 		return unknown("the search found a trace that could not be confirmed: " + err.Error())

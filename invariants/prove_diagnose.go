@@ -13,7 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
-	"github.com/arrowcheck/arrowcheck/traces"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 )
 
 // brokenCell is a cell of the report, with its counterexample.
@@ -35,7 +35,7 @@ func (r *proofRun) diagnose(ctx context.Context, t task, proof *ir.Property, gri
 			part.Claims, part.Given = proof.Claims[row:row+1], hypotheses
 		}
 		var err error
-		if b.Trace, err = traces.Certify(b.run, &part); err != nil {
+		if b.Trace, err = traced.Certify(b.run, &part); err != nil {
 			return fmt.Errorf("internal error in the counterexample to %s: %w", proof.Name, err)
 		}
 		broken = append(broken, b)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -73,7 +74,7 @@ func TestProveFindsTheGapsInArrowsProof(t *testing.T) {
 			assert.Equal(t, new(false), cell.Reachable, name)
 			assert.False(t, cell.ClaimIsFalse, name)
 			assert.NotEmpty(t, cell.ExcludedBy, name)
-			run, _, err := cell.Trace.Run()
+			run, _, err := traced.Run(cell.Trace)
 			require.NoError(t, err)
 			assert.Len(t, run.Steps, 1)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -219,7 +220,7 @@ func (s *simulation) keepWalk(result *InstanceResult) error {
 	if err != nil {
 		return fmt.Errorf("cannot keep a walk: %w; use fewer steps", err)
 	}
-	result.Sample, err = traces.Record(run, traces.Walk)
+	result.Sample, err = traced.Record(run, traces.Walk)
 	return err
 }
 

@@ -1,157 +1,53 @@
 package traces
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
-	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
+// Run is a trace's steps, taken on the spec that it holds. Only [Trace.Run] makes one.
+type Run struct{ execution *execution.Execution }
+
+// Claim is a property of the spec that a trace holds. Only [Trace.Run] makes one. A nil Claim is well_formed.
+type Claim struct{ property *ir.Property }
+
+var errNoRun = errors.New("the run was not made by Trace.Run")
+
 // Run takes the trace's steps on the spec that it holds, and fails unless each gives what the trace says.
-// The property is nil for well_formed, and for a trace that has none.
-func (t *Trace) Run() (*execution.Execution, *ir.Property, error) {
-	if err := t.checkShape(); err != nil {
-		return nil, nil, err
-	}
-	spec, err := t.spec()
-	if err != nil {
-		return nil, nil, err
-	}
-	property, err := t.Property.asRecordedIn(spec)
-	if err != nil {
-		return nil, nil, err
-	}
-	config, err := t.Instance.config(spec)
-	if err != nil {
-		return nil, nil, err
-	}
-	config.Properties = []*ir.Property{t.Instance.ghostReader(spec)}
-	m, err := machine.New(config)
-	if err != nil {
-		return nil, nil, err
-	}
-	e, err := t.confirm(newFollower(m))
-	return e, property, err
-}
-
-// checkShape checks what the rest takes for granted.
-func (t *Trace) checkShape() error {
-	judged := slices.Contains([]Kind{Counterexample, Witness, Induction}, t.Kind)
+// The claim is nil for well_formed, and for a trace that has no property.
+func (t *Trace) Run() (*Run, *Claim, error) {
+	e, property, err := trace.Run((*tracefile.Trace)(t))
 	switch {
-	case t.Format != formatVersion:
-		return wrongFormat(t.Format)
-	case !judged && t.Kind != Walk && t.Kind != Execution:
-		return fmt.Errorf("%.40q is not a kind of trace", t.Kind)
-	case judged != (t.Property != nil) || judged != (t.Reason != nil):
-		return fmt.Errorf("the property or the reason does not fit a trace of the kind %s", t.Kind)
-	case judged && (t.Reason.State < 0 || t.Reason.State > len(t.Steps)):
-		return fmt.Errorf("the reason speaks of state %d, but the last state is %d", t.Reason.State, len(t.Steps))
-	case t.Kind == Induction && (t.Property.Kind != string(ir.Proof) || len(t.Steps) != 1):
-		return errors.New("a counterexample to induction needs a proof and one step")
-	case t.Loop != nil && (!judged || t.Property.Kind != string(ir.Liveness)):
-		return errors.New("only a counterexample to a liveness property has a loop")
-	case t.Loop != nil && (*t.Loop < 0 || *t.Loop > len(t.Steps)):
-		return fmt.Errorf("the loop starts at state %d, but the last state is %d", *t.Loop, len(t.Steps))
+	case err != nil:
+		return nil, nil, err
+	case property == nil:
+		return &Run{e}, nil, nil
 	}
-	if len(t.Initial.Nodes) != len(t.Instance.Nodes) {
-		return fmt.Errorf("the first state has %d nodes, not %d", len(t.Initial.Nodes), len(t.Instance.Nodes))
-	}
-	if t.Initial.Lost < 0 || t.Initial.Duplicated < 0 {
-		return errors.New("the first state counts less than no faults of the network")
-	}
-	for i, step := range t.Steps {
-		if step.State == nil && (step.Fault == "" || i < len(t.Steps)-1) {
-			return fmt.Errorf("step %d has no state", i+1)
-		}
-		if step.State != nil && len(step.State.Nodes) != len(t.Instance.Nodes) {
-			return fmt.Errorf("the state after step %d has %d nodes, not %d", i+1, len(step.State.Nodes), len(t.Instance.Nodes))
-		}
-	}
-	return nil
+	return &Run{e}, &Claim{property}, nil
 }
 
-func (t *Trace) loop() int {
-	if t.Loop == nil {
-		return execution.NoLoop
+// Certify judges a run, and makes a trace that explains it. It fails if the run neither violates the claim nor is a
+// witness of it.
+func Certify(run *Run, claim *Claim) (*Trace, error) {
+	if run == nil || run.execution == nil {
+		return nil, errNoRun
 	}
-	return *t.Loop
+	if claim == nil {
+		claim = &Claim{}
+	}
+	t, err := trace.Certify(run.execution, claim.property)
+	return (*Trace)(t), err
 }
 
-func (t *Trace) confirm(f follower) (*execution.Execution, error) {
-	initial, err := f.start(&t.Initial, t.Kind == Induction)
-	if err != nil {
-		return nil, fmt.Errorf("in the first state, %w", err)
+// Record keeps a run without a verdict, as a [Walk] or an [Execution].
+func Record(run *Run, kind Kind) (*Trace, error) {
+	if run == nil || run.execution == nil {
+		return nil, errNoRun
 	}
-	state := new(f.state(initial))
-	if err := t.Initial.differs(state, f.Graph.Names); err != nil {
-		return nil, fmt.Errorf("in the first state, %w", err)
-	}
-	e := &execution.Execution{Machine: f.Machine, Root: f.Config.Roots[0], Initial: initial, Loop: t.loop()}
-	for i := range t.Steps {
-		step, err := f.take(e.Last(), &t.Steps[i])
-		if err != nil {
-			return nil, fmt.Errorf("step %d is not possible: %w", i+1, err)
-		}
-		if step.Fault != nil && step.Fault.Limit {
-			return nil, fmt.Errorf("at step %d, %w", i+1, step.Fault)
-		}
-		actual := f.step(step, state)
-		if err := t.Steps[i].differs(&actual, f.Graph.Names); err != nil {
-			return nil, fmt.Errorf("at step %d, %w", i+1, err)
-		}
-		e.Steps, state = append(e.Steps, step), actual.State
-	}
-	return e, nil
-}
-
-// differs says how a recorded step differs from what the spec gives.
-func (s *Step) differs(actual *Step, names []string) error {
-	switch {
-	case s.State != nil && actual.State == nil:
-		return fmt.Errorf("the spec faults: %s", actual.Fault)
-	case s.State == nil && actual.State != nil:
-		return errors.New("the trace has a fault, but the spec has none")
-	case s.Kind != actual.Kind || s.Rule != actual.Rule || s.Message != nil && !s.Message.equal(*actual.Message),
-		!slices.EqualFunc(s.Args, actual.Args, Binding.equal), !slices.EqualFunc(s.Choices, actual.Choices, Binding.equal):
-		return errors.New("the spec takes the step in another way than the trace says")
-	case !slices.EqualFunc(s.Sent, actual.Sent, Message.equal):
-		return errors.New("the spec sends other messages than the trace says")
-	case s.State == nil:
-		return nil
-	}
-	return s.State.differs(actual.State, names)
-}
-
-func (s *State) differs(actual *State, names []string) error {
-	for node, row := range actual.Nodes {
-		if maps.EqualFunc(s.Nodes[node], row, sameJSON) {
-			continue
-		}
-		both := map[string]json.RawMessage{}
-		maps.Copy(both, row)
-		maps.Copy(both, s.Nodes[node])
-		for _, name := range slices.Sorted(maps.Keys(both)) {
-			if !sameJSON(s.Nodes[node][name], row[name]) {
-				return fmt.Errorf("the trace has %.60s for node %s's %s, but the spec gives %.60s",
-					compact(s.Nodes[node][name]), names[node], name, compact(row[name]))
-			}
-		}
-	}
-	if !slices.EqualFunc(s.Messages, actual.Messages, Message.equal) || s.Lost != actual.Lost || s.Duplicated != actual.Duplicated {
-		return errors.New("the spec gives another network than the trace says")
-	}
-	return nil
-}
-
-func (b Binding) equal(other Binding) bool {
-	return b.Name == other.Name && sameJSON(b.Value, other.Value)
-}
-
-func (m Message) equal(other Message) bool {
-	return m.Kind == other.Kind && m.From == other.From && m.To == other.To && maps.EqualFunc(m.Fields, other.Fields, sameJSON)
+	t, err := trace.Record(run.execution, kind)
+	return (*Trace)(t), err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -67,7 +68,7 @@ func TestTheConcurrentExampleIsThePapers(t *testing.T) {
 		u2 forward find(v; z enqueue find(v
 		u release; z acquire; z release; v acquire; v release; w acquire`)
 	assert.Equal(t, []string{"find(v, 4) to z"}, e.Describe(12).Out)
-	trace, err := traces.Record(e, traces.Execution)
+	trace, err := traced.Record(e, traces.Execution)
 	require.NoError(t, err)
 	fresh := tracetest.Render(t, trace, "json")
 	if *update {

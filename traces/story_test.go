@@ -10,6 +10,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -57,9 +58,9 @@ func TestAStoryHasTheSameStepsAndTheSameEnd(t *testing.T) {
 	start, reordered := executiontest.Start(t, spec, model.Scope{MinNodes: 5}), 0
 	for seed := range uint64(40) {
 		e := executiontest.Walk(start, seed, 15)
-		plain, err := traces.Record(e, traces.Walk)
+		plain, err := traced.Record(e, traces.Walk)
 		require.NoError(t, err)
-		told, err := traces.Certify(e, ir.Unseal(spec).Property("busy"))
+		told, err := traced.Certify(e, ir.Unseal(spec).Property("busy"))
 		require.NoError(t, err)
 		assert.ElementsMatch(t, strings.Split(script(plain), "; "), strings.Split(script(told), "; "))
 		assert.Equal(t, plain.Steps[14], told.Steps[14])

@@ -1,116 +1,72 @@
 package traces
 
-import "encoding/json"
+import (
+	"io"
 
-// formatVersion is the version of the trace file.
-const formatVersion = 1
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/internal/trace/render"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+)
 
-// Kind says what a trace shows.
-type Kind string
+// Trace is an execution with all that is needed to show it and to run it again. [tracefile.Trace] describes its fields.
+type Trace tracefile.Trace
+
+// The parts of a trace.
+type (
+	Kind     = tracefile.Kind     // what a trace shows
+	File     = tracefile.File     // the text of a spec
+	Property = tracefile.Property // the claim that a trace is about
+	Reason   = tracefile.Reason   // why the claim is false or, in a witness, true
+	Instance = tracefile.Instance // the system that took the steps
+	State    = tracefile.State    // every variable, and the messages in transit
+	Message  = tracefile.Message  // one message
+	Step     = tracefile.Step     // one move, and what came of it
+	Binding  = tracefile.Binding  // a name's value
+	Channel  = tracefile.Channel  // what carries some kinds of message
+	Role     = tracefile.Role     // the nodes that have a role
+	Event    = tracefile.Event    // what a node shows to the outside
+	Starved  = tracefile.Starved  // what a loop puts off for ever
+)
 
 // The kinds of trace.
 const (
-	Counterexample Kind = "counterexample" // violates its property
-	Witness        Kind = "witness"        // ends in a state that satisfies a reachable property
-	Induction      Kind = "induction"      // one step, from a state that may be unreachable, that breaks a proof
-	Walk           Kind = "walk"           // a random execution in which nothing was found
-	Execution      Kind = "execution"      // made by hand, or from a log
+	Counterexample = tracefile.Counterexample // violates its property
+	Witness        = tracefile.Witness        // ends in a state that satisfies a reachable property
+	Induction      = tracefile.Induction      // one step, from a state that may be unreachable, that breaks a proof
+	Walk           = tracefile.Walk           // a random execution in which nothing was found
+	Execution      = tracefile.Execution      // made by hand, or from a log
 )
 
-// Trace is an execution with all that is needed to show it and to run it again. Its JSON form is described by
-// schemas/trace.schema.json. State 0 is Initial, and state K is the one after step K.
+// Read opens a saved trace, runs it on the spec that it holds and judges it. It refuses a trace that was cut short,
+// edited, or written in a newer format. The JSON may be laid out in any way.
+func Read(path string) (*Trace, error) {
+	t, err := trace.Read(path)
+	return (*Trace)(t), err
+}
+
+// Parse is Read for a trace that is in memory.
+func Parse(data []byte) (*Trace, error) {
+	t, err := trace.Parse(data)
+	return (*Trace)(t), err
+}
+
+// Save writes the trace into an existing folder, all at once, and returns the file's path. The file's name ends in
+// the start of the digest, so that only an equal trace is replaced.
+func (t *Trace) Save(dir string) (string, error) { return trace.Save((*tracefile.Trace)(t), dir) }
+
+// RenderOptions adjust [Trace.Render].
+type RenderOptions struct {
+	Color bool // text: use a terminal's colours
+	Step  *int // dot: draw the state after this step, or the first state for 0; nil means the last
+}
+
+// Render writes the trace in one of these formats:
 //
-// Nodes are given by name. A value is a boolean, a number, the name of a node or of an enum's value, null for none,
-// an array for a set or a sequence, an object for a record or a map, or {"#undefined": true} for a faulted ghost.
-// An integer beyond ±(2^53 - 1) is a string of digits.
-type Trace struct {
-	Format   int       `json:"format"`
-	Kind     Kind      `json:"kind"`
-	Property *Property `json:"property,omitempty"` // nil for a walk or an execution
-	Reason   *Reason   `json:"reason,omitempty"`   // likewise
-	Instance Instance  `json:"instance"`
-	Initial  State     `json:"initial"`
-	Steps    []Step    `json:"steps"`
-
-	// Loop is the state that the last step of a liveness trace returns to, or len(Steps) if the execution stops.
-	Loop *int `json:"loop,omitempty"`
-
-	Files  []File `json:"files"`  // the spec, then the files that it extends
-	Digest string `json:"digest"` // of all that running the steps again cannot confirm
-}
-
-// File is the text of a spec.
-type File struct {
-	Name    string `json:"name"` // a bundled name, or the path as it was given
-	Bundled bool   `json:"bundled,omitempty"`
-	Text    string `json:"text"`
-}
-
-// Property names the claim that a trace is about.
-type Property struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"` // the keyword that declares it; "builtin" for well_formed
-	Text string `json:"text,omitempty"`
-
-	Claims []string `json:"claims,omitempty"` // of a proof: the invariants that a step must keep
-	Given  []string `json:"given,omitempty"`  // of a proof: all the other invariants that it assumes
-}
-
-// Reason says why the property is false or, in a witness, true.
-type Reason struct {
-	Text     string    `json:"text"`            // one or more lines
-	Place    string    `json:"place,omitempty"` // file:line:column of the part of the spec that decides it
-	State    int       `json:"state"`           // the state that it speaks of
-	Nodes    []string  `json:"nodes,omitempty"` // the witnesses
-	Messages []Message `json:"messages,omitempty"`
-}
-
-// Instance is the system that took the steps.
-type Instance struct {
-	Protocol  string                     `json:"protocol"`
-	Topology  string                     `json:"topology"`        // tree, ring or complete
-	Nodes     []string                   `json:"nodes"`           // their names, in the order of their numbers
-	Edges     [][]string                 `json:"edges,omitempty"` // of a tree
-	Root      string                     `json:"root"`
-	Network   string                     `json:"network"`             // fifo or unordered
-	Constants map[string]json.RawMessage `json:"constants,omitempty"` // those that the run overrode
-	Lose      int                        `json:"lose,omitempty"`
-	Duplicate int                        `json:"duplicate,omitempty"`
-	Ghosts    []string                   `json:"ghosts,omitempty"` // those that the states hold: VAR or MESSAGE.FIELD
-	Types     map[string]string          `json:"types,omitempty"`  // of each VAR and MESSAGE.FIELD, as a spec writes them
-}
-
-// State is every node's variables and the messages in transit. Under fifo each queue's head comes first.
-type State struct {
-	Nodes      []map[string]json.RawMessage `json:"nodes"` // in the order of the instance's nodes
-	Messages   []Message                    `json:"messages"`
-	Lost       int                          `json:"lost,omitempty"`
-	Duplicated int                          `json:"duplicated,omitempty"`
-}
-
-// Message is one message.
-type Message struct {
-	Kind   string                     `json:"kind"`
-	From   string                     `json:"from"`
-	To     string                     `json:"to"`
-	Fields map[string]json.RawMessage `json:"fields,omitempty"`
-}
-
-// Step is one move of a node or of the network, and what came of it.
-type Step struct {
-	Kind    string    `json:"kind"` // input, action, receive, lose or duplicate
-	Node    string    `json:"node"` // who takes the rule; for a message, its receiver
-	Rule    string    `json:"rule,omitempty"`
-	Args    []Binding `json:"args,omitempty"`    // of an input or an action
-	Message *Message  `json:"message,omitempty"` // what is received, lost or duplicated
-	Choices []Binding `json:"choices,omitempty"` // what each choose statement took
-	Sent    []Message `json:"sent,omitempty"`
-	State   *State    `json:"state,omitempty"` // nil if the step faults
-	Fault   string    `json:"fault,omitempty"`
-}
-
-// Binding is a name's value.
-type Binding struct {
-	Name  string          `json:"name"`
-	Value json.RawMessage `json:"value"`
+//	text     one line for each step, and the reason
+//	mermaid  a sequence diagram
+//	dot      one state's pointers and messages, for Graphviz
+//	itf      the Informal Trace Format of Apalache and Quint
+//	json     the trace file
+func (t *Trace) Render(w io.Writer, format string, options RenderOptions) error {
+	return render.Write(w, (*tracefile.Trace)(t), format, render.Options(options))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
 	"github.com/arrowcheck/arrowcheck/internal/tool/reorder"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/internal/ui/page"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -106,7 +107,7 @@ func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.
 	if v.format == "text" {
 		return exitOK, v.write(con, result.WriteText)
 	}
-	serial, err := traces.Record(result.Serial, traces.Execution)
+	serial, err := traced.Record(result.Serial, traces.Execution)
 	if err != nil {
 		return exitError, err
 	}

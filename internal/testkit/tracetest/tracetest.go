@@ -12,6 +12,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -80,7 +81,7 @@ func Load(t testing.TB, name string) *model.Spec {
 // Scripted certifies the steps of a script, as [executiontest.Then] reads it. No property means well_formed.
 func Scripted(t testing.TB, spec *model.Spec, scope model.Scope, property, script string) *traces.Trace {
 	t.Helper()
-	trace, err := traces.Certify(executiontest.Then(t, start(t, spec, scope), script), ir.Unseal(spec).Property(property))
+	trace, err := traced.Certify(executiontest.Then(t, start(t, spec, scope), script), ir.Unseal(spec).Property(property))
 	require.NoError(t, err)
 	return trace
 }
@@ -95,7 +96,7 @@ func Found(t testing.TB, spec *model.Spec, scope model.Scope, property string) *
 // Walk returns a random walk of a bundled spec, of exactly that many steps.
 func Walk(t testing.TB, name string, scope model.Scope, steps int) *traces.Trace {
 	t.Helper()
-	trace, err := traces.Record(executiontest.Walk(start(t, Load(t, name), scope), 1, steps), traces.Walk)
+	trace, err := traced.Record(executiontest.Walk(start(t, Load(t, name), scope), 1, steps), traces.Walk)
 	require.NoError(t, err)
 	require.Len(t, trace.Steps, steps)
 	return trace

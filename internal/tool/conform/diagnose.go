@@ -9,6 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
 
 // maxListed is the most items of a list in a report.
@@ -92,7 +93,7 @@ func (m *matcher) wrongStart(e *entry) string {
 func (m *matcher) wrongArguments(e *entry) string {
 	types := m.ParamTypes(e.rule)
 	for _, g := range e.fields {
-		if t := types[g.index]; !within(t, g.value) {
+		if t := types[g.index]; !jsonvalue.Within(t, g.value) {
 			return fmt.Sprintf("%s = %s is outside its type, %s", e.rule.Params[g.index].Name, m.format(t, g.value), t)
 		}
 	}

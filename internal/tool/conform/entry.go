@@ -13,6 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
 
 const anyNode = -1
@@ -48,7 +49,7 @@ type slots struct {
 
 // decoder reads lines in the terms of one spec and one set of nodes.
 type decoder struct {
-	values
+	values  jsonvalue.Reader
 	spec    *ir.Spec
 	vars    slots
 	fields  []slots // by the rule's index
@@ -62,7 +63,7 @@ type decoder struct {
 }
 
 func newDecoder(m *machine.Machine) *decoder {
-	d := &decoder{values: values{m.Graph.Names}, spec: m.Spec, seenKeys: map[string]bool{}, harmlessKeys: map[string]bool{}}
+	d := &decoder{values: jsonvalue.Reader{Names: m.Graph.Names}, spec: m.Spec, seenKeys: map[string]bool{}, harmlessKeys: map[string]bool{}}
 	d.vars = slots{owner: "the spec", noun: "variable", types: m.VarTypes}
 	for _, v := range m.Spec.Vars {
 		d.vars.names, d.vars.ghost = append(d.vars.names, v.Name), append(d.vars.ghost, v.Ghost)
@@ -122,7 +123,7 @@ func (d *decoder) fill(e *entry, content string) (says bool, err error) {
 	if err != nil || !node.Exists() {
 		return false, err
 	}
-	if e.node, err = d.node(node); err != nil {
+	if e.node, err = d.values.Node(node); err != nil {
 		return false, fmt.Errorf("node: %w", err)
 	}
 	if !rule.Exists() {
@@ -136,7 +137,7 @@ func (d *decoder) fill(e *entry, content string) (says bool, err error) {
 }
 
 func (d *decoder) fillStep(e *entry, rule gjson.Result) (err error) {
-	if e.rule = d.spec.Rule(composed(rule.Str)); e.rule == nil {
+	if e.rule = d.spec.Rule(jsonvalue.Composed(rule.Str)); e.rule == nil {
 		return d.unknownRule(rule)
 	}
 	if d.record.hasObject(keyInitial) {
@@ -150,7 +151,7 @@ func (d *decoder) fillStep(e *entry, rule gjson.Result) (err error) {
 		if e.rule.Kind != ir.Receive {
 			return fmt.Errorf(`%s receives no message, so its step cannot have a "from"`, e.rule.Name)
 		}
-		if e.from, err = d.node(from); err != nil {
+		if e.from, err = d.values.Node(from); err != nil {
 			return fmt.Errorf("from: %w", err)
 		}
 	}
@@ -168,13 +169,13 @@ func (d *decoder) givens(e *entry, key string, s *slots) (facts []given, err err
 	}
 	facts = make([]given, 0, len(d.scratch))
 	for _, m := range d.scratch {
-		name := composed(m.key)
+		name := jsonvalue.Composed(m.key)
 		index := slices.Index(s.names, name)
 		if index < 0 {
 			index = slices.Index(s.aliases, name)
 		}
 		if index < 0 {
-			return nil, fmt.Errorf("%s has no %s %.40q%s", s.owner, s.noun, name, hint(name, s.names))
+			return nil, fmt.Errorf("%s has no %s %.40q%s", s.owner, s.noun, name, jsonvalue.Hint(name, s.names))
 		}
 		if s.ghost[index] {
 			if d.firstSight(key + "." + name) {
@@ -182,7 +183,7 @@ func (d *decoder) givens(e *entry, key string, s *slots) (facts []given, err err
 			}
 			continue
 		}
-		v, err := d.value(s.types[index], m.value)
+		v, err := d.values.Value(s.types[index], m.value)
 		if err != nil {
 			return nil, fmt.Errorf("%s.%s: %w", key, name, err)
 		}
@@ -209,7 +210,7 @@ func (d *decoder) unknownRule(rule gjson.Result) error {
 	if len(receivers) > 0 {
 		return fmt.Errorf("%s is a message, not a rule; it is received by %s", rule.Str, strings.Join(receivers, " or "))
 	}
-	return fmt.Errorf("the spec has no rule %.40q%s", rule.Str, hint(rule.Str, names))
+	return fmt.Errorf("the spec has no rule %.40q%s", rule.Str, jsonvalue.Hint(rule.Str, names))
 }
 
 // noteIgnoredKeys warns of keys whose writer is likely to think that they are checked.
@@ -255,15 +256,4 @@ func remember(keys map[string]bool, key string) bool {
 
 func (d *decoder) warn(e *entry, format string, args ...any) {
 	d.warnings = append(d.warnings, e.String()+": "+fmt.Sprintf(format, args...))
-}
-
-// hint ends a sentence about a name that is not among the names.
-func hint(name string, names []string) string {
-	if near := text.Nearest(name, names); near != "" {
-		return fmt.Sprintf("; did you mean %s?", near)
-	}
-	if len(names) == 0 {
-		return ", nor any other"
-	}
-	return "; it has " + strings.Join(names, ", ")
 }

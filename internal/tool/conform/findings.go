@@ -11,6 +11,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -160,7 +161,7 @@ func (r reporter) explainMismatch(f *finding) error {
 		r.notef("the lines before have %d explanations; this one comes closest", len(f.others)+1)
 	}
 	r.Recent = r.recent(misses[0].trail)
-	return r.record(misses[0].trail, func(e *execution.Execution) (*traces.Trace, error) { return traces.Record(e, traces.Execution) })
+	return r.record(misses[0].trail, func(e *execution.Execution) (*traces.Trace, error) { return traced.Record(e, traces.Execution) })
 }
 
 func (r reporter) describeMiss(miss miss) Miss {
@@ -191,7 +192,7 @@ func (r reporter) explainViolation(v *violation) error {
 		r.noteExcursion(v.at)
 	}
 	r.Recent = r.recent(v.at)
-	return r.record(v.at, func(e *execution.Execution) (*traces.Trace, error) { return traces.Certify(e, v.property) })
+	return r.record(v.at, func(e *execution.Execution) (*traces.Trace, error) { return traced.Certify(e, v.property) })
 }
 
 func (r reporter) recent(t *trail) (steps []Step) {

@@ -9,6 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
 
 // maxOpenTree is the most nodes on which every tree and root is tried: 7,776 instances.
@@ -31,7 +32,7 @@ func (o *Options) instances(spec *ir.Spec, named int) (bySize [][]machine.Config
 	case o.Tree == "random":
 		return nil, errors.New("--tree random is only for simulate; name the tree that the nodes ran on")
 	case o.openSize():
-		if root, ok := number(o.Root); ok && root < topology.MaxNodes {
+		if root, ok := jsonvalue.Number(o.Root); ok && root < topology.MaxNodes {
 			named = max(named, root+1)
 		}
 		// A node that never took a step leaves no sign of itself, so the spec's larger sizes are tried too.
@@ -74,7 +75,7 @@ func (o *Options) checkNames() error {
 		return fmt.Errorf("--nodes disagrees with --names, which has %s; leave out --nodes", text.Count(count, "name"))
 	}
 	for i, name := range o.Names {
-		if slices.ContainsFunc(o.Names[:i], func(other string) bool { return composed(other) == composed(name) }) {
+		if slices.ContainsFunc(o.Names[:i], func(other string) bool { return jsonvalue.Composed(other) == jsonvalue.Composed(name) }) {
 			return fmt.Errorf("--names has %.40q twice", name)
 		}
 	}
@@ -90,7 +91,7 @@ func (o *Options) variants(base machine.Config) (configs []machine.Config, err e
 	}
 	for _, graph := range graphs {
 		for node, name := range o.Names {
-			graph.Names[node] = composed(name)
+			graph.Names[node] = jsonvalue.Composed(name)
 		}
 		roots := []int{0}
 		if o.Root != "" {
@@ -130,7 +131,7 @@ func selectProperties(spec *ir.Spec, names []string) (selected []*ir.Property, e
 		case other != nil:
 			return nil, fmt.Errorf("%s is a %s property, and a log is checked only against invariants and step properties", name, other.Kind)
 		default:
-			return nil, fmt.Errorf("the spec has no property %.40q%s", name, hint(name, known))
+			return nil, fmt.Errorf("the spec has no property %.40q%s", name, jsonvalue.Hint(name, known))
 		}
 	}
 	return selected, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
 
 // faultMode says where a search lets the network lose and duplicate messages.
@@ -96,7 +97,7 @@ func (m *matcher) arguments(e *entry) iter.Seq[[]value.Value] {
 	options := make([][]value.Value, len(types))
 	none := func(func([]value.Value) bool) {}
 	for _, g := range e.fields {
-		if !within(types[g.index], g.value) {
+		if !jsonvalue.Within(types[g.index], g.value) {
 			return none
 		}
 		options[g.index], types[g.index] = []value.Value{g.value}, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
 
 // maxInitialLines allows each of the most nodes many lines of initial values.
@@ -78,11 +79,11 @@ func (s *survey) note(r *record, l line, spec *ir.Spec, countNodes bool) error {
 }
 
 func (s *survey) count(node gjson.Result) error {
-	name, ok := label(node)
-	n, numbered := number(name)
+	name, ok := jsonvalue.Label(node)
+	n, numbered := jsonvalue.Number(name)
 	switch {
 	case !ok:
-		return expected("a node's number or name", node)
+		return jsonvalue.Expected("a node's number or name", node)
 	case !numbered || n >= topology.MaxNodes:
 		return fmt.Errorf("the node %.40s is not a number from 0 to %d; name the nodes with --names, or in a --tree file",
 			node.Raw, topology.MaxNodes-1)

@@ -8,8 +8,7 @@ import (
 	"math/big"
 	"slices"
 
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
+	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 )
 
 // chain is a Markov chain in which each of the nodes is as likely to ask next.
@@ -89,21 +88,8 @@ func (c *chain) lumped(ctx context.Context) (*chain, error) {
 
 // closedParts returns the strongly connected parts that no step leaves. Every long run ends up in one of them.
 func (c *chain) closedParts() []*chain {
-	steps := simple.NewDirectedGraph()
-	for v := range c.size() {
-		steps.AddNode(simple.Node(v))
-	}
-	for i, to := range c.next {
-		if from := i / c.nodes; from != int(to) {
-			steps.SetEdge(simple.Edge{F: simple.Node(from), T: simple.Node(to)})
-		}
-	}
 	var parts []*chain
-	for _, component := range topo.TarjanSCC(steps) {
-		var states []int32
-		for _, v := range component {
-			states = append(states, int32(v.ID()))
-		}
+	for _, states := range graphs.Components(int(c.size()), c.after) {
 		slices.Sort(states)
 		closed := true
 		part := c.restricted(states, func(v int32) int32 {

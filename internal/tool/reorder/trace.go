@@ -8,6 +8,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -17,7 +18,7 @@ func Trace(ctx context.Context, t *traces.Trace, name string) (*Result, error) {
 	if t.Kind == traces.Induction {
 		return nil, errors.New("a counterexample to induction cannot be serialized: it does not start in an initial state")
 	}
-	e, own, err := t.Run()
+	e, own, err := traced.Run(t)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +35,7 @@ func Trace(ctx context.Context, t *traces.Trace, name string) (*Result, error) {
 	e.Loop = execution.NoLoop
 	result, err := New(e, property).Reorder(ctx, e)
 	if obstacle, ok := errors.AsType[*Obstacle](err); ok {
-		obstacle.Violation, _ = traces.Certify(e, property) // which fails unless there is one
+		obstacle.Violation, _ = traced.Certify(e, property) // which fails unless there is one
 	}
 	return result, err
 }

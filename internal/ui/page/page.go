@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -26,7 +27,7 @@ var viewerModules = []string{
 
 // Write writes the page of a trace.
 func Write(w io.Writer, t *traces.Trace) error {
-	e, property, err := t.Run()
+	e, property, err := traced.Run(t)
 	if err != nil {
 		return err
 	}

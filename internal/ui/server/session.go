@@ -14,6 +14,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/internal/ui/page"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -93,7 +94,7 @@ func (s *Session) follow(t *traces.Trace) (draft, error) {
 		for _, file := range s.spec.Files {
 			moved.Files = append(moved.Files, traces.File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
 		}
-		e, _, err := moved.Run()
+		e, _, err := traced.Run(&moved)
 		if err == nil {
 			e.Loop = execution.NoLoop
 			notice = fmt.Sprintf("The trace was made from another spec. These are its steps on %s, without its verdict.", s.spec.Files[0].Name)
@@ -101,7 +102,7 @@ func (s *Session) follow(t *traces.Trace) (draft, error) {
 		}
 		notice = fmt.Sprintf("You are exploring the spec that the trace holds, because %s does not fit it: %v", s.spec.Files[0].Name, err)
 	}
-	e, property, err := t.Run()
+	e, property, err := traced.Run(t)
 	if err != nil {
 		return draft{}, err
 	}
@@ -198,5 +199,5 @@ func (s *Session) trace() (*traces.Trace, error) {
 	if judge.CheckStart(s.now.Execution) != nil {
 		return nil, errors.New("these steps cannot be saved, because they do not start in an initial state")
 	}
-	return traces.Record(s.now.Execution, traces.Execution)
+	return traced.Record(s.now.Execution, traces.Execution)
 }

@@ -1,4 +1,8 @@
-package traces
+// Package trace makes traces from executions, and executions from traces.
+//
+// No search is trusted: before a counterexample becomes a trace, it is run from its first state by the plain evaluator
+// and judged by the plain meaning of its property. A trace that is read goes through the same again.
+package trace
 
 import (
 	"errors"
@@ -8,13 +12,13 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // Certify runs an execution again, judges it, orders its steps as a story and explains it. A nil property is
 // well_formed. It fails if the execution neither violates the property nor is a witness of it.
-//
-// It is for this module's own packages, as are [Record] and [Trace.Run]: their types may change in any release.
-func Certify(e *execution.Execution, property *ir.Property) (*Trace, error) {
+func Certify(e *execution.Execution, property *ir.Property) (*tracefile.Trace, error) {
 	e, err := e.Rerun()
 	if err != nil {
 		return nil, fmt.Errorf("the trace does not replay: %w", err)
@@ -27,12 +31,12 @@ func Certify(e *execution.Execution, property *ir.Property) (*Trace, error) {
 		e.Steps, e.Loop = e.Steps[:finding.Steps], execution.NoLoop
 	}
 	e, finding = judge.Story(e, property, finding)
-	return explained(e, property, finding), nil
+	return Explained(e, property, finding), nil
 }
 
 // Record keeps an execution as it is, as a [Walk] or an [Execution].
-func Record(e *execution.Execution, kind Kind) (*Trace, error) {
-	if kind != Walk && kind != Execution {
+func Record(e *execution.Execution, kind tracefile.Kind) (*tracefile.Trace, error) {
+	if kind != tracefile.Walk && kind != tracefile.Execution {
 		return nil, fmt.Errorf("a trace of the kind %q needs a property", kind)
 	}
 	e, err := e.Rerun()
@@ -42,8 +46,8 @@ func Record(e *execution.Execution, kind Kind) (*Trace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the trace does not replay: %w", err)
 	}
-	t := encode(e, kind)
-	t.Digest = t.digest()
+	t := Encode(e, kind)
+	t.Digest = digest(t)
 	return t, nil
 }
 
@@ -72,45 +76,47 @@ func flawOf(e *execution.Execution, property *ir.Property) string {
 	return ""
 }
 
-func kindOf(finding *judge.Finding) Kind {
+func kindOf(finding *judge.Finding) tracefile.Kind {
 	switch {
 	case finding.Witness:
-		return Witness
+		return tracefile.Witness
 	case finding.Induction:
-		return Induction
+		return tracefile.Induction
 	}
-	return Counterexample
+	return tracefile.Counterexample
 }
 
-// explained builds the trace of an execution that ends at its finding.
-func explained(e *execution.Execution, property *ir.Property, finding *judge.Finding) *Trace {
-	t, c := encode(e, kindOf(finding)), codec{e.Machine}
+// Explained builds the trace of an execution that ends at its finding.
+func Explained(e *execution.Execution, property *ir.Property, finding *judge.Finding) *tracefile.Trace {
+	t := Encode(e, kindOf(finding))
+	c := codec.Codec{Machine: e.Machine}
 	reason := judge.Explain(e, property, finding)
 	t.Property = describeProperty(property)
-	t.Reason = &Reason{Text: strings.Join(reason.Lines, "\n"), State: reason.State, Messages: c.messages(reason.Messages)}
+	t.Reason = &tracefile.Reason{Text: strings.Join(reason.Lines, "\n"), State: reason.State, Messages: c.Messages(reason.Messages)}
 	if reason.Span.File != nil {
 		t.Reason.Place = reason.Span.String()
 	}
 	for _, node := range reason.Nodes {
-		t.Reason.Nodes = append(t.Reason.Nodes, c.name(node))
+		t.Reason.Nodes = append(t.Reason.Nodes, c.Name(node))
 	}
 	if finding.Lasso {
 		t.Loop = new(e.Loop)
 	}
-	t.Digest = t.digest()
+	t.Digest = digest(t)
 	return t
 }
 
-func encode(e *execution.Execution, kind Kind) *Trace {
-	c := codec{e.Machine}
-	t := &Trace{Format: formatVersion, Kind: kind, Instance: c.instance(e.Root), Initial: c.state(e.Initial), Steps: []Step{}}
+// Encode writes an execution as it stands. It checks nothing, and leaves the property, the reason and the digest empty.
+func Encode(e *execution.Execution, kind tracefile.Kind) *tracefile.Trace {
+	c := codec.Codec{Machine: e.Machine}
+	t := &tracefile.Trace{Format: tracefile.Format, Kind: kind, Instance: c.Instance(e.Root), Initial: c.State(e.Initial), Steps: []tracefile.Step{}}
 	state := &t.Initial
 	for i, step := range e.Steps {
-		t.Steps = append(t.Steps, c.step(step, state))
+		t.Steps = append(t.Steps, c.Step(step, state))
 		state = t.Steps[i].State
 	}
 	for _, file := range c.Spec.Files {
-		t.Files = append(t.Files, File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
+		t.Files = append(t.Files, tracefile.File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
 	}
 	return t
 }

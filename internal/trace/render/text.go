@@ -1,4 +1,4 @@
-package traces
+package render
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // The terminal's styles.
@@ -44,9 +45,9 @@ func (r *renderer) text() {
 	r.line("")
 	verdict, style := " is violated", red
 	switch r.Kind {
-	case Witness:
+	case tracefile.Witness:
 		verdict, style = " is reached", green
-	case Induction:
+	case tracefile.Induction:
 		verdict = " is not inductive"
 	}
 	if r.Reason.Place != "" {
@@ -92,7 +93,7 @@ func (r *renderer) firstState() {
 	nodes := map[string][]string{}
 	for node, vars := range r.run.Initial.Nodes {
 		row := strings.Join(execution.Values(r.run.Machine, vars), ", ")
-		if nodes[row] = append(nodes[row], r.codec.name(node)); len(nodes[row]) == 1 && row != "" {
+		if nodes[row] = append(nodes[row], r.codec.Name(node)); len(nodes[row]) == 1 && row != "" {
 			rows = append(rows, row)
 		}
 	}

@@ -1,4 +1,4 @@
-package traces
+package trace
 
 import (
 	"fmt"
@@ -6,15 +6,16 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 const builtin = "builtin"
 
-func describeProperty(property *ir.Property) *Property {
+func describeProperty(property *ir.Property) *tracefile.Property {
 	if property == nil {
-		return &Property{Name: ir.WellFormed, Kind: builtin}
+		return &tracefile.Property{Name: ir.WellFormed, Kind: builtin}
 	}
-	described := &Property{Name: property.Name, Kind: string(property.Kind), Text: property.Text}
+	described := &tracefile.Property{Name: property.Name, Kind: string(property.Kind), Text: property.Text}
 	for _, claim := range property.Claims {
 		described.Claims = append(described.Claims, claim.Name)
 	}
@@ -24,9 +25,9 @@ func describeProperty(property *ir.Property) *Property {
 	return described
 }
 
-// in finds the property in a spec. It is nil for well_formed. A proof that the spec lacks is put together from its
+// PropertyIn finds the property in a spec. It is nil for well_formed. A proof that the spec lacks is put together from its
 // invariants, since the command line can ask for one.
-func (p *Property) in(spec *ir.Spec) (*ir.Property, error) {
+func PropertyIn(p *tracefile.Property, spec *ir.Spec) (*ir.Property, error) {
 	if p == nil || p.Kind == builtin {
 		return nil, nil
 	}
@@ -40,22 +41,22 @@ func (p *Property) in(spec *ir.Spec) (*ir.Property, error) {
 	if found != nil && found.Kind == ir.Proof {
 		return found, nil
 	}
-	return p.proofIn(spec)
+	return proofIn(p, spec)
 }
 
-// asRecordedIn is in, but a proof assumes just what the trace says: the command line can change a proof's givens.
-func (p *Property) asRecordedIn(spec *ir.Spec) (*ir.Property, error) {
-	found, err := p.in(spec)
+// asRecordedIn is PropertyIn, but a proof assumes just what the trace says: the command line can change a proof's givens.
+func asRecordedIn(p *tracefile.Property, spec *ir.Spec) (*ir.Property, error) {
+	found, err := PropertyIn(p, spec)
 	if err != nil || found == nil || found.Kind != ir.Proof {
 		return found, err
 	}
 	if declared := describeProperty(found); slices.Equal(declared.Claims, p.Claims) && slices.Equal(declared.Given, p.Given) {
 		return found, nil
 	}
-	return p.proofIn(spec)
+	return proofIn(p, spec)
 }
 
-func (p *Property) proofIn(spec *ir.Spec) (*ir.Property, error) {
+func proofIn(p *tracefile.Property, spec *ir.Spec) (*ir.Property, error) {
 	var err error
 	invariants := func(names []string) (found []*ir.Property) {
 		for _, name := range names {

@@ -1,8 +1,8 @@
-package traces
+// Package follow takes the recorded steps of a trace on a machine, whose spec may have changed since.
+package follow
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,27 +13,33 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
-// follower takes a trace's steps on a machine, matching by name. The machine's spec need not be the trace's: what
+// Follower takes a trace's steps on a machine, matching by name. The machine's spec need not be the trace's: what
 // only the trace has is passed over, and what only the spec has is guessed.
-type follower struct {
-	codec
+type Follower struct {
+	codec.Codec
+	Guesses *Guesses
 	runner  *machine.Runner
-	guesses *guesses
 }
 
-func newFollower(m *machine.Machine) follower { return follower{codec{m}, m.NewRunner(), &guesses{}} }
+// New returns a follower that has made no guess yet.
+func New(m *machine.Machine) Follower {
+	return Follower{Codec: codec.Codec{Machine: m}, Guesses: &Guesses{}, runner: m.NewRunner()}
+}
 
-func (f follower) node(name string) (int, error) {
+func (f Follower) node(name string) (int, error) {
 	if node := slices.Index(f.Graph.Names, name); node >= 0 {
 		return node, nil
 	}
 	return 0, fmt.Errorf("there is no node %q", name)
 }
 
-// take takes a recorded step. Its error says why that is not possible.
-func (f follower) take(s *value.State, recorded *Step) (*machine.Step, error) {
+// Take takes a recorded step. Its error says why that is not possible.
+func (f Follower) Take(s *value.State, recorded *tracefile.Step) (*machine.Step, error) {
 	moves, err := f.moves(s, recorded)
 	var steps []*machine.Step
 	for _, move := range moves {
@@ -47,17 +53,17 @@ func (f follower) take(s *value.State, recorded *Step) (*machine.Step, error) {
 		likeliest := max(0, slices.IndexFunc(steps, func(step *machine.Step) bool { return f.agrees(step, recorded) }))
 		steps[0], steps[likeliest] = steps[likeliest], steps[0]
 	}
-	return steps[f.guesses.pick(len(steps))], nil
+	return steps[f.Guesses.pick(len(steps))], nil
 }
 
 // moves lists at least one move that the recorded step can stand for.
-func (f follower) moves(s *value.State, recorded *Step) ([]machine.Move, error) {
+func (f Follower) moves(s *value.State, recorded *tracefile.Step) ([]machine.Move, error) {
 	node, err := f.node(recorded.Node)
 	if err != nil {
 		return nil, err
 	}
 	move := machine.Move{Node: node}
-	for kind, name := range networkFaults {
+	for kind, name := range codec.NetworkFaults {
 		if recorded.Kind == name {
 			move.Kind = kind
 		}
@@ -81,23 +87,23 @@ func (f follower) moves(s *value.State, recorded *Step) ([]machine.Move, error) 
 }
 
 // withArguments fills in the parameters. One that the trace lacks takes each value of its type.
-func (f follower) withArguments(move machine.Move, args []Binding) ([]machine.Move, error) {
+func (f Follower) withArguments(move machine.Move, args []tracefile.Binding) ([]machine.Move, error) {
 	types := f.ParamTypes(move.Rule)
 	options, combinations := make([][]value.Value, len(types)), 1
 	for i, param := range move.Rule.Params {
-		at := slices.IndexFunc(args, func(arg Binding) bool { return arg.Name == param.Name })
+		at := slices.IndexFunc(args, func(arg tracefile.Binding) bool { return arg.Name == param.Name })
 		if at < 0 && len(args) == len(types) {
 			at = i // it was renamed
 		}
 		if at < 0 {
 			if combinations *= types[i].Count(value.MaxItems); combinations == 0 || combinations > value.MaxItems {
-				f.guesses.partial = combinations > 0
+				f.Guesses.partial = combinations > 0
 				return nil, fmt.Errorf("the trace gives no value for the parameter %s", param.Name)
 			}
 			options[i] = types[i].Values()
 			continue
 		}
-		arg, err := f.decode(types[i], args[at].Value, false)
+		arg, err := f.Decode(types[i], args[at].Value, false)
 		if err != nil {
 			return nil, fmt.Errorf("the parameter %s: %w", param.Name, err)
 		}
@@ -110,7 +116,7 @@ func (f follower) withArguments(move machine.Move, args []Binding) ([]machine.Mo
 	return moves, nil
 }
 
-func (f follower) withMessage(s *value.State, move machine.Move, wanted *Message) ([]machine.Move, error) {
+func (f Follower) withMessage(s *value.State, move machine.Move, wanted *tracefile.Message) ([]machine.Move, error) {
 	for _, ghostsToo := range []bool{true, false} {
 		var moves []machine.Move
 		for move.Message = range f.Deliverable(s) {
@@ -123,80 +129,73 @@ func (f follower) withMessage(s *value.State, move machine.Move, wanted *Message
 		}
 	}
 	if slices.ContainsFunc(s.Messages, func(m value.Message) bool { return f.resembles(m, wanted, false) }) && f.Config.Fifo {
-		return nil, fmt.Errorf("%s is not at the head of its queue", wanted.describe())
+		return nil, fmt.Errorf("%s is not at the head of its queue", describe(wanted))
 	}
 	for _, other := range s.Messages {
 		if f.Spec.Messages[other.Kind()].Name == wanted.Kind {
-			return nil, fmt.Errorf("%s is not in transit, though %s is", wanted.describe(), new(f.message(other)).describe())
+			return nil, fmt.Errorf("%s is not in transit, though %s is", describe(wanted), describe(new(f.Message(other))))
 		}
 	}
-	return nil, fmt.Errorf("%s is not in transit", wanted.describe())
+	return nil, fmt.Errorf("%s is not in transit", describe(wanted))
 }
 
 // resembles compares the fields that both messages have.
-func (f follower) resembles(message value.Message, wanted *Message, ghostsToo bool) bool {
+func (f Follower) resembles(message value.Message, wanted *tracefile.Message, ghostsToo bool) bool {
 	kind := f.Spec.Messages[message.Kind()]
-	if kind.Name != wanted.Kind || f.name(message.From()) != wanted.From || f.name(message.To()) != wanted.To {
+	if kind.Name != wanted.Kind || f.Name(message.From()) != wanted.From || f.Name(message.To()) != wanted.To {
 		return false
 	}
 	for i, field := range kind.Fields {
 		raw, present := wanted.Fields[field.Name]
 		compared := present && (!field.Ghost || ghostsToo && f.Ghosts.HoldsField(kind, i))
-		if compared && !f.equal(f.Type(field.Type), message.Fields()[i], raw) {
+		if compared && !f.Equal(f.Type(field.Type), message.Fields()[i], raw) {
 			return false
 		}
 	}
 	return true
 }
 
-func (m *Message) describe() string {
+func describe(m *tracefile.Message) string {
 	var fields []string
 	for _, name := range slices.Sorted(maps.Keys(m.Fields)) {
-		fields = append(fields, name+" = "+unquoted(m.Fields[name]))
+		fields = append(fields, name+" = "+jsonvalue.Brief(m.Fields[name]))
 	}
-	return fmt.Sprintf("%s%s from %s to %s", m.Kind, when(len(fields) > 0, "("+strings.Join(fields, ", ")+")"), m.From, m.To)
-}
-
-// unquoted writes a recorded value much as a spec would.
-func unquoted(raw json.RawMessage) string {
-	if sameJSON(raw, []byte("null")) {
-		return "none"
+	content := m.Kind
+	if len(fields) > 0 {
+		content += "(" + strings.Join(fields, ", ") + ")"
 	}
-	return fmt.Sprintf("%.60s", strings.ReplaceAll(string(compact(raw)), `"`, ""))
+	return fmt.Sprintf("%s from %s to %s", content, m.From, m.To)
 }
 
 // outcomes lists the steps that a move can be with the recorded choices, or says why there is none.
-func (f follower) outcomes(s *value.State, move machine.Move, recorded *Step) (steps []*machine.Step, err error) {
-	for free := (&guesses{}); ; {
-		f.guesses.tried++
+func (f Follower) outcomes(s *value.State, move machine.Move, recorded *tracefile.Step) (steps []*machine.Step, err error) {
+	for free := (&Guesses{}); ; {
+		f.Guesses.tried++
 		step, refusal := f.outcome(s, move, recorded, free)
 		if err = cmp.Or(err, refusal); refusal == nil {
 			steps = append(steps, step)
 		}
-		if !free.next() {
-			return steps, err
-		}
-		if free.rounds >= maxGuesses {
-			f.guesses.partial = true
+		if !free.Next() {
+			f.Guesses.partial = f.Guesses.partial || !free.Complete()
 			return steps, err
 		}
 	}
 }
 
 // outcome takes a move with the recorded choices, and guesses those that the trace lacks.
-func (f follower) outcome(s *value.State, move machine.Move, recorded *Step, free *guesses) (*machine.Step, error) {
+func (f Follower) outcome(s *value.State, move machine.Move, recorded *tracefile.Step, free *Guesses) (*machine.Step, error) {
 	unused := slices.Clone(recorded.Choices)
 	var err error
 	step := f.runner.Take(s, move, func(local *ir.Local, options []value.Value) int {
-		at := slices.IndexFunc(unused, func(choice Binding) bool { return choice.Name == local.Name })
+		at := slices.IndexFunc(unused, func(choice tracefile.Binding) bool { return choice.Name == local.Name })
 		if at < 0 {
 			return free.pick(len(options))
 		}
 		wanted := unused[at].Value
 		unused = slices.Delete(unused, at, at+1)
-		option := slices.IndexFunc(options, func(v value.Value) bool { return f.equal(f.Type(local.Type), v, wanted) })
+		option := slices.IndexFunc(options, func(v value.Value) bool { return f.Equal(f.Type(local.Type), v, wanted) })
 		if option < 0 && err == nil {
-			err = fmt.Errorf("%s cannot choose %s = %s", move.Rule.Name, local.Name, unquoted(wanted))
+			err = fmt.Errorf("%s cannot choose %s = %s", move.Rule.Name, local.Name, jsonvalue.Brief(wanted))
 		}
 		return max(option, 0)
 	})
@@ -209,26 +208,26 @@ func (f follower) outcome(s *value.State, move machine.Move, recorded *Step, fre
 	return step, err
 }
 
-func (f follower) agrees(step *machine.Step, recorded *Step) bool {
+func (f Follower) agrees(step *machine.Step, recorded *tracefile.Step) bool {
 	if recorded.State == nil || step.Fault != nil {
 		return recorded.State == nil && step.Fault != nil
 	}
 	for i, v := range f.Spec.Vars {
-		if raw, present := recorded.State.Nodes[step.Node][v.Name]; present && !v.Ghost && !f.equal(f.VarTypes[i], step.Vars[i], raw) {
+		if raw, present := recorded.State.Nodes[step.Node][v.Name]; present && !v.Ghost && !f.Equal(f.VarTypes[i], step.Vars[i], raw) {
 			return false
 		}
 	}
-	return slices.EqualFunc(step.Sent, recorded.Sent, func(m value.Message, wanted Message) bool { return f.resembles(m, &wanted, false) })
+	return slices.EqualFunc(step.Sent, recorded.Sent, func(m value.Message, wanted tracefile.Message) bool { return f.resembles(m, &wanted, false) })
 }
 
-func (f follower) whyDisabled(s *value.State, move machine.Move) error {
+func (f Follower) whyDisabled(s *value.State, move machine.Move) error {
 	if move.Rule == nil {
-		return fmt.Errorf("the network may not %s another message", networkFaults[move.Kind])
+		return fmt.Errorf("the network may not %s another message", codec.NetworkFaults[move.Kind])
 	}
 	guard := move.Rule.When
 	if passed, _ := f.runner.Guard(s.Nodes[move.Node], move); passed {
 		guard = move.Rule.Assume
 	}
 	why := judge.Why(f.runner, guard, machine.Scene{State: s, Move: &move, Self: move.Node})
-	return fmt.Errorf("%s is disabled at node %s (%s).\n%s", move.Rule.Name, f.name(move.Node), guard.Span, why)
+	return fmt.Errorf("%s is disabled at node %s (%s).\n%s", move.Rule.Name, f.Name(move.Node), guard.Span, why)
 }

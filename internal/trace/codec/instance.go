@@ -1,4 +1,4 @@
-package traces
+package codec
 
 import (
 	"encoding/json"
@@ -13,6 +13,8 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 var (
@@ -20,18 +22,19 @@ var (
 	networks   = map[bool]string{true: "fifo", false: "unordered"}
 )
 
-func (c codec) instance(root int) Instance {
-	in := Instance{
-		Protocol: c.Spec.Name, Topology: topologies[c.Spec.Topology], Nodes: slices.Clone(c.Graph.Names), Root: c.name(root),
+// Instance describes the machine, under one root.
+func (c Codec) Instance(root int) tracefile.Instance {
+	in := tracefile.Instance{
+		Protocol: c.Spec.Name, Topology: topologies[c.Spec.Topology], Nodes: slices.Clone(c.Graph.Names), Root: c.Name(root),
 		Network: networks[c.Config.Fifo], Lose: c.Config.Lose, Duplicate: c.Config.Duplicate,
 	}
 	if c.Spec.Topology == ir.Tree {
 		for _, edge := range c.Graph.Edges() {
-			in.Edges = append(in.Edges, []string{c.name(edge[0]), c.name(edge[1])})
+			in.Edges = append(in.Edges, []string{c.Name(edge[0]), c.Name(edge[1])})
 		}
 	}
 	for constant := range c.Config.Consts {
-		put(&in.Constants, constant.Name, c.encode(c.Type(constant.Value.Type), value.Word(c.Consts[constant.Index])))
+		put(&in.Constants, constant.Name, c.Encode(c.Type(constant.Value.Type), value.Word(c.Consts[constant.Index])))
 	}
 	declare := func(name string, t *ir.Type, ghost, held bool) {
 		if held {
@@ -60,8 +63,8 @@ func put[V any](m *map[string]V, key string, v V) {
 	(*m)[key] = v
 }
 
-// spec compiles the spec that the trace holds.
-func (t *Trace) spec() (*ir.Spec, error) {
+// Spec compiles the spec that the trace holds.
+func Spec(t *tracefile.Trace) (*ir.Spec, error) {
 	var files []*ir.File
 	for _, file := range t.Files {
 		files = append(files, &ir.File{Name: file.Name, Bundled: file.Bundled, Text: file.Text})
@@ -73,9 +76,9 @@ func (t *Trace) spec() (*ir.Spec, error) {
 	return spec, nil
 }
 
-// config fits the instance to a spec. It leaves out the constants that the spec does not have.
-func (in *Instance) config(spec *ir.Spec) (machine.Config, error) {
-	graph, err := in.graph(spec.Topology)
+// Config fits the instance to a spec. It leaves out the constants that the spec does not have.
+func Config(in *tracefile.Instance, spec *ir.Spec) (machine.Config, error) {
+	graph, err := graphOf(in, spec.Topology)
 	if err != nil {
 		return machine.Config{}, err
 	}
@@ -104,7 +107,7 @@ func (in *Instance) config(spec *ir.Spec) (machine.Config, error) {
 }
 
 func literal(constant *ir.Const, raw json.RawMessage) (*ir.Expr, error) {
-	kind, source := constant.Value.Type.Kind, string(compact(raw))
+	kind, source := constant.Value.Type.Kind, string(jsonvalue.Compact(raw))
 	n, err := strconv.ParseInt(strings.Trim(source, `"`), 10, 64)
 	fits := err == nil && ir.MinInt <= n && n <= ir.MaxInt
 	if kind == ir.BoolType {
@@ -116,7 +119,7 @@ func literal(constant *ir.Const, raw json.RawMessage) (*ir.Expr, error) {
 	return &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: kind}, Int: n}, nil
 }
 
-func (in *Instance) graph(kind ir.Topology) (*topology.Graph, error) {
+func graphOf(in *tracefile.Instance, kind ir.Topology) (*topology.Graph, error) {
 	size := len(in.Nodes)
 	if size < 1 || size > topology.MaxNodes || len(slices.Compact(slices.Sorted(slices.Values(in.Nodes)))) < size {
 		return nil, fmt.Errorf("an instance needs from 1 to %d nodes with different names", topology.MaxNodes)
@@ -146,8 +149,8 @@ func (in *Instance) graph(kind ir.Topology) (*topology.Graph, error) {
 	return graph, nil
 }
 
-// ghostReader returns a property that reads just the instance's ghosts, so that a machine holds them.
-func (in *Instance) ghostReader(spec *ir.Spec) *ir.Property {
+// GhostReader returns a property that reads just the instance's ghosts, so that a machine holds them.
+func GhostReader(in *tracefile.Instance, spec *ir.Spec) *ir.Property {
 	reads := &ir.Expr{Op: ir.OpOneOf}
 	for _, v := range spec.Vars {
 		if slices.Contains(in.Ghosts, v.Name) {

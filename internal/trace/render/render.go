@@ -1,4 +1,5 @@
-package traces
+// Package render shows a trace as text, as a diagram, or in the format of another tool.
+package render
 
 import (
 	"bytes"
@@ -10,24 +11,22 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
-// RenderOptions adjust [Trace.Render].
-type RenderOptions struct {
+// Options adjust [Write].
+type Options struct {
 	Color bool // text: use a terminal's colours
 	Step  *int // dot: draw the state after this step, or the first state for 0; nil means the last
 }
 
-// Render writes the trace in one of these formats:
-//
-//	text     one line for each step, and the reason
-//	mermaid  a sequence diagram
-//	dot      one state's pointers and messages, for Graphviz
-//	itf      the Informal Trace Format of Apalache and Quint
-//	json     the trace file
-func (t *Trace) Render(w io.Writer, format string, options RenderOptions) error {
+// Write writes a trace as text, mermaid, dot, itf or json.
+func Write(w io.Writer, t *tracefile.Trace, format string, options Options) error {
 	if format == "json" {
-		return t.writeJSON(w)
+		return trace.WriteJSON(w, t)
 	}
 	write, known := map[string]func(*renderer){
 		"text": (*renderer).text, "mermaid": (*renderer).mermaid, "dot": (*renderer).dot, "itf": (*renderer).itf,
@@ -38,20 +37,20 @@ func (t *Trace) Render(w io.Writer, format string, options RenderOptions) error 
 	if step := options.Step; step != nil && (*step < 0 || *step > len(t.Steps)) {
 		return fmt.Errorf("there is no step %d: the trace has %s, and 0 is its first state", *step, text.Count(len(t.Steps), "step"))
 	}
-	e, _, err := t.Run()
+	e, _, err := trace.Run(t)
 	if err != nil {
 		return err
 	}
-	r := &renderer{Trace: t, RenderOptions: options, codec: codec{e.Machine}, run: e}
+	r := &renderer{Trace: t, Options: options, codec: codec.Codec{Machine: e.Machine}, run: e}
 	write(r)
 	_, err = r.out.WriteTo(w)
 	return err
 }
 
 type renderer struct {
-	*Trace
-	RenderOptions
-	codec codec
+	*tracefile.Trace
+	Options
+	codec codec.Codec
 	run   *execution.Execution
 	out   bytes.Buffer
 }
@@ -59,15 +58,15 @@ type renderer struct {
 func (r *renderer) line(format string, args ...any) { fmt.Fprintf(&r.out, format+"\n", args...) }
 
 // title says what the trace shows.
-func (t *Trace) title() string {
-	title := map[Kind]string{
-		Counterexample: "Counterexample to", Witness: "Witness of", Induction: "Counterexample to the induction of",
-		Walk: "Random walk", Execution: "Execution",
-	}[t.Kind]
-	if t.Property != nil {
-		title += " " + t.Property.Name
+func (r *renderer) title() string {
+	title := map[tracefile.Kind]string{
+		tracefile.Counterexample: "Counterexample to", tracefile.Witness: "Witness of", tracefile.Induction: "Counterexample to the induction of",
+		tracefile.Walk: "Random walk", tracefile.Execution: "Execution",
+	}[r.Kind]
+	if r.Property != nil {
+		title += " " + r.Property.Name
 	}
-	return title + ", " + text.Count(len(t.Steps), "step")
+	return title + ", " + text.Count(len(r.Steps), "step")
 }
 
 // setting describes the instance.
@@ -80,7 +79,7 @@ func (r *renderer) setting() string {
 	parts = append(parts, "root "+in.Root, in.Network+" network")
 	for _, constant := range r.codec.Spec.Consts {
 		if raw, overridden := in.Constants[constant.Name]; overridden {
-			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, unquoted(raw)))
+			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, jsonvalue.Brief(raw)))
 		}
 	}
 	if in.Lose > 0 {
@@ -92,11 +91,11 @@ func (r *renderer) setting() string {
 	return strings.Join(parts, ", ")
 }
 
-func (t *Trace) reasonLines() []string {
-	if t.Reason == nil {
+func (r *renderer) reasonLines() []string {
+	if r.Reason == nil {
 		return nil
 	}
-	return strings.Split(t.Reason.Text, "\n")
+	return strings.Split(r.Reason.Text, "\n")
 }
 
 // wrap breaks a line at spaces, so that a diagram's text does not make it wide.

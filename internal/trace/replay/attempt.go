@@ -1,4 +1,4 @@
-package traces
+package replay
 
 import (
 	"cmp"
@@ -10,17 +10,20 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // attempt replays the trace with one round of guesses.
 func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
 	t := r.trace
-	initial, err := r.start(&t.Initial, t.Kind == Induction)
+	initial, err := r.Start(&t.Initial, t.Kind == tracefile.Induction)
 	if err != nil {
 		return impossible(0, "The first state is no longer possible", err), nil
 	}
 	e := &execution.Execution{Machine: r.Machine, Root: r.Config.Roots[0], Initial: initial, Loop: execution.NoLoop}
-	if t.Kind != Induction {
+	if t.Kind != tracefile.Induction {
 		if err := judge.CheckStart(e); err != nil {
 			return nil, err
 		}
@@ -29,15 +32,15 @@ func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
 	} else if unmet != "" {
 		return impossible(0, "The first state no longer meets the proof's hypotheses", unmet), nil
 	}
-	halt := r.follow(ctx, e)
+	halt := r.takeSteps(ctx, e)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	return r.verdict(e, halt), nil
 }
 
-// follow adds the trace's steps to the execution. If it cannot get to their end, it says why, unless a step faults.
-func (r *replayer) follow(ctx context.Context, e *execution.Execution) (halt *Replayed) {
+// takeSteps adds the trace's steps to the execution. If it cannot get to their end, it says why, unless a step faults.
+func (r *replayer) takeSteps(ctx context.Context, e *execution.Execution) (halt *Replayed) {
 	t := r.trace
 	if t.Loop == nil || *t.Loop == len(t.Steps) {
 		if halt = r.extend(ctx, e, 0, len(t.Steps), ""); halt == nil && t.Loop != nil {
@@ -53,18 +56,22 @@ func (r *replayer) follow(ctx context.Context, e *execution.Execution) (halt *Re
 			e.Loop = at
 			break
 		}
-		if len(e.Steps) > len(t.Steps)+maxReplaySteps {
+		if len(e.Steps) > len(t.Steps)+follow.MaxSteps {
 			return undecided(fmt.Sprintf("the loop does not bring a state back within %d rounds", len(seen)))
 		}
 		seen[key] = len(e.Steps)
-		halt = r.extend(ctx, e, *t.Loop, len(t.Steps), when(len(seen) > 1, fmt.Sprintf(" in round %d of the loop", len(seen))))
+		round := ""
+		if len(seen) > 1 {
+			round = fmt.Sprintf(" in round %d of the loop", len(seen))
+		}
+		halt = r.extend(ctx, e, *t.Loop, len(t.Steps), round)
 	}
 	return halt
 }
 
 func (r *replayer) extend(ctx context.Context, e *execution.Execution, from, to int, round string) (halt *Replayed) {
 	for i := from; i < to && !faulted(e) && ctx.Err() == nil; i++ {
-		step, err := r.take(e.Last(), &r.trace.Steps[i])
+		step, err := r.Take(e.Last(), &r.trace.Steps[i])
 		if err != nil {
 			return impossible(i+1, fmt.Sprintf("Step %d is no longer possible%s", i+1, round), err)
 		}
@@ -90,7 +97,7 @@ func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 			open = cmp.Or(open, undecided(err))
 		case finding == nil:
 		case finding.Witness:
-			witnessed = r.trace.Kind == Witness
+			witnessed = r.trace.Kind == tracefile.Witness
 		default:
 			return r.violation(e, property, finding)
 		}
@@ -115,9 +122,9 @@ func (r *replayer) violation(e *execution.Execution, property *ir.Property, find
 	if !finding.Lasso {
 		e.Steps, e.Loop = e.Steps[:finding.Steps], execution.NoLoop
 	}
-	now := explained(e, property, finding)
+	now := trace.Explained(e, property, finding)
 	reason := "The steps violate " + now.Property.Name + "."
-	if old := r.trace.Property; old != nil && old.Name == now.Property.Name && r.trace.Kind != Witness {
+	if old := r.trace.Property; old != nil && old.Name == now.Property.Name && r.trace.Kind != tracefile.Witness {
 		reason = "The violation of " + old.Name + " still happens."
 	}
 	return &Replayed{Outcome: Violated, Reason: reason, Trace: now}

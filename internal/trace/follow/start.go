@@ -1,4 +1,4 @@
-package traces
+package follow
 
 import (
 	"encoding/json"
@@ -8,11 +8,12 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
-// start returns an initial state that has the recorded values wherever the spec allows them. If anywhere is set, it
+// Start returns an initial state that has the recorded values wherever the spec allows them. If anywhere is set, it
 // returns the recorded state itself.
-func (f follower) start(recorded *State, anywhere bool) (*value.State, error) {
+func (f Follower) Start(recorded *tracefile.State, anywhere bool) (*value.State, error) {
 	start, err := f.runner.Start(f.Config.Roots[0])
 	if err != nil {
 		return nil, err
@@ -28,7 +29,7 @@ func (f follower) start(recorded *State, anywhere bool) (*value.State, error) {
 				state.Nodes[node][i] = f.among(start.Options(node, i), f.VarTypes[i], row[v.Name])
 			default:
 				if state.Nodes[node][i], err = f.any(f.VarTypes[i], row[v.Name], v.Ghost); err != nil {
-					return nil, fmt.Errorf("node %s's %s: %w", f.name(node), v.Name, err)
+					return nil, fmt.Errorf("node %s's %s: %w", f.Name(node), v.Name, err)
 				}
 			}
 		}
@@ -40,27 +41,27 @@ func (f follower) start(recorded *State, anywhere bool) (*value.State, error) {
 }
 
 // among returns the recorded value if it is one of the options, and else guesses one.
-func (f follower) among(options []value.Value, t *value.Type, raw json.RawMessage) value.Value {
-	if at := slices.IndexFunc(options, func(v value.Value) bool { return f.equal(t, v, raw) }); at >= 0 {
+func (f Follower) among(options []value.Value, t *value.Type, raw json.RawMessage) value.Value {
+	if at := slices.IndexFunc(options, func(v value.Value) bool { return f.Equal(t, v, raw) }); at >= 0 {
 		return options[at]
 	}
-	return options[f.guesses.pick(len(options))]
+	return options[f.Guesses.pick(len(options))]
 }
 
 // any returns the recorded value or, if there is none, guesses one of the type.
-func (f follower) any(t *value.Type, raw json.RawMessage, ghost bool) (value.Value, error) {
+func (f Follower) any(t *value.Type, raw json.RawMessage, ghost bool) (value.Value, error) {
 	if raw != nil {
-		return f.decode(t, raw, ghost)
+		return f.Decode(t, raw, ghost)
 	}
 	count := t.Count(maxGuesses)
 	if count == 0 || count > maxGuesses {
-		f.guesses.partial = count > 0
+		f.Guesses.partial = count > 0
 		return value.Value{}, errors.New("the trace gives no value")
 	}
-	return t.Values()[f.guesses.pick(count)], nil
+	return t.Values()[f.Guesses.pick(count)], nil
 }
 
-func (f follower) fillNetwork(state *value.State, recorded *State) error {
+func (f Follower) fillNetwork(state *value.State, recorded *tracefile.State) error {
 	for _, message := range recorded.Messages {
 		decoded, err := f.decodeMessage(message)
 		if err != nil {
@@ -73,7 +74,7 @@ func (f follower) fillNetwork(state *value.State, recorded *State) error {
 	return nil
 }
 
-func (f follower) decodeMessage(message Message) (value.Message, error) {
+func (f Follower) decodeMessage(message tracefile.Message) (value.Message, error) {
 	index := slices.IndexFunc(f.Spec.Messages, func(kind *ir.Message) bool { return kind.Name == message.Kind })
 	if index < 0 {
 		return value.Message{}, fmt.Errorf("there is no message %q", message.Kind)

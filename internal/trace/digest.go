@@ -1,4 +1,4 @@
-package traces
+package trace
 
 import (
 	"crypto/sha256"
@@ -9,20 +9,24 @@ import (
 	"slices"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // digest is the same however the JSON is laid out. It leaves out the steps' states, which are most of a trace and
 // which Run confirms.
 //
 // Saved traces depend on every detail of this, and on a field that a later format adds being left out when it is empty.
-func (t *Trace) digest() string {
+func digest(t *tracefile.Trace) string {
 	bare := *t
-	bare.Digest, bare.Steps = "", make([]Step, len(t.Steps))
+	bare.Digest = ""
+	bare.Steps = make([]tracefile.Step, len(t.Steps))
 	for i, step := range t.Steps {
 		step.State = nil
 		bare.Steps[i] = step
 	}
-	plain, _ := decodePlain(mustJSON(bare)) // it was just encoded
+	plain, _ := jsonvalue.Unmarshal(jsonvalue.MustMarshal(bare)) // it was just encoded
 	hash := sha256.New()
 	writeCanonical(hash, plain)
 	return hex.EncodeToString(hash.Sum(nil))

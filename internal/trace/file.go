@@ -1,4 +1,4 @@
-package traces
+package trace
 
 import (
 	"bytes"
@@ -13,13 +13,17 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 const maxFileSize = 512 << 20
 
 // Read opens a saved trace, runs it on the spec that it holds and judges it. It refuses a trace that was cut short,
 // edited, or written in a newer format. The JSON may be laid out in any way.
-func Read(path string) (*Trace, error) {
+func Read(path string) (*tracefile.Trace, error) {
 	content, err := text.ReadFile(path, maxFileSize)
 	if err != nil {
 		return nil, err
@@ -32,7 +36,7 @@ func Read(path string) (*Trace, error) {
 }
 
 // Parse is Read for a trace that is in memory.
-func Parse(data []byte) (*Trace, error) {
+func Parse(data []byte) (*tracefile.Trace, error) {
 	if len(data) > maxFileSize {
 		return nil, text.TooLarge("the trace", maxFileSize)
 	}
@@ -43,16 +47,17 @@ func Parse(data []byte) (*Trace, error) {
 	return parse(content)
 }
 
-func parse(content string) (*Trace, error) {
-	t, decoder := &Trace{}, json.NewDecoder(strings.NewReader(content))
+func parse(content string) (*tracefile.Trace, error) {
+	t := &tracefile.Trace{}
+	decoder := json.NewDecoder(strings.NewReader(content))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(t); err != nil || t.Format != formatVersion {
+	if err := decoder.Decode(t); err != nil || t.Format != tracefile.Format {
 		return nil, unreadable(content, err)
 	}
 	if strings.TrimSpace(content[decoder.InputOffset():]) != "" {
 		return nil, fmt.Errorf("line %d: more text follows the trace", lineAt(content, decoder.InputOffset()))
 	}
-	if err := t.verify(); err != nil {
+	if err := verify(t); err != nil {
 		return nil, fmt.Errorf("the trace was edited or damaged: %w", err)
 	}
 	return t, nil
@@ -75,7 +80,7 @@ func unreadable(content string, err error) error {
 		return errors.New("the file is truncated: it ends in the middle of the trace")
 	case head.Verdict != nil:
 		return errors.New("this is a report, not a trace; --trace-dir saves traces")
-	case head.Format != formatVersion:
+	case head.Format != tracefile.Format:
 		return wrongFormat(head.Format)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -85,37 +90,48 @@ func unreadable(content string, err error) error {
 }
 
 func wrongFormat(format int) error {
-	if format > formatVersion {
-		return fmt.Errorf("the trace has format %d, which is newer than this version of arrowcheck reads (%d)", format, formatVersion)
+	if format > tracefile.Format {
+		return fmt.Errorf("the trace has format %d, which is newer than this version of arrowcheck reads (%d)", format, tracefile.Format)
 	}
-	return fmt.Errorf(`this is not a trace: it lacks "format": %d`, formatVersion)
+	return fmt.Errorf(`this is not a trace: it lacks "format": %d`, tracefile.Format)
 }
 
 func lineAt(content string, offset int64) int {
 	return strings.Count(content[:min(int(offset), len(content))], "\n") + 1
 }
 
-func (t *Trace) verify() error {
-	e, property, err := t.Run()
+// verify checks all that a trace says: its steps, its verdict, and by its digest the rest.
+func verify(t *tracefile.Trace) error {
+	e, property, err := Run(t)
 	if err != nil {
 		return err
 	}
+	if err := verifyVerdict(t, e, property); err != nil {
+		return err
+	}
+	if t.Digest != digest(t) {
+		return errors.New("its digest does not match its content")
+	}
+	return nil
+}
+
+func verifyVerdict(t *tracefile.Trace, e *execution.Execution, property *ir.Property) error {
 	if t.Property == nil {
-		err = judge.CheckStart(e)
-	} else if finding, failed := decide(e, property); failed != nil {
-		err = failed
-	} else if kindOf(finding) != t.Kind || finding.Steps != len(t.Steps) {
-		err = fmt.Errorf("its steps are not a %s that ends at the last of them", t.Kind)
+		return judge.CheckStart(e)
 	}
-	if err == nil && t.Digest != t.digest() {
-		err = errors.New("its digest does not match its content")
+	finding, err := decide(e, property)
+	if err != nil {
+		return err
 	}
-	return err
+	if kindOf(finding) != t.Kind || finding.Steps != len(t.Steps) {
+		return fmt.Errorf("its steps are not a %s that ends at the last of them", t.Kind)
+	}
+	return nil
 }
 
 // Save writes the trace into an existing folder, all at once, and returns the file's path. The file's name ends in
 // the start of the digest, so that only an equal trace is replaced.
-func (t *Trace) Save(dir string) (string, error) {
+func Save(t *tracefile.Trace, dir string) (string, error) {
 	subject := string(t.Kind)
 	if t.Property != nil {
 		subject = t.Property.Name
@@ -126,7 +142,7 @@ func (t *Trace) Save(dir string) (string, error) {
 	}
 	name := fmt.Sprintf("%s-%s-n%d-%.12s.json", fileWord(spec), fileWord(subject), len(t.Instance.Nodes), fileWord(t.Digest))
 	path := filepath.Join(dir, name)
-	return path, outfile.Write(path, t.writeJSON)
+	return path, outfile.Write(path, func(w io.Writer) error { return WriteJSON(w, t) })
 }
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)
@@ -135,11 +151,11 @@ func fileWord(s string) string {
 	return fmt.Sprintf("%.24s", strings.Trim(unsafeInName.ReplaceAllString(s, "-"), "-"))
 }
 
-// writeJSON puts each step on a line of its own and indents the rest, which keeps a long trace small.
-func (t *Trace) writeJSON(w io.Writer) error {
+// WriteJSON puts each step on a line of its own and indents the rest, which keeps a long trace small.
+func WriteJSON(w io.Writer, t *tracefile.Trace) error {
 	frame := *t
-	frame.Steps = []Step{}
-	flat, err := marshal(frame)
+	frame.Steps = []tracefile.Step{}
+	flat, err := jsonvalue.Marshal(frame)
 	if err != nil {
 		return err
 	}
@@ -151,7 +167,7 @@ func (t *Trace) writeJSON(w io.Writer) error {
 	before, after, _ := strings.Cut(indented.String(), opening)
 	out.WriteString(before + opening)
 	for i, step := range t.Steps {
-		line, err := marshal(step)
+		line, err := jsonvalue.Marshal(step)
 		if err != nil {
 			return err
 		}
@@ -162,6 +178,6 @@ func (t *Trace) writeJSON(w io.Writer) error {
 		fmt.Fprintf(&out, "\n    %s%s", line, ending)
 	}
 	out.WriteString(after + "\n")
-	_, err = w.Write(hardened(out.Bytes()))
+	_, err = w.Write(jsonvalue.Hardened(out.Bytes()))
 	return err
 }

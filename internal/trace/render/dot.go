@@ -1,4 +1,4 @@
-package traces
+package render
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // dotWitness marks what the reason names, by weight as well as by colour.
@@ -19,7 +21,7 @@ func (r *renderer) dot() {
 	if r.Step != nil {
 		k = *r.Step
 	}
-	caption, witnesses := []string{r.title(), r.setting(), "The first state"}, &Reason{}
+	caption, witnesses := []string{r.title(), r.setting(), "The first state"}, &tracefile.Reason{}
 	if k > 0 {
 		d := r.run.Describe(k)
 		caption[2] = fmt.Sprintf("After step %d: %s at node %s", k, d.Rule, d.Who)
@@ -45,7 +47,7 @@ func (r *renderer) dot() {
 		}
 	}
 	for _, message := range state.Messages {
-		mark := when(slices.ContainsFunc(witnesses.Messages, r.codec.message(message).equal), dotWitness)
+		mark := when(slices.ContainsFunc(witnesses.Messages, func(m tracefile.Message) bool { return trace.SameMessage(m, r.codec.Message(message)) }), dotWitness)
 		r.line(`  n%d -> n%d [label=%s, style=dashed, arrowhead=vee, color="#1565c0", fontcolor="#1565c0"%s%s];`,
 			message.From(), message.To(), dotText(execution.Content(r.run.Machine, message)), loose, mark)
 	}

@@ -1,4 +1,4 @@
-package traces
+package render
 
 import (
 	"bytes"
@@ -9,7 +9,11 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
+
+type itfWriter struct{ codec.Codec }
 
 type object = map[string]any
 
@@ -25,7 +29,7 @@ type itfVar struct {
 // itf gives each of the spec's variables as a map from nodes, and the network as a sequence.
 func (r *renderer) itf() {
 	r.plainITF()
-	r.out = *bytes.NewBuffer(hardened(r.out.Bytes()))
+	r.out = *bytes.NewBuffer(jsonvalue.Hardened(r.out.Bytes()))
 }
 
 func (r *renderer) plainITF() {
@@ -34,11 +38,11 @@ func (r *renderer) plainITF() {
 		names, types[v.name] = append(names, v.name), v.kind
 	}
 	description := strings.Join(append([]string{r.title(), r.setting()}, r.reasonLines()...), "\n")
-	r.line(`{"#meta": %s,`, mustJSON(object{
+	r.line(`{"#meta": %s,`, jsonvalue.MustMarshal(object{
 		"format": "ITF", "format-description": "https://apalache-mc.org/docs/adr/015adr-trace.html",
 		"source": r.Files[0].Name, "description": description, "varTypes": types,
 	}))
-	r.line(`"vars": %s,`, mustJSON(names))
+	r.line(`"vars": %s,`, jsonvalue.MustMarshal(names))
 	if r.Loop != nil {
 		r.line(`"loop": %d,`, *r.Loop)
 	}
@@ -56,13 +60,13 @@ func (r *renderer) plainITF() {
 		for _, v := range vars {
 			state[v.name] = v.in(r.run.State(k))
 		}
-		states = append(states, string(mustJSON(state)))
+		states = append(states, string(jsonvalue.MustMarshal(state)))
 	}
 	r.line("\"states\": [\n%s\n]}", strings.Join(states, ",\n"))
 }
 
 func (r *renderer) itfVars() (vars []itfVar) {
-	c := r.codec
+	c := itfWriter{r.codec}
 	for i, v := range c.Spec.Vars {
 		if !c.Ghosts.HoldsVar(v) {
 			continue
@@ -70,7 +74,7 @@ func (r *renderer) itfVars() (vars []itfVar) {
 		vars = append(vars, itfVar{v.Name, "(Str -> " + itfType(c.VarTypes[i], v.Ghost) + ")", func(s *value.State) any {
 			pairs := make([]any, len(s.Nodes))
 			for node, row := range s.Nodes {
-				pairs[node] = []any{c.name(node), c.itfValue(c.VarTypes[i], row[i], v.Ghost)}
+				pairs[node] = []any{c.Name(node), c.itfValue(c.VarTypes[i], row[i], v.Ghost)}
 			}
 			return object{"#map": pairs}
 		}})
@@ -93,7 +97,7 @@ func itfInt(n int64) object { return object{"#bigint": strconv.FormatInt(n, 10)}
 
 func itfVariant(tag string, v any) object { return object{"tag": tag, "value": v} }
 
-func (c codec) itfValue(t *value.Type, v value.Value, ghost bool) any {
+func (c itfWriter) itfValue(t *value.Type, v value.Value, ghost bool) any {
 	switch {
 	case v.IsUndefined():
 		return itfVariant("Undefined", itfUnit)
@@ -108,13 +112,13 @@ func (c codec) itfValue(t *value.Type, v value.Value, ghost bool) any {
 	case ir.IntType:
 		return itfInt(v.N)
 	case ir.BoolType, ir.EnumType, ir.NodeType:
-		return c.plain(t, v)
+		return jsonvalue.Writer{Names: c.Graph.Names}.Plain(t, v)
 	}
 	items, record := []any{}, object{}
 	for i, element := range t.Elements(v) {
 		switch item := c.itfValue(t.ItemType(i), element, false); t.Kind {
 		case ir.RecordType:
-			record[c.key(t, 0, i)] = item
+			record[t.Static.Record.Fields[i].Name] = item
 		case ir.MapType:
 			items = append(items, []any{c.itfValue(t.Key, value.Word(v.N+int64(i)), false), item})
 		default:
@@ -126,10 +130,10 @@ func (c codec) itfValue(t *value.Type, v value.Value, ghost bool) any {
 	}[t.Kind]
 }
 
-func (c codec) itfNetwork(s *value.State) any {
+func (c itfWriter) itfNetwork(s *value.State) any {
 	network := []any{}
 	for _, message := range s.Messages {
-		kind, record := c.Spec.Messages[message.Kind()], object{"from": c.name(message.From()), "to": c.name(message.To())}
+		kind, record := c.Spec.Messages[message.Kind()], object{"from": c.Name(message.From()), "to": c.Name(message.To())}
 		for i, field := range kind.Fields {
 			if c.Ghosts.HoldsField(kind, i) {
 				record[field.Name] = c.itfValue(c.Type(field.Type), message.Fields()[i], field.Ghost)
@@ -168,7 +172,7 @@ func itfType(t *value.Type, ghost bool) string {
 	return "Str"
 }
 
-func (c codec) itfMessageType() string {
+func (c itfWriter) itfMessageType() string {
 	var variants []string
 	for _, kind := range c.Spec.Messages {
 		fields := []string{"from: Str", "to: Str"}
