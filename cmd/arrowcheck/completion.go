@@ -52,7 +52,13 @@ func completions(words []string) []string {
 	if len(words) == 0 {
 		return nil
 	}
-	before, current := words[:len(words)-1], words[len(words)-1]
+	before := words[:len(words)-1]
+	current := words[len(words)-1]
+	// In --format=j, the shells' scripts complete only what follows the sign.
+	if flag, value, joined := strings.Cut(current, "="); joined && strings.HasPrefix(flag, "--") {
+		before = append(slices.Clip(before), flag)
+		current = value
+	}
 	return slices.DeleteFunc(slices.Clone(candidates(before, current)), func(word string) bool {
 		return word != completeFiles && !strings.HasPrefix(word, current)
 	})
@@ -67,8 +73,7 @@ func candidates(before []string, current string) []string {
 		return nil
 	}
 	flags, _ := c.flagSet()
-	name, isFlag := strings.CutPrefix(before[len(before)-1], "--")
-	if flag := flags.Lookup(name); isFlag && flag != nil && flag.NoOptDefVal == "" {
+	if flag := flagAwaitingValue(flags, before[len(before)-1]); flag != nil {
 		if value, ok := flag.Value.(*parsedValue); ok {
 			return value.choices
 		}

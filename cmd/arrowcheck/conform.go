@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
-	"io"
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
-	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -43,10 +40,8 @@ func setupConform(flags *pflag.FlagSet) action {
 	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for the whole run")
 	addMaxMemory(flags, &options.MaxMemory)
 	limit := addTimeout(flags)
-	out := &reporting{}
-	addChoice(flags, &out.format, "format", "the report's form", "text", "json", "github")
-	out.addOutput(flags)
-	addWord(flags, &out.traceDir, "trace-dir", "DIR", "save there the longest prefix that matches, or the violation", completeFiles)
+	out := addReporting(flags)
+	flags.Lookup("trace-dir").Usage = "save there the longest prefix that matches, or the violation"
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
 		spec, err := con.loadSpec(args[0])
@@ -55,9 +50,6 @@ func setupConform(flags *pflag.FlagSet) action {
 		}
 		if err := out.prepare(); err != nil {
 			return exitError, err
-		}
-		if conformWriters[out.format] == nil {
-			return exitError, errors.New("conform writes no JUnit; give --format, or an --output that does not end in .xml")
 		}
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
@@ -75,32 +67,10 @@ func setupConform(flags *pflag.FlagSet) action {
 				Instance: 1, Instances: 1, Spec: args[0], Nodes: nodes, Depth: matched, States: states, RunStates: states,
 			})
 		}
-		report, err := conform.Check(ctx, ir.Unseal(spec), logs, options)
+		result, err := conform.Check(ctx, ir.Unseal(spec), logs, options)
 		if err != nil {
 			return exitError, err
 		}
-		return exitFor(report.Verdict), writeConformance(con, out, report)
+		return out.write(con, report.OfConformance(result))
 	}
-}
-
-var conformWriters = map[string]func(*conform.Report, io.Writer) error{
-	"text": (*conform.Report).WriteText, "json": (*conform.Report).WriteJSON, "github": (*conform.Report).WriteGitHub,
-}
-
-// writeConformance tries every output, so that one that fails does not cost the user the result.
-func writeConformance(con *console, out *reporting, report *conform.Report) error {
-	con.progress.Clear()
-	var errs []error
-	if out.traceDir != "" && report.Trace != nil {
-		path, err := report.Trace.Save(out.traceDir)
-		if errs = append(errs, err); err == nil {
-			con.notef("saved %s", text.Printable(path))
-		}
-	}
-	onTerminal := out.format
-	if out.output != "" {
-		onTerminal = "text"
-		errs = append(errs, outfile.Write(out.output, func(w io.Writer) error { return conformWriters[out.format](report, w) }))
-	}
-	return errors.Join(append(errs, conformWriters[onTerminal](report, con.stdout))...)
 }

@@ -3,11 +3,16 @@ function __arrowcheck_complete
     set -l before (commandline -opc)
     set -e before[1]
     set -l current (commandline -ct)
+    # Of --format=json, the candidates are for the value.
+    set -l flag (string match -r -- '^--[^=]*=' "$current")
+    set -l value (string replace -r -- '^--[^=]*=' '' "$current")
     for candidate in (arrowcheck __complete $before "$current")
         if test "$candidate" = :files
-            __fish_complete_path "$current"
+            for path in (__fish_complete_path "$value")
+                printf '%s%s\n' "$flag" $path
+            end
         else
-            echo $candidate
+            printf '%s%s\n' "$flag" $candidate
         end
     end
 end

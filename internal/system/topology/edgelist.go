@@ -58,7 +58,7 @@ func readRows(name, source string, weighted bool) ([]row, error) {
 	name = text.Printable(name)
 	var rows []row
 	var table *columns
-	for i, line := range strings.Split(source, "\n") {
+	for i, line := range withoutTitle(strings.Split(source, "\n"), weighted) {
 		r := row{place: fmt.Sprintf("%s:%d", name, i+1)}
 		if len(line) > maxLineBytes && line[0] != '#' {
 			return nil, r.errorf("the line is longer than the limit of %d bytes; write one edge a line", maxLineBytes)

@@ -28,6 +28,8 @@ var treeFiles = map[string]string{
 	"0-1\n1 - 2\n2 -> 3\n3\u20134\n4--5":       "0-1,1-2,2-3,3-4,4-5",
 	"\"Source\",\"Target\"\n\"0\",\"1\"\n":     "0-1",
 	"id,to,from,note\n,0,1,\n7,2,1,slow\n":     "0-1,1-2",
+	"Office links,\n,\nfrom,to\na,b\n":         "a-b",
+	"Our sites as of May\nid;to;from\n1;a;b\n": "a-b",
 	"to,from\na,b\n":                           "a-b",
 	"10 2\n2 1\n":                              "1-2,2-10",
 	"u v\nv w\n":                               "u-v,v-w",
@@ -66,6 +68,7 @@ func TestBadTreeFiles(t *testing.T) {
 	}
 	for content, want := range map[string]string{
 		"# nothing\n":                    "has no edges",
+		"a,b\nfrom,to\nb,c\n":            "connect",
 		"from,to\n":                      "has no edges",
 		"0 1\n1 2\n\n2 0\n":              ":4: the edge 2-0 closes a cycle",
 		"0 1\n2 3\n":                     ":2: the graph is not connected",

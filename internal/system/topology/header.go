@@ -68,6 +68,50 @@ func (c *columns) pick(line string) (string, bool) {
 	return strings.Join(picked, ";"), true
 }
 
+// maxTitleLines is how far down a file a header is looked for.
+const maxTitleLines = 20
+
+// withoutTitle blanks the lines above a header, where people put a table's title. It leaves them if one could be an
+// edge of the graph below, so that no edge is lost in silence.
+func withoutTitle(lines []string, weighted bool) []string {
+	header := slices.IndexFunc(lines[:min(len(lines), maxTitleLines)], isPlainHeader)
+	if header <= 0 {
+		return lines
+	}
+	below := strings.Join(lines[header+1:], "\n")
+	for _, line := range lines[:header] {
+		var r row
+		if len(line) > maxLineBytes || r.parse(withoutComment(line), nil, weighted) != nil {
+			continue
+		}
+		if mentions(below, r.labels[0]) || mentions(below, r.labels[1]) {
+			return lines
+		}
+	}
+	return append(make([]string, header), lines[header:]...)
+}
+
+// isPlainHeader reports whether two cells of a line name an edge's ends, in words that no one gives to nodes.
+func isPlainHeader(line string) bool {
+	if len(line) > maxLineBytes {
+		return false
+	}
+	for _, separator := range betweenCells {
+		header := split(withoutComment(line), separator)
+		for _, from := range header {
+			if len(from) > 1 && slices.ContainsFunc(header, func(to string) bool { return namesEnds(from, to) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mentions reports whether the label stands in the text as a whole word.
+func mentions(lines, label string) bool {
+	return regexp.MustCompile(`(?i)(^|[^\pL\pN])` + regexp.QuoteMeta(label) + `($|[^\pL\pN])`).MatchString(lines)
+}
+
 // withoutHeader drops a first row that names columns. Leaving out an edge by mistake would check another graph,
 // so a row counts as a header only if its labels are no nodes and something else about it says so.
 func withoutHeader(rows []row) ([]row, error) {

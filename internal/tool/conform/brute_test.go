@@ -136,9 +136,7 @@ func (s *system) compare(t *testing.T, seed uint64, rounds int, mix map[string]i
 func (s *system) agree(t *testing.T, logs [][]claim, want truth) *conform.Report {
 	texts := s.texts(t, logs)
 	report := check(t, s.spec, conform.Options{Scope: s.scope}, texts...)
-	var shown strings.Builder
-	require.NoError(t, report.WriteText(&shown))
-	about := fmt.Sprintf("%+v\n%s\n%s\n%s", want, s.spec.Files[0].Text, strings.Join(texts, "--\n"), &shown)
+	about := fmt.Sprintf("%+v\n%s\n%s\n%+v", want, s.spec.Files[0].Text, strings.Join(texts, "--\n"), report)
 	faultless := s.scope.Lose+s.scope.Duplicate == 0
 	switch {
 	case want.clean:

@@ -5,15 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
-
-// maxListed is the most items of a list in a report.
-const maxListed = 8
 
 // closeness says how near an entry came to a step. The nearest miss is most likely the cause of a mismatch, and
 // a line that only waits for a message least likely.
@@ -87,7 +85,7 @@ func (m *matcher) wrongStart(e *entry) string {
 		options = append(options, m.format(t, option))
 	}
 	return fmt.Sprintf("the log has %s = %s, but it can start only as %s",
-		m.Spec.Vars[g.index].Name, m.format(t, g.value), strings.Join(abridged(options), ", "))
+		m.Spec.Vars[g.index].Name, m.format(t, g.value), strings.Join(text.Abridged(options), ", "))
 }
 
 func (m *matcher) wrongArguments(e *entry) string {
@@ -113,7 +111,7 @@ func (m *matcher) missingMessage(s *value.State, e *entry, stuck []*entry) (clos
 		}
 	}
 	if len(similar) > 0 {
-		return otherMessage, "no such message is in transit, only " + strings.Join(abridged(similar), ", ")
+		return otherMessage, "no such message is in transit, only " + strings.Join(text.Abridged(similar), ", ")
 	}
 	reason := fmt.Sprintf("no %s is in transit to node %s", e.rule.Message.Name, m.Graph.Names[e.node])
 	for _, other := range stuck {
@@ -153,7 +151,7 @@ func (m *matcher) allowed(s *value.State, node int) (steps []string) {
 			continue
 		}
 		for step := range m.Outcomes(s, move) {
-			if len(steps) == maxListed {
+			if len(steps) == text.MaxListed {
 				return append(steps, "and more")
 			}
 			steps = append(steps, m.describeStep(s, step))
@@ -193,11 +191,4 @@ func (m *matcher) describeEntry(e *entry) string {
 		words += " with " + strings.Join(fields, ", ")
 	}
 	return words
-}
-
-func abridged(items []string) []string {
-	if len(items) <= maxListed {
-		return items
-	}
-	return append(items[:maxListed:maxListed], fmt.Sprintf("and %d more", len(items)-maxListed))
 }

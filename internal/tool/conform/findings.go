@@ -115,9 +115,9 @@ func (r reporter) explain(f *finding) error {
 	}
 	switch at := f.broken.at.lastEntry(); {
 	case r.Outcome == Conforms:
-		r.warnf("%s on another explanation of the log; the log does not say which one happened", r.Violation.headline())
+		r.warnf("%s on another explanation of the log; the log does not say which one happened", r.Violation.Headline())
 	case r.Outcome == Undecided:
-		r.warnf("%s on the explanation that was found; the search for one without a violation did not end", r.Violation.headline())
+		r.warnf("%s on the explanation that was found; the search for one without a violation did not end", r.Violation.Headline())
 	case len(r.Logs) > 1:
 		r.notef("every other order of the steps that explains the logs violates a property too")
 	case f.until != nil && (at == nil || at.Place != f.until.Place):

@@ -10,6 +10,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -33,19 +34,21 @@ func FuzzLog(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string, which uint8) {
 		system := systems[int(which)%len(systems)]
 		system.options.MaxStates = 2000
-		report, err := conform.Check(t.Context(), system.spec, logsOf(strings.Split(content, "\f")...), system.options)
+		result, err := conform.Check(t.Context(), system.spec, logsOf(strings.Split(content, "\f")...), system.options)
 		if err != nil {
 			require.Regexp(t, `^(log\d+[: ]|the logs have no step)`, err.Error())
 			return
 		}
 		var shown, saved bytes.Buffer
-		require.NoError(t, report.WriteText(&shown))
-		require.NoError(t, report.WriteGitHub(&shown))
+		doc := report.OfConformance(result)
+		require.NoError(t, report.WriteText(&shown, doc, report.Style{}))
+		require.NoError(t, report.WriteAnnotations(&shown, doc))
+		require.NoError(t, report.WriteJUnit(&shown, doc))
 		require.NotRegexp(t, "[\x00-\x09\x0b-\x1f]", shown.String())
-		require.NoError(t, report.WriteJSON(&saved))
+		require.NoError(t, report.WriteJSON(&saved, doc))
 		var read struct{ Trace json.RawMessage }
 		require.NoError(t, json.Unmarshal(saved.Bytes(), &read))
-		if report.Trace != nil {
+		if result.Trace != nil {
 			_, err := traces.Parse(read.Trace)
 			require.NoError(t, err)
 		}

@@ -1,6 +1,8 @@
 package conform
 
 import (
+	"fmt"
+
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -74,6 +76,14 @@ type Failure struct {
 	Property string   `json:"property"`
 	Text     string   `json:"text,omitempty"`
 	Reason   []string `json:"reason"`
+}
+
+// Headline says which property fails, and where.
+func (f *Failure) Headline() string {
+	if f.Line == 0 {
+		return f.Property + " is violated in the initial state"
+	}
+	return fmt.Sprintf("%s is violated after %s", f.Property, f.Place)
 }
 
 // Step is a step of an explanation. Its place is zero for a fault of the network.

@@ -1,4 +1,5 @@
-// Package report writes the outcome of a run, or of a suite of expectations, as text, JSON, JUnit or for GitHub.
+// Package report writes the outcome of a command as text, JSON, JUnit or for GitHub. Each kind of outcome is a
+// [Document], and each format has a file.
 package report
 
 import (
@@ -9,6 +10,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
 	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/traces"
 )
 
 // Document is what can be reported.
@@ -19,11 +21,11 @@ type Document interface {
 	data() any        // for JSON
 	headline() string // the verdict and its scope, in one line
 	warnings() []invariants.Warning
-	findings() []finding // every trace that is worth saving
+	traces() []*traces.Trace // those that are worth saving
 
-	writeText(*page)
+	writeText(*page) // all that comes before the warnings and the headline
 	junitSuites() []junitSuite
-	problems() []annotation
+	annotations() []annotation // all but those of the warnings, the gravest first
 	summarySections() []string
 }
 
@@ -50,7 +52,8 @@ func (d runDocument) findings() []finding {
 	for i := range d.run.Instances {
 		instance := &d.run.Instances[i]
 		for j := range instance.Properties {
-			if property := &instance.Properties[j]; property.Trace != nil {
+			property := &instance.Properties[j]
+			if property.Trace != nil {
 				findings = append(findings, finding{instance, property})
 			}
 		}
@@ -63,7 +66,8 @@ func (d runDocument) counterexamples() []finding {
 	var first []finding
 	seen := map[[2]string]bool{}
 	for _, f := range d.findings() {
-		if key := [2]string{f.instance.Spec, f.property.Name}; f.property.Verdict == invariants.Violated && !seen[key] {
+		key := [2]string{f.instance.Spec, f.property.Name}
+		if f.property.Verdict == invariants.Violated && !seen[key] {
 			seen[key] = true
 			first = append(first, f)
 		}
@@ -99,16 +103,6 @@ func (d suiteDocument) headline() string {
 	return line
 }
 
-func (d suiteDocument) findings() []finding {
-	var findings []finding
-	for _, expectation := range d.suite.Expectations {
-		for _, run := range expectation.Runs {
-			findings = append(findings, runDocument{run}.findings()...)
-		}
-	}
-	return findings
-}
-
 // outcomeWord keeps "holds" and "violated" for properties, since a violation can be what is expected.
 func outcomeWord(verdict invariants.Verdict) string {
 	switch verdict {
@@ -130,6 +124,11 @@ func surprises(expectation expect.Expectation) []finding {
 		}
 	}
 	return findings
+}
+
+// explanation says what was found for an expect line, with any counterexample that it did not expect.
+func explanation(expectation expect.Expectation) string {
+	return joinNonEmpty("\n\n", expectation.Message, plainText(surprises(expectation)...))
 }
 
 // finding is a property's trace on an instance.
@@ -154,7 +153,16 @@ func instanceName(instance *invariants.InstanceResult) string {
 	return name
 }
 
-func placeName(place invariants.Place) string { return fmt.Sprintf("%s:%d", place.File, place.Line) }
+func placeName(place invariants.Place) string {
+	if place.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", place.File, place.Line)
+}
+
+func describeWarning(warning invariants.Warning) string {
+	return joinNonEmpty(": ", placeName(warning.Place), warning.Message)
+}
 
 func joinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,17 @@ import (
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
-// GitHub's limits.
+// GitHub's limits. It drops, without a word, the annotations of a step that come after the tenth.
 const (
+	maxAnnotations     = 10
 	maxAnnotationChars = 4096
-	maxSummaryBytes    = 1 << 20
+)
+
+// The levels of an annotation.
+const (
+	levelError   = "error"
+	levelWarning = "warning"
+	levelNotice  = "notice"
 )
 
 // annotation is a workflow command that marks a line of a pull request.
@@ -30,23 +36,45 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// WriteAnnotations writes a workflow command for each violation and warning, and one for the verdict.
+// WriteAnnotations writes workflow commands for the failures and then for the warnings, and a line with the verdict.
 func WriteAnnotations(w io.Writer, doc Document) error {
-	annotations := doc.problems()
+	annotations := doc.annotations()
 	for _, warning := range doc.warnings() {
-		annotations = append(annotations, annotation{"warning", warning.Place, "unused " + warning.Kind, text.Printable(warning.Message)})
+		annotations = append(annotations, annotation{levelWarning, warning.Place, warningTitle(warning), text.Printable(warning.Message)})
 	}
 	var lines strings.Builder
-	for _, a := range annotations {
+	for _, a := range withinLimit(annotations) {
 		lines.WriteString(a.String() + "\n")
 	}
-	if doc.Verdict() == invariants.Unknown {
-		lines.WriteString(annotation{level: "error", title: "arrowcheck", message: doc.headline()}.String() + "\n")
-	} else {
-		lines.WriteString(doc.headline() + "\n")
-	}
+	lines.WriteString(doc.headline() + "\n")
 	_, err := io.WriteString(w, lines.String())
 	return err
+}
+
+func warningTitle(warning invariants.Warning) string { return "unused " + warning.Kind }
+
+// withinLimit keeps the first annotations, and folds those that GitHub would drop into one that counts and lists them.
+func withinLimit(annotations []annotation) []annotation {
+	if len(annotations) <= maxAnnotations {
+		return annotations
+	}
+	const kept = maxAnnotations - 1
+	rest := annotations[kept:]
+	var lines []string
+	for _, a := range rest {
+		firstLine, _, _ := strings.Cut(a.message, "\n")
+		lines = append(lines, text.Printable(joinNonEmpty(": ", placeName(a.place), a.title, firstLine)))
+	}
+	folded := annotation{level: rest[0].level, title: fmt.Sprintf("and %d more", len(rest)), message: strings.Join(lines, "\n")}
+	return append(annotations[:kept:kept], folded)
+}
+
+// undecided gives an annotation for an unknown verdict, which fails a step although no line may be to blame.
+func undecided(doc Document) []annotation {
+	if doc.Verdict() != invariants.Unknown {
+		return nil
+	}
+	return []annotation{{level: levelError, title: "arrowcheck", message: doc.headline()}}
 }
 
 func (a annotation) String() string {
@@ -69,7 +97,9 @@ func shorten(message string) string {
 	return string(chars[:half]) + gap + string(chars[len(chars)-half:])
 }
 
-func (d runDocument) problems() []annotation {
+func (d runDocument) annotations() []annotation { return append(undecided(d), d.violations()...) }
+
+func (d runDocument) violations() []annotation {
 	var annotations []annotation
 	counterexamples := d.counterexamples()
 	for _, spec := range d.run.Specs {
@@ -77,7 +107,7 @@ func (d runDocument) problems() []annotation {
 			if property.Verdict != invariants.Violated {
 				continue
 			}
-			a := annotation{"error", property.Place, property.Name + " is violated", text.Printable(property.Reason)}
+			a := annotation{levelError, property.Place, property.Name + " is violated", text.Printable(property.Reason)}
 			if a.place.File == "" || a.place.Bundled { // the property is built in or inherited: mark the user's file
 				a.place = invariants.Place{File: spec.Name, Line: 1, Bundled: spec.Bundled}
 			}
@@ -92,109 +122,22 @@ func (d runDocument) problems() []annotation {
 	return annotations
 }
 
-func (d suiteDocument) problems() []annotation {
-	var annotations []annotation
+// annotations marks the expect lines that are not met, then the properties to blame, then the lines left undecided.
+func (d suiteDocument) annotations() []annotation {
+	var unmet, blamed, open []annotation
 	for _, expectation := range d.suite.Expectations {
 		if expectation.Verdict == invariants.Holds {
 			continue
 		}
-		message := joinNonEmpty("\n\n", expectation.Message, plainText(surprises(expectation)...))
-		annotations = append(annotations, annotation{"error", expectation.Place, "not met: " + expectation.Text, message})
+		a := annotation{levelError, expectation.Place, "not met: " + expectation.Text, explanation(expectation)}
+		if expectation.Verdict != invariants.Violated {
+			open = append(open, a)
+			continue
+		}
+		unmet = append(unmet, a)
 		for _, run := range expectation.Runs {
-			if expectation.Verdict == invariants.Violated {
-				annotations = append(annotations, runDocument{run}.problems()...)
-			}
+			blamed = append(blamed, runDocument{run}.violations()...)
 		}
 	}
-	return annotations
-}
-
-// WriteSummary writes Markdown for a step's summary, of which the given bytes are already used.
-func WriteSummary(w io.Writer, doc Document, used int) error {
-	const cut = "Some sections are left out, to keep within the size of a step summary.\n\n"
-	sections := []string{"\n## " + markdown(doc.headline()) + "\n"}
-	for _, warning := range doc.warnings() {
-		sections = append(sections, "- warning: "+markdown(placeName(warning.Place)+": "+warning.Message)+"\n")
-	}
-	var summary strings.Builder
-	var ending string
-	for _, section := range append(sections, doc.summarySections()...) {
-		if used+summary.Len()+len(section)+1+len(cut) > maxSummaryBytes {
-			ending = cut
-		} else {
-			summary.WriteString(section + "\n")
-		}
-	}
-	_, err := io.WriteString(w, summary.String()+ending)
-	return err
-}
-
-var markdownSigns = regexp.MustCompile("[\\\\`*\\[\\]<>|&#~$!@]|\\b_|_\\b")
-
-// markdown makes a user's words plain text.
-func markdown(s string) string { return markdownSigns.ReplaceAllString(text.Printable(s), `\$0`) }
-
-func (t table) markdown() string {
-	var lines strings.Builder
-	for i, row := range append([][]string{t.header}, t.rows...) {
-		for _, cell := range row {
-			lines.WriteString("| " + markdown(cell) + " ")
-		}
-		lines.WriteString("|\n")
-		if i > 0 {
-			continue
-		}
-		for _, name := range t.header {
-			if slices.Contains(numericColumns, name) {
-				lines.WriteString("|--:")
-			} else {
-				lines.WriteString("|---")
-			}
-		}
-		lines.WriteString("|\n")
-	}
-	return lines.String()
-}
-
-// fenced returns a block of code whose fence is longer than any run of backticks in it.
-func fenced(language, code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
-	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence + "\n"
-}
-
-func counterexampleSections(findings []finding) []string {
-	var sections []string
-	for _, f := range findings {
-		sections = append(sections, fmt.Sprintf("### %s\n\n%s\n%s", markdown(f.title()), fenced("mermaid", f.render("mermaid", false)), fenced("text", plainText(f))))
-	}
-	return sections
-}
-
-func (d runDocument) summarySections() []string {
-	var sections []string
-	for i := range d.run.Specs {
-		spec := &d.run.Specs[i]
-		if len(d.instancesOf(spec)) == 0 {
-			continue
-		}
-		sections = append(sections, "### "+markdown(spec.Name)+"\n", d.instanceTable(spec).markdown(), propertyTable(spec).markdown())
-		for _, note := range d.notes(spec) {
-			sections = append(sections, "Note: "+markdown(note)+"\n")
-		}
-	}
-	return append(sections, counterexampleSections(d.counterexamples())...)
-}
-
-func (d suiteDocument) summarySections() []string {
-	sections := []string{d.table().markdown()}
-	for _, expectation := range d.suite.Expectations {
-		if expectation.Verdict != invariants.Holds {
-			sections = append(sections, fmt.Sprintf("### %s\n\n%s\n", markdown(placeName(expectation.Place)), markdown(expectation.Message)))
-			sections = append(sections, counterexampleSections(surprises(expectation))...)
-		}
-	}
-	return sections
+	return slices.Concat(undecided(d), unmet, blamed, open)
 }

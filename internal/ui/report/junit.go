@@ -4,6 +4,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,6 +44,7 @@ type junitCase struct {
 	Output  string        `xml:"system-out,omitempty"` // what a pass leaves out
 }
 
+// junitProblem gives its reason twice: Jenkins shows the message, and GitLab only the body.
 type junitProblem struct {
 	Message string `xml:"message,attr"`
 	Body    string `xml:",chardata"`
@@ -52,15 +55,10 @@ type junitProblem struct {
 func WriteJUnit(w io.Writer, doc Document) error {
 	file := junitFile{Name: "arrowcheck", Suites: doc.junitSuites()}
 	file.count()
-	if !isClean(doc.Verdict()) && file.Failures+file.Errors == 0 {
-		// No case shows an instance that never ran, or a warning in a strict run.
-		lines := []string{doc.headline()}
-		for _, warning := range doc.warnings() {
-			lines = append(lines, placeName(warning.Place)+": "+warning.Message)
-		}
-		whole := junitCase{Name: "the whole run", Class: file.Name}
-		whole.Error = &junitProblem{doc.headline(), strings.Join(lines, "\n")}
-		file.Suites = append(file.Suites, junitSuite{Name: file.Name, Cases: []junitCase{whole}})
+	// No case shows an instance that never ran, a warning in a strict run, or a shard that had nothing to do.
+	unexplained := !isClean(doc.Verdict()) && file.Failures+file.Errors == 0
+	if unexplained || file.Tests == 0 {
+		file.Suites = append(file.Suites, junitSuite{Name: file.Name, Cases: []junitCase{wholeRun(doc)}})
 		file.count()
 	}
 	content, err := xml.MarshalIndent(file, "", "  ")
@@ -69,6 +67,22 @@ func WriteJUnit(w io.Writer, doc Document) error {
 	}
 	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, content)
 	return err
+}
+
+// wholeRun is the case for a verdict that no other case explains.
+func wholeRun(doc Document) junitCase {
+	whole := junitCase{Name: "the whole run", Class: "arrowcheck"}
+	if isClean(doc.Verdict()) {
+		reason := "nothing was checked, because this shard has no part of the run; " + doc.headline()
+		whole.Skipped = &junitProblem{reason, reason}
+		return whole
+	}
+	lines := []string{doc.headline()}
+	for _, warning := range doc.warnings() {
+		lines = append(lines, describeWarning(warning))
+	}
+	whole.judge(doc.Verdict(), doc.headline(), strings.Join(lines, "\n"))
+	return whole
 }
 
 func (f *junitFile) count() {
@@ -95,12 +109,31 @@ func (counts *junitCounts) add(c junitCase) {
 	}
 }
 
-func newJUnitCase(name, class string, place invariants.Place) junitCase {
-	c := junitCase{Name: name, Class: class}
+func newJUnitCase(name, spec string, place invariants.Place) junitCase {
+	c := junitCase{Name: name, Class: className(spec)}
 	if !place.Bundled {
-		c.File, c.Line = place.File, place.Line
+		c.File = place.File
+		c.Line = place.Line
 	}
 	return c
+}
+
+// className is a spec's name without a dot, since Jenkins takes what comes before the last dot for a package.
+func className(spec string) string {
+	name := filepath.ToSlash(filepath.Clean(spec))
+	if strings.EqualFold(path.Ext(name), ".ioa") {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return strings.ReplaceAll(name, ".", "_")
+}
+
+// judge makes the case a failure or an error, unless the verdict is a pass.
+func (c *junitCase) judge(verdict invariants.Verdict, message, body string) {
+	if verdict == invariants.Violated {
+		c.Failure = &junitProblem{message, body}
+	} else if !isClean(verdict) {
+		c.Error = &junitProblem{message, body}
+	}
 }
 
 func (d runDocument) junitSuites() []junitSuite {
@@ -111,15 +144,17 @@ func (d runDocument) junitSuites() []junitSuite {
 		for j := range instance.Properties {
 			property := &instance.Properties[j]
 			c := newJUnitCase(property.Name+" in "+suite.Name, instance.Spec, property.Place)
-			switch f := (finding{instance, property}); {
+			f := finding{instance, property}
+			unknown := "unknown: " + property.Reason
+			switch {
 			case isClean(property.Verdict):
 				c.Output = provisos(instance, property)
 			case property.Verdict == invariants.Violated:
 				c.Failure = &junitProblem{f.title(), plainText(f)}
 			case d.run.Verdict == invariants.Violated:
-				c.Skipped = &junitProblem{Message: "unknown: " + property.Reason}
+				c.Skipped = &junitProblem{unknown, unknown}
 			default:
-				c.Error = &junitProblem{Message: "unknown: " + property.Reason}
+				c.Error = &junitProblem{unknown, unknown}
 			}
 			suite.Cases = append(suite.Cases, c)
 		}
@@ -151,12 +186,7 @@ func (d suiteDocument) junitSuites() []junitSuite {
 			c.Name += fmt.Sprintf(" (%d)", len(suite.Cases)+1)
 		}
 		c.Output = strings.Join(expectation.Notes, "\n")
-		problem := &junitProblem{expectation.Message, joinNonEmpty("\n\n", expectation.Message, plainText(surprises(expectation)...))}
-		if expectation.Verdict == invariants.Violated {
-			c.Failure = problem
-		} else if !isClean(expectation.Verdict) {
-			c.Error = problem
-		}
+		c.judge(expectation.Verdict, expectation.Message, explanation(expectation))
 		suite.Cases = append(suite.Cases, c)
 	}
 	return suites

@@ -33,8 +33,6 @@ func cellsOf(proof *invariants.PropertyResult) []invariants.ProofCell {
 	return proof.Proof.Cells
 }
 
-func (d proofDocument) findings() []finding { return d.brokenCells(false) }
-
 // brokenCells lists the broken cells of every instance, or each only on the first instance that breaks it.
 func (d proofDocument) brokenCells(firstOnly bool) []finding {
 	var findings []finding
@@ -138,13 +136,7 @@ func (d proofDocument) writeText(p *page) {
 		}
 	}
 	p.table(d.scopeTable(spec))
-	notes := d.notes(spec)
-	for _, note := range notes {
-		p.line("  note: ", p.paint("", note))
-	}
-	if len(notes) > 0 {
-		p.line()
-	}
+	p.notes(d.notes(spec))
 	p.counterexamples(d.brokenCells(true))
 }
 

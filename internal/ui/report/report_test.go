@@ -3,8 +3,10 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -163,4 +165,41 @@ func TestGitHubsLimitsAreKept(t *testing.T) {
 	assert.LessOrEqual(t, summary.Len(), room)
 	assert.Contains(t, summary.String(), "## violated")
 	assert.Contains(t, summary.String(), "left out")
+}
+
+func TestFailuresComeFirstAndTheRestAreCounted(t *testing.T) {
+	source := "var n: 0..1 = 0\naction up { n = 1 }\nexpect holds fine at 2\nexpect holds low at 2\ninvariant fine: true\ninvariant low: root.n == 0\n"
+	for i := range 12 {
+		source += fmt.Sprintf("action idle%d when false { }\n", i)
+	}
+	spec, err := model.Parse("many.ioa", []byte(source))
+	require.NoError(t, err)
+	suite, err := expect.Run(t.Context(), []*model.Spec{spec}, invariants.Options{})
+	require.NoError(t, err)
+	var written strings.Builder
+	require.NoError(t, WriteAnnotations(&written, OfSuite(suite)))
+
+	commands := regexp.MustCompile(`(?m)^::.*`).FindAllString(written.String(), -1)
+	require.Len(t, commands, maxAnnotations)
+	assert.Contains(t, commands[0], "::error file=many.ioa,line=4,title=not met")
+	assert.Contains(t, commands[1], "title=low is violated")
+	assert.Contains(t, commands[2], "::warning ")
+	assert.Regexp(t, `^::warning title=and 5 more::many.ioa:14: .*idle7.*idle11 never fired$`, commands[9])
+}
+
+func TestJUnitSuitsJenkinsAndGitLab(t *testing.T) {
+	junit := func(doc Document) string {
+		var written strings.Builder
+		require.NoError(t, WriteJUnit(&written, doc))
+		return written.String()
+	}
+	docs := documents(t)
+	assert.Contains(t, junit(docs["violated"]), `classname="lamps"`)
+	assert.Equal(t, "specs/v1_2/my", className("./specs/v1.2/my.IOA"))
+	assert.Regexp(t, `<error [^>]*>unknown: [^<]*budget`, junit(docs["unknown"]))
+
+	options := invariants.Options{Scope: model.Scope{MinNodes: 2}, Shard: invariants.Shard{Index: 2, Count: 2}}
+	empty, err := invariants.Check(t.Context(), load(t, "arrow"), options)
+	require.NoError(t, err)
+	assert.Regexp(t, `<skipped [^>]*>nothing was checked`, junit(OfRun(empty)))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ const (
 
 var verdictColors = map[string]string{
 	"holds": green, "passed": green, "ok": green, "violated": red, "FAIL": red, "unknown": yellow,
+	"conforms": green, "does not conform": red,
 }
 
 // page gathers the text. Whatever a user wrote reaches it through paint, which makes it printable.
@@ -39,7 +41,7 @@ func WriteText(w io.Writer, doc Document, style Style) error {
 	p := &page{Style: style}
 	doc.writeText(p)
 	for _, warning := range doc.warnings() {
-		p.line(p.paint(yellow, "warning: "), p.paint("", placeName(warning.Place)+": "+warning.Message))
+		p.line(p.paint(yellow, "warning: "), p.paint("", describeWarning(warning)))
 	}
 	if len(doc.warnings()) > 0 {
 		p.line(p.paint(faint, `If that is intended, say so in the spec: allow NAME "why"`), "\n")
@@ -50,8 +52,16 @@ func WriteText(w io.Writer, doc Document, style Style) error {
 	return err
 }
 
+// wholeText is the text without colour, for a format that carries it inside.
+func wholeText(doc Document) string {
+	var whole strings.Builder
+	_ = WriteText(&whole, doc, Style{}) // a Builder cannot fail
+	return strings.TrimSpace(whole.String())
+}
+
 func (p *page) paint(color, s string) string {
-	if s = text.Printable(s); !p.Color || color == "" || s == "" {
+	s = text.Printable(s)
+	if !p.Color || color == "" || s == "" {
 		return s
 	}
 	return "\x1b[" + color + "m" + s + "\x1b[0m"
@@ -59,6 +69,24 @@ func (p *page) paint(color, s string) string {
 
 func (p *page) line(parts ...string) {
 	p.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+}
+
+func (p *page) linef(format string, args ...any) { p.line(p.paint("", fmt.Sprintf(format, args...))) }
+
+func (p *page) list(items []string) {
+	for _, item := range items {
+		p.linef("  %s", item)
+	}
+}
+
+// notes writes a paragraph of notes, if there are any.
+func (p *page) notes(notes []string) {
+	for _, note := range notes {
+		p.linef("  note: %s", note)
+	}
+	if len(notes) > 0 {
+		p.line()
+	}
 }
 
 func (p *page) table(t table) {
@@ -88,7 +116,8 @@ func (p *page) columns(t table, style func(column int, cell string) (color strin
 			if i == 0 {
 				color = faint
 			}
-			if padding := strings.Repeat(" ", widths[column]-text.Width(cell)); flushRight {
+			padding := strings.Repeat(" ", widths[column]-text.Width(cell))
+			if flushRight {
 				cells = append(cells, "  ", padding, p.paint(color, cell))
 			} else {
 				cells = append(cells, "  ", p.paint(color, cell), padding)
@@ -118,13 +147,7 @@ func (d runDocument) writeText(p *page) {
 		if p.Coverage {
 			p.table(d.coverageTable(spec))
 		}
-		notes := d.notes(spec)
-		for _, note := range notes {
-			p.line("  note: ", p.paint("", note))
-		}
-		if len(notes) > 0 {
-			p.line()
-		}
+		p.notes(d.notes(spec))
 	}
 	p.counterexamples(d.counterexamples())
 }

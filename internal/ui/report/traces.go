@@ -10,17 +10,34 @@ import (
 )
 
 // Traces lists the counterexamples, witnesses and kept walks of a document.
-func Traces(doc Document) []*traces.Trace {
-	var all []*traces.Trace
-	for _, f := range doc.findings() {
-		all = append(all, f.property.Trace)
-	}
-	if d, isRun := doc.(runDocument); isRun && d.run.Verdict == invariants.Passed {
-		for _, instance := range d.run.Instances {
-			if instance.Sample != nil {
-				all = append(all, instance.Sample)
-			}
+func Traces(doc Document) []*traces.Trace { return doc.traces() }
+
+func (d runDocument) traces() []*traces.Trace {
+	all := tracesOf(d.findings())
+	for _, instance := range d.run.Instances {
+		if instance.Sample != nil && d.run.Verdict == invariants.Passed {
+			all = append(all, instance.Sample)
 		}
+	}
+	return all
+}
+
+func (d proofDocument) traces() []*traces.Trace { return tracesOf(d.brokenCells(false)) }
+
+func (d suiteDocument) traces() []*traces.Trace {
+	var all []*traces.Trace
+	for _, expectation := range d.suite.Expectations {
+		for _, run := range expectation.Runs {
+			all = append(all, runDocument{run}.traces()...)
+		}
+	}
+	return all
+}
+
+func tracesOf(findings []finding) []*traces.Trace {
+	var all []*traces.Trace
+	for _, f := range findings {
+		all = append(all, f.property.Trace)
 	}
 	return all
 }
