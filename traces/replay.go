@@ -6,7 +6,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/trace/replay"
 	"github.com/arrowcheck/arrowcheck/model"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
 )
 
 // Outcome is what came of a replay.
@@ -37,9 +36,9 @@ type Replayed struct {
 //
 // It fails if the spec lacks the property or cannot run on those nodes, and if the context ends.
 func Replay(ctx context.Context, spec *model.Spec, t *Trace) (*Replayed, error) {
-	result, err := replay.Replay(ctx, ir.Unseal(spec), (*tracefile.Trace)(t))
+	result, err := replay.Replay(ctx, ir.Unseal(spec), t.file())
 	if err != nil {
 		return nil, err
 	}
-	return &Replayed{Outcome: Outcome(result.Outcome), Reason: result.Reason, Step: result.Step, Trace: (*Trace)(result.Trace)}, nil
+	return &Replayed{Outcome: Outcome(result.Outcome), Reason: result.Reason, Step: result.Step, Trace: fromFile(result.Trace)}, nil
 }

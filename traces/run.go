@@ -6,7 +6,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Run is a trace's steps, taken on the spec that it holds. Only [Trace.Run] makes one.
@@ -20,7 +20,7 @@ var errNoRun = errors.New("the run was not made by Trace.Run")
 // Run takes the trace's steps on the spec that it holds, and fails unless each gives what the trace says.
 // The claim is nil for well_formed, and for a trace that has no property.
 func (t *Trace) Run() (*Run, *Claim, error) {
-	e, property, err := trace.Run((*tracefile.Trace)(t))
+	e, property, err := trace.Run(t.file())
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -40,7 +40,7 @@ func Certify(run *Run, claim *Claim) (*Trace, error) {
 		claim = &Claim{}
 	}
 	t, err := trace.Certify(run.execution, claim.property)
-	return (*Trace)(t), err
+	return fromFile(t), err
 }
 
 // Record keeps a run without a verdict, as a [Walk] or an [Execution].
@@ -48,6 +48,6 @@ func Record(run *Run, kind Kind) (*Trace, error) {
 	if run == nil || run.execution == nil {
 		return nil, errNoRun
 	}
-	t, err := trace.Record(run.execution, kind)
-	return (*Trace)(t), err
+	t, err := trace.Record(run.execution, tracefile.Kind(kind))
+	return fromFile(t), err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Certify runs an execution again, judges it, orders its steps as a story and explains it. A nil property is

@@ -16,7 +16,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 const maxFileSize = 512 << 20

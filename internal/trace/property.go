@@ -6,7 +6,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 const builtin = "builtin"

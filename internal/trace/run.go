@@ -13,7 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Run takes the trace's steps on the spec that it holds, and fails unless each gives what the trace says.

@@ -10,7 +10,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Codec writes what belongs to one machine.

@@ -14,7 +14,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Follower takes a trace's steps on a machine, matching by name. The machine's spec need not be the trace's: what

@@ -8,7 +8,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Start returns an initial state that has the recorded values wherever the spec allows them. If anywhere is set, it

@@ -9,7 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // dotWitness marks what the reason names, by weight as well as by colour.

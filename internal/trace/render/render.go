@@ -14,7 +14,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Options adjust [Write].

@@ -8,7 +8,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // The terminal's styles.

@@ -12,7 +12,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // attempt replays the trace with one round of guesses.

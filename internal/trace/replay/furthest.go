@@ -11,7 +11,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Followed is as much of a trace as a spec still allows. Nothing in it has been judged.

@@ -13,7 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
-	"github.com/arrowcheck/arrowcheck/traces/tracefile"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
 // Outcome is what came of a replay. It speaks of the trace's steps only, and of no other execution.

@@ -1,11 +1,6 @@
-// Package tracefile is the content of a trace file as Go data, and nothing else. Package traces reads, checks and
-// shows it.
-package tracefile
+package traces
 
 import "encoding/json"
-
-// Format is the version of the trace file.
-const Format = 1
 
 // Kind says what a trace shows.
 type Kind string
