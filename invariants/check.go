@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/arrowcheck/arrowcheck/internal/engine/explicit"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -21,22 +22,23 @@ func CheckAll(ctx context.Context, specs []*model.Spec, options Options) (*Repor
 	for i, spec := range specs {
 		programs[i] = ir.Unseal(spec)
 	}
-	s, err := newSweep(programs, options)
+	s, err := planCheck(programs, options)
 	if err != nil {
 		return nil, err
 	}
 	return s.run(ctx)
 }
 
-// newSweep plans a run, so that a mistake in the options shows before any search starts.
-func newSweep(specs []*ir.Spec, options Options) (*sweep, error) {
+// planCheck plans a run, so that a mistake in the options shows before any search starts.
+func planCheck(specs []*ir.Spec, options Options) (*sweep, error) {
 	if len(specs) == 0 {
 		return nil, errors.New("there is no spec to check")
 	}
 	if err := errors.Join(options.validate(), knownProperties(options.Properties, specs...)); err != nil {
 		return nil, err
 	}
-	s := &sweep{options: options, search: searchInstance, memory: options.budget(), report: options.newReport(commandCheck)}
+	s := newSweep(commandCheck, explicit.Engine{}, options)
+	s.sideBySide = true
 	for _, spec := range specs {
 		if err := s.plan(spec); err != nil {
 			if len(specs) > 1 {
@@ -65,11 +67,12 @@ func (s *sweep) plan(spec *ir.Spec) error {
 	if err != nil {
 		return err
 	}
-	result := newSpecResult(spec, selected, configs)
-	result.Notes, result.Planned = notes, 0
+	result := s.report.newSpecResult(spec, selected, configs)
+	result.Notes = notes
+	result.Planned = 0
 	for i, config := range configs {
 		if s.options.Shard.takes(earlier + int64(i)) {
-			s.tasks = append(s.tasks, task{config: config, index: i, position: len(s.tasks)})
+			s.add(config, i)
 			result.Planned++
 		}
 	}

@@ -6,19 +6,22 @@ import (
 	"math/big"
 	"strconv"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // newSpecResult describes a spec before its run. The configs are those of the whole run, whatever the shard.
-func newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Config) SpecResult {
+func (r *Report) newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Config) SpecResult {
 	result := SpecResult{
-		Name:       specName(spec),
-		Text:       spec.Text,
-		Bundled:    spec.Files[0].Bundled,
-		Total:      len(configs),
-		Planned:    len(configs),
-		Properties: undecided(selected),
+		Name:    specName(spec),
+		Text:    spec.Text,
+		Bundled: spec.Files[0].Bundled,
+		Total:   len(configs),
+		Planned: len(configs),
+	}
+	for _, property := range r.reported(selected) {
+		result.Properties = append(result.Properties, newPropertyResult(property))
 	}
 	for _, part := range partsOf(spec, selected) {
 		result.Parts = append(result.Parts, part.Part)
@@ -44,18 +47,16 @@ func newSpecResult(spec *ir.Spec, selected []*ir.Property, configs []machine.Con
 
 func specName(spec *ir.Spec) string { return spec.Files[0].Name }
 
-// newInstanceResult describes an instance before its search: no symmetry, and well_formed followed by the
-// config's properties, all unknown.
+// newInstanceResult describes an instance before its search.
 func newInstanceResult(config machine.Config) InstanceResult {
 	graph := config.Graph
 	result := InstanceResult{
-		Spec:       specName(config.Spec),
-		Nodes:      graph.Size(),
-		Network:    "unordered",
-		Lose:       config.Lose,
-		Duplicate:  config.Duplicate,
-		Symmetry:   big.NewInt(1),
-		Properties: undecided(config.Properties),
+		Spec:      specName(config.Spec),
+		Nodes:     graph.Size(),
+		Network:   "unordered",
+		Lose:      config.Lose,
+		Duplicate: config.Duplicate,
+		Symmetry:  big.NewInt(1),
 	}
 	if config.Fifo {
 		result.Network = "fifo"
@@ -75,24 +76,27 @@ func newInstanceResult(config machine.Config) InstanceResult {
 	return result
 }
 
-// undecided lists well_formed and the properties, all unknown.
-func undecided(properties []*ir.Property) []PropertyResult {
-	results := []PropertyResult{{Name: ir.WellFormed, Kind: "builtin", Text: "No rule faults", Verdict: Unknown}}
-	for _, property := range properties {
-		results = append(results, newPropertyResult(property))
+// reported lists the properties that get a verdict. Under prove, well_formed is a part of each proof.
+func (r *Report) reported(selected []*ir.Property) []*ir.Property {
+	if r.Command == commandProve {
+		return selected
 	}
-	return results
+	return claim.WithWellFormed(selected)
 }
 
 // newPropertyResult describes a property whose verdict is not known yet.
 func newPropertyResult(property *ir.Property) PropertyResult {
-	return PropertyResult{
+	result := PropertyResult{
 		Name:    property.Name,
 		Kind:    string(property.Kind),
 		Text:    property.Text,
 		Place:   placeOf(property.Span),
 		Verdict: Unknown,
 	}
+	if property.Kind == ir.Proof {
+		result.Proof = &ProofResult{Claims: claim.Names(property.Claims), Given: claim.Names(claim.Givens(property))}
+	}
+	return result
 }
 
 func placeOf(span ir.Span) Place {

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/engine/explicit"
+	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -33,24 +36,25 @@ func Prove(ctx context.Context, spec *model.Spec, options ProofOptions) (*Report
 	if err != nil {
 		return nil, err
 	}
-	if err := run.proveInstances(ctx); err != nil {
+	report, err := run.run(ctx)
+	if err != nil {
 		return nil, err
 	}
-	run.report.settle()
-	if options.Minimize && run.report.Stopped == "" {
+	run.gatherUnproved()
+	if options.Minimize && report.Stopped == "" {
 		if err := run.minimize(ctx); err != nil {
 			return nil, err
 		}
-		run.report.settle()
+		report.settle()
 	}
-	return run.report, nil
+	return report, nil
 }
 
-// proofRun takes the instances one at a time, since each has work enough for all cores.
+// proofRun is a sweep whose properties are proofs.
 type proofRun struct {
 	*sweep
-	proofs      []*ir.Property
-	maxMessages int
+	prover induction.Engine
+	proofs []*ir.Property
 }
 
 func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
@@ -67,22 +71,24 @@ func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sweep{options: options.Options, memory: options.budget(), report: options.newReport(commandProve)}
+	prover := induction.Engine{MaxMessages: options.MaxMessages, Reachable: explicit.Engine{}}
+	s := newSweep(commandProve, prover, options.Options)
 	for i, config := range configs {
-		s.tasks = append(s.tasks, task{config: config, index: i, position: i})
+		s.add(config, i)
 	}
-	result := newSpecResult(spec, proofs, configs)
-	result.Notes, result.Parts, result.Properties = notes, nil, undecidedProofs(proofs)
+	result := s.report.newSpecResult(spec, proofs, configs)
+	result.Notes = notes
+	result.Parts = nil
 	s.report.Specs = []SpecResult{result}
-	return &proofRun{s, proofs, options.MaxMessages}, nil
+	return &proofRun{s, prover, proofs}, nil
 }
 
 func (o *ProofOptions) validateProof() error {
 	switch {
 	case o.Shard.Count > 1:
 		return errors.New("a proof cannot be split into shards")
-	case o.MaxMessages < 0 || o.MaxMessages > maxInTransit:
-		return fmt.Errorf("a proof can cover from 1 to %d messages in transit", maxInTransit)
+	case o.MaxMessages < 0 || o.MaxMessages > engine.MaxInTransit:
+		return fmt.Errorf("a proof can cover from 1 to %d messages in transit", engine.MaxInTransit)
 	}
 	return o.validate()
 }
@@ -109,7 +115,7 @@ func selectProofs(spec *ir.Spec, names, given []string) ([]*ir.Property, error) 
 	case slices.Contains(given, ir.WellFormed):
 		return nil, fmt.Errorf("%s cannot be a given: every proof has to show that no step faults", ir.WellFormed)
 	case len(own.Claims) > 0:
-		own.Name, own.Span = strings.Join(namesOf(own.Claims), ","), own.Claims[0].Span
+		own.Name, own.Span = strings.Join(claim.Names(own.Claims), ","), own.Claims[0].Span
 		return append(proofs, own), nil
 	case len(proofs) == 0 && len(names) > 0:
 		own.Name = ir.WellFormed
@@ -122,63 +128,40 @@ func selectProofs(spec *ir.Spec, names, given []string) ([]*ir.Property, error) 
 	return proofs, nil
 }
 
-func namesOf(properties []*ir.Property) []string {
-	names := []string{}
-	for _, property := range properties {
-		names = append(names, property.Name)
-	}
-	return names
-}
-
-func undecidedProofs(proofs []*ir.Property) []PropertyResult {
-	var results []PropertyResult
-	for _, proof := range proofs {
-		result := newPropertyResult(proof)
-		result.Proof = &ProofResult{Claims: namesOf(proof.Claims), Given: namesOf(judge.Givens(proof))}
-		results = append(results, result)
-	}
-	return results
-}
-
-func (r *proofRun) proveInstances(ctx context.Context) error {
-	summaries := r.report.Specs[0].Properties
-	for _, t := range r.tasks {
-		if ctx.Err() != nil {
-			r.report.Stopped = context.Cause(ctx).Error()
-			break
+// gatherUnproved lists, in each proof's summary, the givens that some instance left unproved.
+func (r *proofRun) gatherUnproved() {
+	for i, summary := range r.report.Specs[0].Properties {
+		for _, given := range summary.Proof.Given {
+			unproved := func(instance InstanceResult) bool {
+				return slices.Contains(instance.Properties[i].Proof.Unproved, given)
+			}
+			if slices.ContainsFunc(r.report.Instances, unproved) {
+				summary.Proof.Unproved = append(summary.Proof.Unproved, given)
+			}
 		}
-		result, err := r.proveInstance(ctx, t)
+	}
+}
+
+// minimize finds the givens that each proof needs, if it holds.
+func (r *proofRun) minimize(ctx context.Context) error {
+	var jobs []engine.Job
+	for _, t := range r.tasks {
+		jobs = append(jobs, r.job(t, r.options.workers()))
+	}
+	for i, proof := range r.proofs {
+		summary := r.report.Specs[0].Properties[i]
+		if summary.Verdict != Holds {
+			continue
+		}
+		minimized, err := r.prover.Minimize(ctx, jobs, proof)
 		if err != nil {
 			return err
 		}
-		r.report.Instances = append(r.report.Instances, result)
-		for i, summary := range summaries {
-			summary.Proof.Unproved = slices.DeleteFunc(slices.Clone(summary.Proof.Given), func(given string) bool {
-				return !slices.Contains(summary.Proof.Unproved, given) && !slices.Contains(result.Properties[i].Proof.Unproved, given)
-			})
+		if minimized.Stopped != nil {
+			r.stop(fmt.Sprintf("the givens of %s were not minimized: %v", proof.Name, minimized.Stopped))
+			return nil
 		}
-		if ctx.Err() != nil && !result.Verdict().clean() {
-			r.report.Stopped = context.Cause(ctx).Error()
-			break
-		}
-		if (result.hasCounterexample() || !result.Complete) && !r.options.KeepGoing {
-			break // larger instances would only take longer to meet a budget or a limit
-		}
+		summary.Proof.Needed = claim.Names(minimized.Needed)
 	}
 	return nil
-}
-
-// markUnproved lists, for each proof of an instance, the givens that no other establishes. Proofs that assume each
-// other's claims do establish them, since together they are one induction.
-func markUnproved(results []PropertyResult) {
-	standing := slices.DeleteFunc(slices.Clone(results), func(result PropertyResult) bool { return result.Verdict != Holds })
-	for known := -1; known != len(standing); {
-		known = len(standing)
-		for _, result := range results {
-			result.Proof.Unproved = slices.DeleteFunc(slices.Clone(result.Proof.Given), func(given string) bool {
-				return slices.ContainsFunc(standing, func(other PropertyResult) bool { return slices.Contains(other.Proof.Claims, given) })
-			})
-		}
-		standing = slices.DeleteFunc(standing, func(result PropertyResult) bool { return len(result.Proof.Unproved) > 0 })
-	}
 }

@@ -2,25 +2,32 @@ package invariants
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
-	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // smallInstance is the most states that a spec's instances may have had so far for its next ones to run side by side.
 const smallInstance = 200_000
 
-// sweep runs the instances of a check. It takes their outcomes strictly in order, so the report is that of
-// one search after another, however many ran at once.
+// sweep gives the instances of a run to an engine, from small to large. It takes their outcomes strictly in order, so
+// the report is that of one after another, however many ran at once.
 type sweep struct {
 	options Options
-	search  func(context.Context, instanceJob) (instanceOutcome, error)
+	engine  engine.Engine
 	memory  *memory.Budget
 	tasks   []task
 	report  *Report
+
+	// sideBySide lets small instances of one size share the cores. Walks and proofs have work enough for all of them.
+	sideBySide bool
+
+	// annotate, if set, adds to an instance's result what only its command knows.
+	annotate func(*InstanceResult, *engine.Outcome)
 
 	ended   bool
 	largest int64 // the most states that an instance of the current spec has had
@@ -30,22 +37,34 @@ type sweep struct {
 	runStates  int64
 }
 
-// task is an instance that is yet to be searched.
+func newSweep(command string, decider engine.Engine, options Options) *sweep {
+	return &sweep{options: options, engine: decider, memory: options.budget(), report: options.newReport(command)}
+}
+
+// add plans an instance, which has the given place among those of its spec.
+func (s *sweep) add(config machine.Config, index int) *InstanceResult {
+	blank := newInstanceResult(config)
+	blank.Index = index
+	s.tasks = append(s.tasks, task{config: config, blank: &blank, position: len(s.tasks)})
+	return &blank
+}
+
+// task is an instance that is yet to be decided.
 type task struct {
 	config   machine.Config
-	index    int // among the spec's instances in the whole run
-	position int // among the tasks
+	blank    *InstanceResult // its description, without properties
+	position int             // among the tasks
 }
 
 type finished struct {
-	outcome instanceOutcome
+	outcome *engine.Outcome
 	err     error
 }
 
 func (s *sweep) run(ctx context.Context) (*Report, error) {
 	for !s.ended && len(s.report.Instances) < len(s.tasks) {
 		if ctx.Err() != nil {
-			s.report.Stopped = context.Cause(ctx).Error()
+			s.stop(context.Cause(ctx).Error())
 			break
 		}
 		if err := s.runBatch(ctx, s.nextBatch()); err != nil {
@@ -62,7 +81,7 @@ func (s *sweep) nextBatch() []task {
 	first, end := s.tasks[next].config, next+1
 	if next == 0 || s.tasks[next-1].config.Spec != first.Spec {
 		s.largest = 0
-	} else if s.largest <= smallInstance && !s.crowded && s.options.workers() > 1 {
+	} else if s.sideBySide && s.largest <= smallInstance && !s.crowded && s.options.workers() > 1 {
 		for end < len(s.tasks) && s.tasks[end].config.Spec == first.Spec && s.tasks[end].config.Graph.Size() == first.Graph.Size() {
 			end++
 		}
@@ -87,7 +106,7 @@ func (s *sweep) runBatch(ctx context.Context, batch []task) error {
 		searches.Go(func() {
 			for i := taken.Add(1) - 1; i < int64(len(batch)); i = taken.Add(1) - 1 {
 				if batchCtx.Err() == nil {
-					outcome, err := s.search(batchCtx, s.job(batch[i], s.options.workers()/lanes))
+					outcome, err := s.engine.Decide(batchCtx, s.job(batch[i], s.options.workers()/lanes))
 					results[i] <- finished{outcome, err}
 				}
 				close(results[i])
@@ -99,40 +118,40 @@ func (s *sweep) runBatch(ctx context.Context, batch []task) error {
 		if !ran || done.err != nil {
 			return done.err
 		}
-		if lanes > 1 && ctx.Err() == nil && s.mayHaveBeenCrowded(&done.outcome.result) {
+		if lanes > 1 && ctx.Err() == nil && s.mayHaveBeenCrowded(done.outcome) {
 			s.crowded = true
 			return nil
 		}
-		if s.record(ctx, t, done.outcome); s.ended {
-			return nil
+		err := s.record(ctx, t, done.outcome)
+		if err != nil || s.ended {
+			return err
 		}
 	}
 	return nil
 }
 
-func (s *sweep) job(t task, workers int) instanceJob {
-	job := instanceJob{
-		config:    t.config,
-		symmetry:  !s.options.NoSymmetry,
-		keepGoing: s.options.KeepGoing,
-		workers:   workers,
-		maxStates: s.options.MaxStates,
-		memory:    s.memory,
-		progress:  func(int64, int) {},
+func (s *sweep) job(t task, workers int) engine.Job {
+	job := engine.Job{
+		Config:    t.config,
+		Symmetry:  !s.options.NoSymmetry,
+		KeepGoing: s.options.KeepGoing,
+		Workers:   workers,
+		MaxStates: s.options.MaxStates,
+		Memory:    s.memory,
+		Progress:  func(int64, int) {},
 	}
 	if s.options.Progress == nil {
 		return job
 	}
-	instance := newInstanceResult(t.config)
 	var counted int64
-	job.progress = func(states int64, depth int) {
+	job.Progress = func(states int64, depth int) {
 		s.progressMu.Lock()
 		defer s.progressMu.Unlock()
 		s.runStates += max(states-counted, 0) // the count starts again when an instance needs a second search
 		counted = states
 		s.options.Progress(Progress{
 			Instance: t.position + 1, Instances: len(s.tasks),
-			Spec: instance.Spec, Tree: instance.Tree, Nodes: instance.Nodes,
+			Spec: t.blank.Spec, Tree: t.blank.Tree, Nodes: t.blank.Nodes,
 			States: states, Depth: depth, RunStates: s.runStates, Memory: s.memory.Used(),
 		})
 	}
@@ -140,40 +159,48 @@ func (s *sweep) job(t task, workers int) instanceJob {
 }
 
 // mayHaveBeenCrowded reports whether a search left something undecided for a reason that could be a lack of memory.
-func (s *sweep) mayHaveBeenCrowded(result *InstanceResult) bool {
-	if s.reachedMaxStates(result) || result.hasCounterexample() && !s.options.KeepGoing {
+func (s *sweep) mayHaveBeenCrowded(outcome *engine.Outcome) bool {
+	if s.options.MaxStates > 0 && outcome.States >= s.options.MaxStates {
 		return false
 	}
-	for _, property := range result.Properties {
-		if property.Verdict == Unknown {
-			return true
+	undecided := false
+	for _, decision := range outcome.Decisions {
+		if decision.HasCounterexample() && !s.options.KeepGoing {
+			return false
 		}
+		undecided = undecided || decision.Verdict == engine.Unknown
 	}
-	return false
-}
-
-func (s *sweep) reachedMaxStates(result *InstanceResult) bool {
-	return s.options.MaxStates > 0 && result.States >= s.options.MaxStates
+	return undecided
 }
 
 // record adds an outcome to the report, and decides whether the run goes on.
-func (s *sweep) record(ctx context.Context, t task, outcome instanceOutcome) {
-	result := outcome.result
-	result.Index = t.index
-	result.Coverage = outcome.coverage(t.config.Spec, t.config.Properties)
-	for i := range result.Properties {
-		property := &result.Properties[i]
-		property.Unreached = property.Kind == string(ir.Reachable) && property.Verdict == Violated && property.Trace == nil
+func (s *sweep) record(ctx context.Context, t task, outcome *engine.Outcome) error {
+	result, err := s.resultOf(t, outcome)
+	if err != nil {
+		return err
 	}
 	s.report.Instances = append(s.report.Instances, result)
 	s.largest = max(s.largest, result.States, result.SerialStates)
 
 	switch {
-	case result.hasCounterexample() && !s.options.KeepGoing:
+	case outcome.Stopped != "":
+		s.stop(outcome.Stopped)
+	case sawViolation(&result) && !s.options.KeepGoing:
 		s.ended = true
-	case ctx.Err() != nil && (!result.Complete || !result.Verdict().clean()):
-		s.ended, s.report.Stopped = true, context.Cause(ctx).Error()
-	case !result.Complete && !s.reachedMaxStates(&result) && !s.options.KeepGoing:
-		s.ended = true // memory or a limit ended the search, and larger instances would only take longer to meet it
+	case ctx.Err() != nil && !result.Verdict().clean():
+		s.stop(context.Cause(ctx).Error())
+	case outcome.GaveUp && !s.options.KeepGoing:
+		s.ended = true
 	}
+	return nil
+}
+
+// sawViolation counts a walk's violation too, even if it was too long to keep.
+func sawViolation(result *InstanceResult) bool {
+	return result.hasCounterexample() || slices.ContainsFunc(result.Properties, func(p PropertyResult) bool { return p.Reproduce != "" })
+}
+
+func (s *sweep) stop(reason string) {
+	s.ended = true
+	s.report.Stopped = reason
 }

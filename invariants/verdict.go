@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
@@ -85,7 +87,7 @@ func (r *Report) settleSpec(spec *SpecResult) {
 	instances := r.instancesOf(spec)
 	for i := range spec.Properties {
 		summary := &spec.Properties[i]
-		if summary.Kind == string(ir.Reachable) && r.Command == commandCheck {
+		if claim.KindNamed(summary.Kind).Existential && r.Command == commandCheck {
 			r.settleReachable(summary.Name, instances, len(instances) == spec.Planned)
 		}
 		r.summarize(summary, instances, spec.Planned)
@@ -121,7 +123,7 @@ func (r *Report) whyUnfinished() string {
 		return r.Stopped
 	}
 	if last := len(r.Instances) - 1; last >= 0 && r.Instances[last].hasCounterexample() {
-		return "stopped at the first violation"
+		return engine.StoppedEarly
 	}
 	return "some instances were not run"
 }

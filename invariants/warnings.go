@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
@@ -71,26 +73,20 @@ func partsOf(spec *ir.Spec, selected []*ir.Property) []watchedPart {
 		add(partMessage, message.Name, message.Span, nil)
 	}
 	for _, property := range selected {
-		if property.Kind == ir.Reachable || property.Kind == ir.Proof {
-			continue
+		for _, premise := range claim.Premises(property) {
+			add(partPremise, property.Name, premise.Span, premise.Key)
 		}
-		if property.Kind == ir.Liveness {
-			add(partPremise, property.Name, property.Cond.Span, property.Cond)
-		}
-		walker := ir.Walker{Visit: func(e *ir.Expr) {
-			if e.Op == ir.OpImplies {
-				add(partPremise, property.Name, e.Args[0].Span, e)
-			}
-		}}
-		walker.Property(property)
 	}
 	return parts
 }
 
-// coverage names what a search of the spec, with the selected properties, put to use.
-func (u usage) coverage(spec *ir.Spec, selected []*ir.Property) *Coverage {
+// coverageOf names what a search of the spec, with the selected properties, put to use.
+func coverageOf(u *engine.Usage, spec *ir.Spec, selected []*ir.Property) *Coverage {
+	if u == nil {
+		return nil
+	}
 	coverage := &Coverage{Fired: map[string]int64{}}
-	for i, count := range u.fired {
+	for i, count := range u.Fired {
 		coverage.Fired[spec.Rules[i].Name] = count
 	}
 	names := func(marked []bool) (names []string) {
@@ -102,9 +98,9 @@ func (u usage) coverage(spec *ir.Spec, selected []*ir.Property) *Coverage {
 		slices.Sort(names)
 		return names
 	}
-	coverage.Sent, coverage.Received = names(u.sent), names(u.received)
+	coverage.Sent, coverage.Received = names(u.Sent), names(u.Received)
 	for i, part := range partsOf(spec, selected) {
-		if part.key != nil && u.premiseSeen[part.key] {
+		if part.key != nil && u.Premises[part.key] {
 			coverage.Premises = append(coverage.Premises, i)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -33,7 +33,7 @@ func (p *prover) replay(state *value.State, move machine.Move, row int) (*execut
 // confirm returns errMismatch unless, by the plain meaning of a proof, an execution breaks a row.
 func (p *prover) confirm(e *execution.Execution, row int) error {
 	proof := &ir.Property{Kind: ir.Proof, Claims: p.Claims[row:min(row+1, len(p.Claims))], Given: p.hypotheses()}
-	finding, err := judge.Decide(e, proof)
+	finding, err := claim.Decide(e, proof)
 	switch {
 	case err != nil:
 		return err

@@ -1,0 +1,133 @@
+// Package serial gives a serializable property its plain meaning. An execution's serial execution lets the nodes
+// take the request one at a time, in the order in which they were granted, and the two must end alike.
+package serial
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// The limits on one request of a serial execution.
+const (
+	maxTurnStates = 1 << 16 // over all orders
+	maxTurnLength = 1 << 11 // the steps, and the messages, of one order
+)
+
+// Serial runs the serial execution of a serializable property. Each goroutine needs its own.
+type Serial struct {
+	property *ir.Property
+	runner   *machine.Runner
+}
+
+// Turn is one request of a serial execution, with all that follows from it until nothing is enabled.
+type Turn struct {
+	End     *value.State    // nil if Refused or Unknown is set; its ghosts are those of one of the orders
+	Sent    []value.Message // without ghosts, in the order of CompareMessages
+	Refused bool            // the request is disabled, which violates the property
+	Unknown string          // why there is not exactly one outcome
+	Limit   bool            // Unknown names a limit of the checker, not a fact about the spec
+}
+
+// New prepares the serial execution, which knows no bounds and no faults of the network.
+func New(m *machine.Machine, root int, property *ir.Property) *Serial {
+	runner := m.Loosened(m.Config.Fifo, 0, 0).NewRunner()
+	runner.SetRoot(root)
+	return &Serial{property: property, runner: runner}
+}
+
+// Turn lets a node take the request, then takes the actions and receives in every order.
+func (s *Serial) Turn(from *value.State, node int) Turn {
+	requests := slices.Collect(s.runner.Outcomes(from, machine.Move{Rule: s.property.Request, Node: node}))
+	if len(requests) == 0 {
+		return Turn{Refused: true}
+	}
+	turn := (&orders{Runner: s.runner, known: map[string]*Turn{}}).settle(requests, 0)
+	if turn.Unknown != "" {
+		turn.Unknown = fmt.Sprintf("after %s at node %s, the serial execution %s",
+			s.property.Request.Name, s.runner.Graph.Names[node], turn.Unknown)
+	}
+	return turn
+}
+
+// FairSteps lists the outcomes of the actions and receives that are enabled in a state.
+func FairSteps(r *machine.Runner, s *value.State) []*machine.Step {
+	var steps []*machine.Step
+	for move, fault := range r.Moves(s) {
+		switch {
+		case !move.Fair():
+		case fault != nil:
+			step := &machine.Step{Move: move}
+			step.Fault = fault
+			steps = append(steps, step)
+		default:
+			steps = slices.AppendSeq(steps, r.Outcomes(s, move))
+		}
+	}
+	return steps
+}
+
+// orders is a depth-first search of the ways to finish one request.
+type orders struct {
+	*machine.Runner
+	known map[string]*Turn // nil while the state is on the search's path
+}
+
+// settle returns the one outcome that all of the steps lead to.
+func (o *orders) settle(steps []*machine.Step, depth int) Turn {
+	var first Turn
+	for i, step := range steps {
+		if step.Fault != nil {
+			return Turn{Unknown: "cannot go on: " + step.Fault.Error(), Limit: step.Fault.Limit}
+		}
+		rest := o.finish(step.Next, depth+1)
+		if rest.End == nil {
+			return rest
+		}
+		rest.Sent = slices.Clone(rest.Sent)
+		for _, message := range step.Sent {
+			rest.Sent = append(rest.Sent, o.RealMessage(message))
+		}
+		slices.SortFunc(rest.Sent, value.CompareMessages)
+		switch {
+		case i == 0:
+			first = rest
+		case !slices.EqualFunc(first.Sent, rest.Sent, value.Message.Equal):
+			return Turn{Unknown: "has two outcomes, which differ in the messages sent"}
+		case first.End != rest.End && !sameReal(o.Machine, first.End, rest.End):
+			return Turn{Unknown: "has two outcomes, which end in different states"}
+		}
+	}
+	return first
+}
+
+func (o *orders) finish(s *value.State, depth int) Turn {
+	key := string(s.AppendKey(nil))
+	switch known, seen := o.known[key]; {
+	case known != nil:
+		return *known
+	case seen:
+		return Turn{Unknown: "does not stop"}
+	case depth > maxTurnLength || len(s.Messages) > maxTurnLength:
+		return Turn{Limit: true, Unknown: fmt.Sprintf("does not stop within the limit of %d steps or messages", maxTurnLength)}
+	case len(o.known) >= maxTurnStates:
+		return Turn{Limit: true, Unknown: fmt.Sprintf("has more than %d states over all its orders, which is the limit", maxTurnStates)}
+	}
+	o.known[key] = nil
+	turn := Turn{End: s}
+	if steps := FairSteps(o.Runner, s); len(steps) > 0 {
+		turn = o.settle(steps, depth)
+	}
+	o.known[key] = &turn
+	return turn
+}
+
+// sameReal compares variables and messages, without ghosts and without the counts of the network's faults.
+func sameReal(m *machine.Machine, a, b *value.State) bool {
+	a, b = m.RealState(a), m.RealState(b)
+	a.Lost, a.Duplicated = b.Lost, b.Duplicated
+	return a.Equal(b)
+}

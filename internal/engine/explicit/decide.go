@@ -1,0 +1,151 @@
+package explicit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+)
+
+// reasonFor says why a search ended early. The graph may be nil.
+func (s *instanceSearch) reasonFor(err error, graph *explore.Graph) string {
+	reason := err.Error()
+	switch {
+	case errors.Is(err, memory.ErrExhausted):
+		reason = fmt.Sprintf("the memory budget of %s is used up", humanize.IBytes(uint64(s.Memory.Limit())))
+	case errors.Is(err, explore.ErrTooManyStates) && s.MaxStates > 0:
+		reason = fmt.Sprintf("the budget of %s states is used up", humanize.Comma(s.MaxStates))
+	}
+	if graph != nil && graph.Levels > 0 {
+		reason += fmt.Sprintf("; the search is complete to depth %d", graph.Levels-1)
+	}
+	return reason
+}
+
+// decideSafety decides well_formed, the invariants, the reachables and the step properties.
+func (s *instanceSearch) decideSafety(ctx context.Context) {
+	search, shortest := s.safety, s.shortestViolation()
+	lost := s.findPathsAgain(ctx)
+	for _, property := range claim.WithWellFormed(search.properties) {
+		broken, witnessed := event{property, violation}, event{property, witness}
+		switch gaveUp := search.sightings[event{property, limit}]; {
+		case search.sightings[broken] != nil && broken.steps(search.sightings[broken]) <= shortest:
+			s.decisions[property] = s.show(broken, engine.Violated, lost)
+		case s.stopped():
+		case gaveUp != nil:
+			s.decisions[property] = engine.Undecided(gaveUp.fault.Error())
+		case search.sightings[witnessed] != nil:
+			s.decisions[property] = s.show(witnessed, engine.Holds, lost)
+		case !s.outcome.Complete:
+		case !claim.KindOf(property).Existential:
+			s.decisions[property] = engine.Decision{Verdict: engine.Holds}
+		case len(s.outcome.Bounds) > 0:
+			s.decisions[property] = engine.Undecided("no witness within the bound " + strings.Join(s.outcome.Bounds, ", "))
+		default:
+			s.decisions[property] = engine.Decision{Verdict: engine.Violated, Reason: "no reachable state satisfies it", Unreached: true}
+		}
+	}
+}
+
+// findPathsAgain searches once more, keeping paths, if something was sighted after they were given up.
+func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
+	var properties []*ir.Property
+	deepest := -1
+	for _, property := range claim.WithWellFormed(s.safety.properties) {
+		for _, kind := range []eventKind{violation, witness} {
+			if seen := s.safety.sightings[event{property, kind}]; seen != nil && seen.path == nil {
+				properties, deepest = append(properties, property), max(deepest, seen.depth)
+			}
+		}
+	}
+	if deepest < 0 {
+		return nil
+	}
+	properties = slices.DeleteFunc(slices.Compact(properties), func(p *ir.Property) bool { return p == claim.WellFormed })
+	again, options := newSafety(s.safety.space, properties, true), searchOptions(s.Job)
+	again.lastDepth, options.KeepPaths, options.MaxStates = deepest, math.MaxInt, 0
+	graph, err := explore.Search(ctx, again, options)
+	graph.Close()
+	for e, seen := range s.safety.sightings {
+		if found := again.sightings[e]; seen.path == nil && found != nil {
+			seen.path = found.path
+		}
+	}
+	return err
+}
+
+// show turns a sighting into a trace. Lost is why it may have no path.
+func (s *instanceSearch) show(e event, verdict engine.Verdict, lost error) engine.Decision {
+	seen := s.safety.sightings[e]
+	if seen.path == nil {
+		return engine.Undecided(fmt.Sprintf("a trace of %d steps exists, but could not be rebuilt: %s",
+			e.steps(seen), s.reasonFor(cmp.Or(lost, errLostTrack), nil)))
+	}
+	r, err := s.safety.retrace(seen.path, s.safety.successor)
+	if err != nil {
+		return engine.Unconfirmed(err)
+	}
+	if e.steps(seen) > seen.depth {
+		judge := r.run.NewRunner()
+		err = r.extend(func(step *machine.Step) bool {
+			if e.property == claim.WellFormed {
+				return step.Fault != nil && !step.Fault.Limit
+			} else if !machine.Sees(e.property, step) {
+				return false
+			}
+			judge.Look(machine.Scene{State: r.run.Last(), Next: step.Next, Move: &step.Move})
+			holds, fault := judge.Holds(e.property.Cond)
+			return !holds && (fault == nil || !fault.Limit)
+		})
+	}
+	if err != nil {
+		return engine.Unconfirmed(err)
+	}
+	return engine.ShownBy(r.run, e.property, verdict)
+}
+
+// decideInProduct decides a property that needs a search of its own.
+func (s *instanceSearch) decideInProduct(ctx context.Context, property *ir.Property) engine.Decision {
+	if property.Kind != ir.Serializable {
+		return engine.Undecided("no search decides a property of this kind")
+	}
+	return s.decideSerial(ctx, property)
+}
+
+// reconcile applies the rules that hold across properties, and leaves none without a decision.
+func (s *instanceSearch) reconcile() map[*ir.Property]engine.Decision {
+	shortest := math.MaxInt
+	for property, d := range s.decisions {
+		if d.HasCounterexample() && !s.KeepGoing && !claim.KindOf(property).NeedsLasso() {
+			shortest = min(shortest, len(d.Evidence.Run.Steps))
+		}
+	}
+	faults := s.safety != nil && s.safety.sightings[event{claim.WellFormed, violation}] != nil
+	final := map[*ir.Property]engine.Decision{}
+	for _, property := range claim.WithWellFormed(s.Config.Properties) {
+		d, decided := s.decisions[property]
+		switch {
+		case d.HasCounterexample() && len(d.Evidence.Run.Steps) <= shortest:
+		case shortest < math.MaxInt:
+			d = engine.Undecided(engine.StoppedEarly)
+		case !decided:
+			d = engine.Undecided(cmp.Or(s.undecided, engine.StoppedEarly))
+		case faults && d.Verdict != engine.Unknown:
+			d = engine.Undecided(engine.NotWellFormed)
+		}
+		final[property] = d
+	}
+	return final
+}

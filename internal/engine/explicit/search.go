@@ -1,0 +1,165 @@
+// Package explicit is the engine of the check command. It searches every reachable state of an instance breadth-first,
+// in packed form and up to symmetry. Whatever it finds is run and judged again by the plain evaluator.
+package explicit
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
+)
+
+// pathStates is how long a search keeps its paths. A violation that comes later costs a second search.
+const pathStates = 1 << 19
+
+// Engine decides properties by listing every reachable state.
+type Engine struct{}
+
+// instanceSearch decides the properties of one instance.
+type instanceSearch struct {
+	engine.Job
+	outcome *engine.Outcome
+	group   *symmetry.Group
+	safety  *safety
+
+	decisions map[*ir.Property]engine.Decision // a property is decided only once it is here
+	undecided string                           // why the others are not
+}
+
+// Decide implements engine.Engine.
+func (Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, error) {
+	outcome := &engine.Outcome{Usage: &engine.Usage{Premises: map[*ir.Expr]bool{}}}
+	s := &instanceSearch{Job: job, outcome: outcome, decisions: map[*ir.Property]engine.Decision{}}
+	s.group, outcome.SymmetryCut = job.Group()
+	outcome.Symmetry = s.group.Order
+
+	pool := job.Memory.NewPool()
+	defer pool.Close()
+	sp, err := newSpace(ctx, job.Config, s.group, 1, pool)
+	switch {
+	case isSpecFault(err):
+		return nil, err
+	case err != nil:
+		s.undecided = s.reasonFor(err, nil)
+	default:
+		s.decideAll(ctx, sp)
+	}
+	outcome.Decisions = s.reconcile()
+	// A larger instance may have a violation within the same number of states, but it needs no less memory.
+	reachedMaxStates := job.MaxStates > 0 && outcome.States >= job.MaxStates
+	outcome.GaveUp = !outcome.Complete && !reachedMaxStates
+	return outcome, nil
+}
+
+// isSpecFault tells a mistake in the spec from a budget or a limit.
+func isSpecFault(err error) bool {
+	fault, isFault := errors.AsType[*eval.Fault](err)
+	return isFault && !fault.Limit
+}
+
+func searchOptions(job engine.Job) explore.Options {
+	return explore.Options{
+		Workers:   job.Workers,
+		MaxStates: int(job.MaxStates),
+		Memory:    job.Memory,
+		KeepPaths: pathStates,
+		Progress:  func(states, depth int) { job.Progress(int64(states), depth) },
+	}
+}
+
+func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
+	liveness := claim.DecidedBy(s.Config.Properties, claim.InCycles)
+	graph, err := s.searchStates(ctx, sp, len(liveness) > 0)
+	if errors.Is(err, memory.ErrExhausted) && len(liveness) > 0 && len(liveness) < len(s.Config.Properties) {
+		// The other properties may still fit without the edges.
+		for _, property := range liveness {
+			s.decisions[property] = engine.Undecided(s.reasonFor(err, graph))
+		}
+		graph.Close()
+		liveness = nil
+		graph, err = s.searchStates(ctx, sp, false)
+	}
+	defer graph.Close()
+	s.record(graph, err)
+	if s.outcome.Complete && !s.stopped() {
+		for _, property := range liveness {
+			s.decisions[property] = s.decideInCycles(ctx, graph, property)
+		}
+	}
+	graph.Close()
+	s.decideSafety(ctx)
+	for _, property := range claim.DecidedBy(s.Config.Properties, claim.InProduct) {
+		if s.outcome.Complete || s.stopped() || s.safety.sightings[event{claim.WellFormed, limit}] != nil {
+			s.decisions[property] = s.decideInProduct(ctx, property)
+		}
+	}
+}
+
+func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges bool) (*explore.Graph, error) {
+	s.safety = newSafety(sp, s.Config.Properties, s.KeepGoing)
+	if s.MaxStates == 0 {
+		s.safety.flood = floodGuard(sp.Machine)
+	}
+	options := searchOptions(s.Job)
+	options.KeepEdges, s.safety.keepEdges = keepEdges, keepEdges
+	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {
+		options.LabelBytes = fairness.LabelBytes(0)
+	}
+	return explore.Search(ctx, s.safety, options)
+}
+
+// record notes how far the safety search came, and what it put to use.
+func (s *instanceSearch) record(graph *explore.Graph, err error) {
+	safety, spec := s.safety, s.Config.Spec
+	pastLimit := safety.sightings[event{claim.WellFormed, limit}]
+	s.outcome.States, s.outcome.Transitions = int64(graph.States()), safety.tally.transitions
+	s.outcome.Complete, s.outcome.Depth = graph.Complete && err == nil && pastLimit == nil, max(0, graph.Levels-1)
+	switch {
+	case err != nil:
+		s.undecided = s.reasonFor(err, graph)
+		if errors.Is(err, memory.ErrExhausted) {
+			if flood := floodOf(safety.Machine); flood != nil {
+				s.undecided += "; no budget would be enough: " + flood.Error()
+			}
+		}
+	case pastLimit != nil:
+		s.undecided = pastLimit.fault.Error()
+	}
+	for i, count := range safety.tally.cuts {
+		if count > 0 {
+			s.outcome.Bounds = append(s.outcome.Bounds, spec.Bounds[i].Name)
+		}
+	}
+	usage := s.outcome.Usage
+	usage.Fired = safety.tally.fired
+	usage.Sent = safety.SentKinds()
+	usage.Received = make([]bool, len(spec.Messages))
+	for _, rule := range spec.Rules {
+		if rule.Kind == ir.Receive && usage.Fired[rule.Index] > 0 {
+			usage.Received[rule.Message.Index] = true
+		}
+	}
+	safety.notePremises(s.outcome.Usage.Premises)
+}
+
+// stopped reports whether the safety search found a violation that ends the run.
+func (s *instanceSearch) stopped() bool { return s.shortestViolation() < math.MaxInt }
+
+// shortestViolation returns the steps of the safety violation that ends the run, or math.MaxInt.
+func (s *instanceSearch) shortestViolation() int {
+	steps := math.MaxInt
+	for e, seen := range s.safety.sightings {
+		if e.kind == violation && !s.KeepGoing {
+			steps = min(steps, e.steps(seen))
+		}
+	}
+	return steps
+}

@@ -1,0 +1,71 @@
+package explicit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+)
+
+func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property) engine.Decision {
+	config, pool := s.Config, s.Memory.NewPool()
+	defer pool.Close()
+	config.Properties, config.AllGhosts = []*ir.Property{property}, false
+	sp, err := newSpace(ctx, config, s.group, 2, pool)
+	if err != nil {
+		return engine.Undecided(s.reasonFor(err, nil))
+	}
+	search, options := newSerial(sp, property, s.shortestViolation()), searchOptions(s.Job)
+	options.KeepEdges = true
+	graph, err := explore.Search(ctx, search, options)
+	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
+	s.outcome.SerialStates += int64(graph.States())
+	switch {
+	case search.violation != nil:
+		run, err := search.counterexample()
+		if err != nil {
+			return engine.Unconfirmed(err)
+		}
+		return engine.ShownBy(run, property, engine.Violated)
+	case err != nil:
+		return engine.Undecided(s.reasonFor(err, graph))
+	case search.doubt.reason != "":
+		return engine.Undecided(search.doubt.reason)
+	case !graph.Complete:
+		return engine.Undecided(engine.StoppedEarly)
+	}
+	isComparable := func(state int) bool {
+		return search.learning.isComparable(&search.learning.current, search.learning.transitionsOf(graph.Key(state)))
+	}
+	if always, err := graph.AlwaysReaches(ctx, isComparable); err != nil {
+		return engine.Undecided(s.reasonFor(err, nil))
+	} else if !always {
+		return engine.Undecided("some execution cannot be continued to a point of comparison")
+	}
+	return engine.Decision{Verdict: engine.Holds}
+}
+
+func (s *serial) counterexample() (*execution.Execution, error) {
+	path := s.violation.path
+	r, err := s.retrace(path, s.successor)
+	if err != nil {
+		return nil, err
+	}
+	if !s.refused {
+		return r.run, nil
+	}
+	last := path[len(path)-1]
+	for _, t := range slices.Clone(s.learner.Transitions(last)) {
+		s.learning.refusal = -1
+		if s.learning.advance(0, last, t); s.learning.refusal >= 0 {
+			return r.run, r.extend(func(step *machine.Step) bool {
+				return step.Continues() && step.Rule == t.Move.Rule && r.naming[step.Node] == t.Node
+			})
+		}
+	}
+	return nil, errLostTrack
+}

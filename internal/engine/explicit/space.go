@@ -1,0 +1,157 @@
+package explicit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// maxInitialStates is the most that an exhaustive search starts from, for each root.
+const maxInitialStates = 1 << 22
+
+// space is the packed states of one instance: the part of an explore.System that does not depend on what is asked.
+type space struct {
+	*packed.Tables
+	pool      *memory.Pool
+	learner   *packed.Worker
+	layout    packed.Layout
+	copies    int // of the nodes in a vector
+	mostItems int // in any vector so far: one with more is a miss, so that no new layout is too small for an old key
+}
+
+// newSpace learns the initial states. The caller closes its pool.
+func newSpace(ctx context.Context, config machine.Config, group *symmetry.Group, copies int, pool *memory.Pool) (*space, error) {
+	m, err := machine.New(config)
+	if err != nil {
+		return nil, err
+	}
+	s := &space{Tables: packed.NewTables(m, group, pool), pool: pool, copies: copies}
+	s.learner, s.Stopped = s.NewLearner(), func() bool { return ctx.Err() != nil }
+	err = s.eachInitial(func(int, *value.State, *packed.Vector, []uint8) error {
+		return errors.Join(context.Cause(ctx), s.Account())
+	})
+	s.layout = s.Layout(copies*m.Size, 0)
+	return s, err
+}
+
+var errEnough = errors.New("enough")
+
+// eachInitial visits each initial state, with its canonical vector and the renaming that leads to it.
+func (s *space) eachInitial(visit func(root int, state *value.State, v *packed.Vector, renaming []uint8) error) error {
+	runner := s.NewRunner()
+	for _, root := range s.Config.Roots {
+		start, err := runner.Start(root)
+		if err != nil {
+			return err
+		}
+		if start.Count(maxInitialStates) > maxInitialStates {
+			return fmt.Errorf("there are more than %d initial states, which is the limit", maxInitialStates)
+		}
+		for state, err := range start.States() {
+			if err != nil {
+				return err
+			}
+			v := s.Encode(state)
+			v.Locals = slices.Repeat(v.Locals, s.copies)
+			canonical, renaming := s.learner.Canonical(v)
+			if err := visit(root, state, canonical, renaming); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *space) Width() int { return s.layout.Width() }
+
+func (s *space) Initial(add func(key []uint64) bool) {
+	var key []uint64
+	// newSpace has met any other error.
+	_ = s.eachInitial(func(_ int, _ *value.State, v *packed.Vector, _ []uint8) error {
+		if key = s.layout.Append(key[:0], v); !add(key) {
+			return errEnough
+		}
+		return nil
+	})
+}
+
+// relayout returns the conversion to a new layout, or nil if the present one still serves.
+func (s *space) relayout() func(old, widened []uint64) {
+	if s.Fits(s.layout, s.mostItems) {
+		return nil
+	}
+	// Slack keeps a network that grows step by step from being repacked at each step.
+	before, after := s.layout, s.Layout(s.copies*s.Size, s.mostItems+max(0, s.mostItems-s.Size)/4)
+	s.layout = after
+	var v packed.Vector
+	return func(old, widened []uint64) {
+		before.Unpack(old, &v)
+		after.Append(widened[:0], &v)
+	}
+}
+
+func (s *space) vector(graph *explore.Graph, state int) *packed.Vector {
+	v := &packed.Vector{}
+	s.layout.Unpack(graph.Key(state), v)
+	return v
+}
+
+// path returns the vectors on a shortest path to a state, or nil if the search no longer keeps paths.
+func (s *space) path(graph *explore.Graph, state int) (vectors []*packed.Vector) {
+	for _, earlier := range graph.Path(state) {
+		vectors = append(vectors, s.vector(graph, earlier))
+	}
+	return vectors
+}
+
+// stepper is one goroutine's means of going from key to key.
+type stepper struct {
+	*packed.Worker
+	space         *space
+	current, next packed.Vector
+}
+
+// transitionsOf unpacks a key into current. Check Missed afterwards.
+func (st *stepper) transitionsOf(key []uint64) []packed.Transition {
+	st.Missed = false
+	st.space.layout.Unpack(key, &st.current)
+	return st.Transitions(&st.current)
+}
+
+// take sets next to the vector after a transition, unless it is cut by a bound or faults.
+func (st *stepper) take(from *packed.Vector, t packed.Transition) (cut int, fault *eval.Fault) {
+	if t.Fault != nil {
+		return -1, t.Fault
+	}
+	st.Apply(from, t, &st.next)
+	if bound, fault := st.Outside(&st.next); bound != nil || fault != nil {
+		return slices.Index(st.Spec.Bounds, bound), fault
+	}
+	if len(st.next.Items) > engine.MaxInTransit && st.InTransit(&st.next) > engine.MaxInTransit {
+		return -1, machine.TooManyMessages(t.Move, engine.MaxInTransit)
+	}
+	return -1, nil
+}
+
+// emit appends the key that stands for next, and returns the renaming that leads to it.
+func (st *stepper) emit(out *explore.Successors) []uint8 {
+	canonical, renaming := st.Canonical(&st.next)
+	if items := len(canonical.Items); st.Worker == st.space.learner {
+		st.space.mostItems = max(st.space.mostItems, items)
+	} else if items > st.space.mostItems {
+		st.Missed = true
+	} else {
+		out.Keys = st.space.layout.Append(out.Keys, canonical)
+	}
+	return renaming
+}

@@ -1,0 +1,65 @@
+package explicit
+
+import (
+	"context"
+	"math"
+
+	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// Survey implements engine.Surveyor.
+func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State, enough int) (engine.Survey, error) {
+	survey := engine.Survey{Reached: make([]bool, len(sought))}
+	if len(sought) > 0 {
+		job.Symmetry = false // an orbit can be reached where one of its states cannot
+	}
+	group, _ := job.Group()
+	pool := job.Memory.NewPool()
+	defer pool.Close()
+	sp, err := newSpace(ctx, job.Config, group, 1, pool)
+	if isSpecFault(err) {
+		return survey, err
+	}
+	if err != nil {
+		return survey, nil //nolint:nilerr // a budget or a limit leaves the survey incomplete
+	}
+	search := newSafety(sp, nil, true)
+	guard := floodGuard(sp.Machine)
+	search.flood = func(states int) error {
+		survey.MostMessages = max(0, sp.mostItems-job.Config.Lose-job.Config.Duplicate)
+		if 0 < enough && enough < survey.MostMessages {
+			return errEnough
+		}
+		return guard(states)
+	}
+	options := searchOptions(job)
+	options.KeepPaths = math.MaxInt
+	graph, stopped := explore.Search(ctx, search, options)
+	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
+	if graph.States() > 0 && graph.Path(0) != nil {
+		survey.MostMessages = max(survey.MostMessages, sp.scan(graph, sought, survey.Reached))
+	}
+	survey.Complete = stopped == nil && graph.Complete && search.sightings[event{claim.WellFormed, limit}] == nil
+	return survey, nil
+}
+
+// scan marks the states that are in the graph, and returns the most messages in any of the graph's.
+func (s *space) scan(graph *explore.Graph, states []*value.State, reached []bool) (mostMessages int) {
+	sought := make([]*packed.Vector, len(states))
+	for i, state := range states {
+		sought[i] = s.Encode(state)
+	}
+	var v packed.Vector
+	for state := range graph.States() {
+		s.layout.Unpack(graph.Key(state), &v)
+		mostMessages = max(mostMessages, s.InTransit(&v))
+		for i := range sought {
+			reached[i] = reached[i] || sought[i].Compare(&v) == 0
+		}
+	}
+	return mostMessages
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"math/big"
+
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+)
+
+// Outcome is what an engine found out about one instance.
+type Outcome struct {
+	// Decisions has the job's properties and, except under induction, claim.WellFormed. One that is missing is Unknown.
+	Decisions map[*ir.Property]Decision
+
+	Symmetry    *big.Int // the size of the group that was used, or nil for none
+	SymmetryCut *SymmetryCut
+
+	States, Transitions int64
+	SerialStates        int64 // of the searches for serializability
+	Walks               int64
+	Depth               int
+	Complete            bool     // nothing was left out
+	Bounds              []string // those that cut a step, or that a proof assumes
+	MaxMessages         int      // in transit in the states that a proof covers
+	Usage               *Usage   // nil if the engine takes no steps of its own
+
+	// GaveUp says that a budget or a limit ended the work, and that larger instances would only take longer to meet it.
+	GaveUp bool
+
+	// Stopped, if set, says why the whole run has to end here.
+	Stopped string
+
+	Sample *execution.Execution // a walk that shows nothing, if one was asked for
+}
+
+// Verdict is what is known about a property. The zero value claims nothing.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Unknown Verdict = iota
+	Holds
+	Violated
+	Passed // random walks found nothing
+)
+
+// The reasons for not knowing that several engines have.
+const (
+	StoppedEarly  = "stopped at the first violation"
+	NotWellFormed = "a rule faults, so some states are missing"
+)
+
+// Decision is the verdict on one property of one instance.
+type Decision struct {
+	Verdict  Verdict
+	Reason   string    // if empty, the evidence gives it
+	Evidence *Evidence // a counterexample or a witness
+
+	// Unreached marks the violation of a reachable property: no state of the instance is a witness.
+	Unreached bool
+
+	Proof *Proof // under induction
+
+	// Under sampling: the walk that settled the verdict, whether it saw a violation, even one that could not be kept,
+	// and how often an execution was compared with its serial one.
+	Walk         int64
+	WalkViolates bool
+	Comparisons  int64
+}
+
+// Evidence is an execution that the plain evaluator has run again, and that shows something about a property.
+type Evidence struct {
+	Run      *execution.Execution
+	Property *ir.Property
+}
+
+// Undecided is the verdict Unknown.
+func Undecided(reason string) Decision { return Decision{Reason: reason} }
+
+// Unconfirmed is the verdict on a property whose trace could not be rebuilt or did not stand up.
+func Unconfirmed(err error) Decision {
+	return Undecided("the search found a trace that could not be confirmed: " + err.Error())
+}
+
+// ShownBy gives a verdict only if the execution, run and judged again by the plain evaluator, bears it out.
+func ShownBy(run *execution.Execution, property *ir.Property, verdict Verdict) Decision {
+	run, _, err := claim.Confirm(run, property)
+	if err != nil {
+		return Unconfirmed(err)
+	}
+	return Decision{Verdict: verdict, Evidence: &Evidence{run, property}}
+}
+
+// HasCounterexample reports whether an execution shows a violation.
+func (d Decision) HasCounterexample() bool { return d.Verdict == Violated && d.Evidence != nil }
+
+// Proof is what induction adds to a decision.
+type Proof struct {
+	Cells    []Cell         // row by row: one row for each claim, and a last one for well_formed
+	Unproved []*ir.Property // the givens that no proof of the job establishes
+}
+
+// Cell says whether a claim is true initially, or whether a rule preserves it.
+type Cell struct {
+	Claim   string
+	Rule    string // empty for the initial states
+	Verdict Verdict
+
+	// The rest is set if the cell is broken.
+	Evidence     *Evidence
+	Reason       string
+	Reachable    *bool // of the first state; nil if that is not known
+	ClaimIsFalse bool
+	ExcludedBy   []*ir.Property
+}
+
+// String names the cell, as in "safe under send" or "safe initially".
+func (c *Cell) String() string {
+	if c.Rule == "" {
+		return c.Claim + " initially"
+	}
+	return c.Claim + " under " + c.Rule
+}
