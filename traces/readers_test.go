@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -65,6 +66,7 @@ func squeezed(lines ...string) string {
 func TestMermaidDrawsEveryKindOfTrace(t *testing.T) {
 	reader, all := tooltest.Browser(t, "read-mermaid.js"), samples(t)
 	all["long"] = tracetest.Walk(t, "arrow", model.Scope{MinNodes: 4, Tree: "path"}, 1000)
+	all["huge"] = hugeTrace(t)
 	drawn := readAll[struct {
 		Type                         string
 		Actors, Arrows, Notes, Loops []string
@@ -73,6 +75,10 @@ func TestMermaidDrawsEveryKindOfTrace(t *testing.T) {
 	for name, trace := range all {
 		d, notes := drawn[name], squeezed(drawn[name].Notes...)
 		assert.Equal(t, "sequence", d.Type, name)
+		if name == "huge" {
+			assert.Contains(t, notes, "moremessagesareintransit")
+			continue
+		}
 		for _, node := range trace.Instance.Nodes {
 			assert.Contains(t, d.Actors, "node "+node, name)
 		}
@@ -126,6 +132,16 @@ func TestGraphvizDrawsEveryKindOfTrace(t *testing.T) {
 
 func TestQuintReadsEveryKindOfTrace(t *testing.T) {
 	reader, all := tooltest.Node(t, "read-itf.js"), samples(t)
+	all["names"] = tracetest.Scripted(t, executiontest.Spec(t, `
+		record Pair { tag: bool, value: bool }
+		record One { tag: bool }
+		message note(__id: bool)
+		var pair: Pair = Pair(true, false)
+		var one: One = One(true)
+		var __hidden: bool = true
+		var x__hidden: bool = false
+		input post { send note(true) to self }
+		invariant silent: size(note) == 0`), model.Scope{MinNodes: 1}, "silent", "0 post")
 	read := readAll[[]map[string]string](t, reader, "itf", all)
 	for name, trace := range all {
 		if name == "fault" {
@@ -138,6 +154,13 @@ func TestQuintReadsEveryKindOfTrace(t *testing.T) {
 	assert.Equal(t, `List(variant("find", Rec("from", "2", "hops", variant("Defined", 2), "to", "1", "w", "2")))`, read["safety"][2]["in_transit"])
 	assert.Equal(t, `Map(Tup("a", Set()), Tup("b", Set("a")), Tup("c", Set()))`, read["step"][6]["friends"])
 	assert.Contains(t, read["step"][6]["stamp"], "9007199254740993")
+	assert.Equal(t, map[string]string{
+		"pair":       `Map(Tup("0", Rec("tag_", true, "value", false)))`,
+		"one":        `Map(Tup("0", Rec("tag_", true)))`,
+		"x__hidden_": `Map(Tup("0", true))`,
+		"x__hidden":  `Map(Tup("0", false))`,
+		"in_transit": `List(variant("note", Rec("from", "0", "to", "0", "x__id", true)))`,
+	}, read["names"][1])
 	for _, node := range tracetest.HostileNodes {
 		assert.Contains(t, read["hostile"][1]["in_transit"], node)
 	}

@@ -2,8 +2,10 @@ package traces_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
+	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -75,4 +79,27 @@ func TestITFKeepsToItsFormat(t *testing.T) {
 			assert.EqualValues(t, *trace.Loop, itf["loop"].Int())
 		}
 	})
+}
+
+// hugeTrace has the most nodes, long names, long messages, and many steps that each send many of them.
+func hugeTrace(t *testing.T) *traces.Trace {
+	var edges []string
+	for leaf := 1; leaf < 64; leaf++ {
+		edges = append(edges, fmt.Sprintf("hub-%s%d", strings.Repeat("ж", 25), leaf))
+	}
+	spec := executiontest.Spec(t, `
+		topology tree
+		message bulk(load: set of 0..300)
+		var rounds: 0..12 = 0
+		input flood when self == root { rounds = rounds + 1; for v in neighbors { send bulk(0..300) to v } }
+		invariant calm: root.rounds < 12`)
+	script := strings.Join(slices.Repeat([]string{"hub flood"}, 12), "; ")
+	return tracetest.Scripted(t, spec, model.Scope{Tree: strings.Join(edges, ","), Root: "hub"}, "calm", script)
+}
+
+func TestMermaidKeepsToItsLimit(t *testing.T) {
+	diagram := tracetest.Render(t, hugeTrace(t), "mermaid")
+	assert.LessOrEqual(t, len(diagram), 50_000)
+	assert.Contains(t, diagram, "12. flood")
+	assert.Contains(t, diagram, "rounds is 12")
 }

@@ -95,6 +95,11 @@ func (v *traceView) show(con *console, trace *traces.Trace, options traces.Rende
 func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.Trace, options traces.RenderOptions) (exitCode, error) {
 	result, err := reorder.Trace(ctx, trace, v.property)
 	if obstacle, ok := errors.AsType[*reorder.Obstacle](err); ok {
+		if v.format == "text" && v.output == "" {
+			if err := obstacle.WriteText(con.stdout); err != nil {
+				return exitError, err
+			}
+		}
 		con.notef("%s", printableLines(obstacle.Error()))
 		if obstacle.Violation != nil {
 			return exitViolated, nil

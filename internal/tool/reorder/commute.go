@@ -12,16 +12,18 @@ import (
 // receive and send what they did, and end in the same state.
 //
 // The runner's network is unordered, even for a fifo spec: two sends into one queue change places before their receipts
-// do, so an order on the way need not be a fifo execution. The last order is one, which confirm checks.
+// do, so an order on the way need not be a fifo execution. The last order is one, since the serial execution is run on the real network.
 func (r *Result) commute(ctx context.Context, runner *machine.Runner) error {
 	e := r.Concurrent
 	rank := make([]int, len(e.Steps))
 	for place, i := range r.Origin {
 		rank[i] = place
 	}
-	order, states := []int{}, []*value.State{sorted(runner.Machine, e.Initial)} // states[k] comes before order[k]
+	var order []int
+	states := []*value.State{sorted(runner.Machine, e.Initial)} // states[k] comes before order[k]
 	for i := range e.Steps {
-		order, states = append(order, i), append(states, sorted(runner.Machine, e.State(i+1)))
+		order = append(order, i)
+		states = append(states, sorted(runner.Machine, e.State(i+1)))
 		for k := i; k > 0 && rank[order[k-1]] > rank[i]; k-- {
 			first := repeat(runner, states[k-1], e.Steps[i])
 			var second *machine.Step
@@ -29,9 +31,10 @@ func (r *Result) commute(ctx context.Context, runner *machine.Runner) error {
 				second = repeat(runner, first.Next, e.Steps[order[k-1]])
 			}
 			if second == nil || !second.Next.Equal(states[k+1]) && !sameReal(runner.Machine, second.Next, states[k+1]) {
-				return obstacle("%s and %s must change places, but do not commute", r.describe(order[k-1]), r.describe(i))
+				return r.obstacle(i, "%s and %s must change places, but do not commute", r.describe(order[k-1]), r.describe(i))
 			}
-			order[k-1], order[k], states[k] = i, order[k-1], first.Next
+			order[k-1], order[k] = order[k], order[k-1]
+			states[k] = first.Next
 			r.Swaps++
 		}
 		if ctx.Err() != nil {

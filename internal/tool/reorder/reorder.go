@@ -22,23 +22,39 @@ type Result struct {
 	Request    []int // for each concurrent step, its index in Requesters, or len(Requesters) if it is part of none
 	Origin     []int // for each serial step, its index in the concurrent execution
 	Swaps      int
+
+	// Difference is nil unless the result is that of an [Obstacle].
+	Difference *Difference
 }
+
+// Unmatched is the Origin of a serial step that the concurrent execution lacks. Only an [Obstacle] has one.
+const Unmatched = -1
 
 // Obstacle is the error for an execution that cannot be reordered.
 type Obstacle struct {
-	Why       string
+	// Result has the Difference. Its Serial serves the granted requests in turn as far as it can, with steps of its
+	// own where it must.
+	*Result
 	Violation *traces.Trace // if the execution violates the property as well
 }
 
 func (o *Obstacle) Error() string {
-	message := "The steps cannot be reordered: " + o.Why + "."
+	message := "The steps cannot be reordered: " + o.Difference.Text + "."
 	if v := o.Violation; v != nil {
 		message += fmt.Sprintf("\nThey violate %s at step %d.\n%s", v.Property.Name, len(v.Steps), v.Reason.Text)
 	}
 	return message
 }
 
-func obstacle(format string, args ...any) error { return &Obstacle{Why: fmt.Sprintf(format, args...)} }
+// obstacle blames the concurrent step with the index i.
+func (r *Result) obstacle(i int, format string, args ...any) error {
+	r.Difference = &Difference{Text: fmt.Sprintf(format, args...), Concurrent: i + 1, Serial: slices.Index(r.Origin, i) + 1}
+	if r.Difference.Serial > len(r.Serial.Steps) {
+		r.Difference.Serial = 0
+	}
+	r.Origin = r.Origin[:len(r.Serial.Steps)]
+	return &Obstacle{Result: r}
+}
 
 // Reorderer reorders the executions of one instance. Each goroutine needs its own.
 type Reorderer struct {
@@ -60,21 +76,24 @@ func (o *Reorderer) Reorder(ctx context.Context, e *execution.Execution) (*Resul
 	if err := r.match(ctx, o.exact, o.property); err != nil {
 		return nil, err
 	}
+	if r.Difference != nil {
+		return nil, &Obstacle{Result: r}
+	}
 	if err := r.commute(ctx, o.unordered); err != nil {
 		return nil, err
 	}
-	return r, r.confirm(o.exact)
+	if err := r.finish(o.exact); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
-// confirm runs the new order on the execution's own network, with its bounds.
-func (r *Result) confirm(runner *machine.Runner) error {
-	e := r.Concurrent
-	r.Serial = e.With(nil)
-	r.Serial.Loop = execution.NoLoop
-	for _, i := range r.Origin {
-		step := repeat(runner, r.Serial.Last(), e.Steps[i])
+// finish adds the steps that are part of no granted request, on the execution's own network and with its bounds.
+func (r *Result) finish(runner *machine.Runner) error {
+	for _, i := range r.Origin[len(r.Serial.Steps):] {
+		step := repeat(runner, r.Serial.Last(), r.Concurrent.Steps[i])
 		if step == nil {
-			return obstacle("the serial order is not an execution: the network or a bound forbids %s there", r.describe(i))
+			return r.obstacle(i, "the serial order is not an execution: the network or a bound forbids %s there", r.describe(i))
 		}
 		r.Serial.Steps = append(r.Serial.Steps, step)
 	}
@@ -83,9 +102,7 @@ func (r *Result) confirm(runner *machine.Runner) error {
 
 // repeat takes a step in another state, and returns nil unless it receives and sends the same there, ghosts aside.
 func repeat(runner *machine.Runner, s *value.State, old *machine.Step) *machine.Step {
-	same := func(a, b value.Message) bool {
-		return a.Equal(b) || a.To() == b.To() && a.From() == b.From() && runner.RealMessage(a).Equal(runner.RealMessage(b))
-	}
+	same := func(a, b value.Message) bool { return sameMessage(runner, a, b) }
 	wanted := *old
 	if old.HasMessage() && (runner.Config.Fifo || !slices.ContainsFunc(s.Messages, old.Message.Equal)) {
 		at := slices.IndexFunc(s.Messages, func(message value.Message) bool { return same(message, old.Message) })
@@ -99,6 +116,11 @@ func repeat(runner *machine.Runner, s *value.State, old *machine.Step) *machine.
 		return nil
 	}
 	return step
+}
+
+// sameMessage leaves ghosts aside.
+func sameMessage(runner *machine.Runner, a, b value.Message) bool {
+	return a.Equal(b) || a.To() == b.To() && a.From() == b.From() && runner.RealMessage(a).Equal(runner.RealMessage(b))
 }
 
 func (r *Result) describe(i int) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -190,6 +191,12 @@ func TestObstacles(t *testing.T) {
 			lock + "input poke { trail = [true] }\nbound b: size(node(1).trail) == 1 or not root.waiting", "1 poke; 0 request; 0 grant",
 			"in its turn, node 0 cannot take request as it does here",
 		},
+		"a send that only the serial execution makes": {
+			strings.Replace(lock, "{ waiting = true }", "{ waiting = true; if trail == [] { send hi to root } }", 1) +
+				"message hi\nreceive hear: hi {}\ninput poke { trail = [true] }",
+			"0 poke; 0 request; 0 grant",
+			"step 2 (request at node 0) does not send hi to node 0, as it does in the serial execution",
+		},
 		"a step that only the serial execution takes": {
 			lock + "action rest when not waiting and self == root and trail == [] { trail = [true] }",
 			"0 request; 0 grant; 1 request; 1 grant",
@@ -200,9 +207,28 @@ func TestObstacles(t *testing.T) {
 			spec := executiontest.Spec(t, c.spec)
 			e := executiontest.Then(t, executiontest.Start(t, spec, model.Scope{MinNodes: 2}), c.script)
 			_, err := reorder.New(e, ir.Unseal(spec).Property("serial")).Reorder(t.Context(), e)
-			assert.Equal(t, &reorder.Obstacle{Why: c.why}, err)
+			var obstacle *reorder.Obstacle
+			require.ErrorAs(t, err, &obstacle)
+			assert.Equal(t, c.why, obstacle.Difference.Text)
+			assert.Len(t, obstacle.Origin, len(obstacle.Serial.Steps))
+			_, err = obstacle.Serial.Rerun()
+			assert.NoError(t, err)
 		})
 	}
+}
+
+func TestAnExtraSendIsTheDifference(t *testing.T) {
+	e, property := start(t, "bugs/reversal-jump-queue", model.Scope{MinNodes: 3})
+	e = executiontest.Then(t, e, "1 request; 0 reverse; 2 request; 0 reverse; 0 release; 2 reverse; 2 eat; 2 release; 1 eat")
+	_, err := reorder.New(e, property).Reorder(t.Context(), e)
+	var obstacle *reorder.Obstacle
+	require.ErrorAs(t, err, &obstacle)
+	assert.Equal(t, &reorder.Difference{
+		Text:       "step 4 (reverse at node 0) also sends req(1) to node 2, which it does not in the serial execution",
+		Concurrent: 4, Serial: 2, Extra: e.Steps[3].Sent,
+	}, obstacle.Difference)
+	last := obstacle.Serial.Describe(len(obstacle.Serial.Steps))
+	assert.Equal(t, "1 eat", last.Who+" "+last.Rule, "the serial execution goes on past the difference")
 }
 
 func TestStopsWithItsContext(t *testing.T) {

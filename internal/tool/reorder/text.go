@@ -3,6 +3,7 @@ package reorder
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,34 @@ import (
 func (r *Result) WriteText(w io.Writer) error {
 	_, err := io.WriteString(w, r.text())
 	return err
+}
+
+// WriteText shows the concurrent steps beside the serial execution, with a mark on the first difference.
+func (o *Obstacle) WriteText(w io.Writer) error {
+	rows := [][]string{{"", "step", "concurrent", "|", "", "was", "serial"}}
+	for k := 1; k <= max(len(o.Concurrent.Steps), len(o.Serial.Steps)); k++ {
+		left := make([]string, 3)
+		if k <= len(o.Concurrent.Steps) {
+			left = []string{markIf(k == o.Difference.Concurrent), strconv.Itoa(k), withSends(o.Concurrent, k)}
+		}
+		right := make([]string, 3)
+		if k <= len(o.Serial.Steps) {
+			right = []string{markIf(k == o.Difference.Serial), "-", withSends(o.Serial, k)}
+			if origin := o.Origin[k-1]; origin != Unmatched {
+				right[1] = strconv.Itoa(origin + 1)
+			}
+		}
+		rows = append(rows, slices.Concat(left, []string{"|"}, right))
+	}
+	_, err := io.WriteString(w, strings.Join(text.Columns(rows), "\n")+"\n\n")
+	return err
+}
+
+func markIf(differs bool) string {
+	if differs {
+		return "!"
+	}
+	return ""
 }
 
 func (r *Result) text() string {
@@ -31,7 +60,7 @@ func (r *Result) text() string {
 	rows := [][]string{{"step", "request", "concurrent", "|", "was", "request", "serial"}}
 	for k, i := range r.Origin {
 		rows = append(rows, []string{
-			strconv.Itoa(k + 1), r.label(r.Request[k]), r.brief(k), "|", strconv.Itoa(i + 1), r.label(r.Request[i]), r.brief(i),
+			strconv.Itoa(k + 1), r.label(r.Request[k]), brief(r.Concurrent, k+1), "|", strconv.Itoa(i + 1), r.label(r.Request[i]), brief(r.Concurrent, i+1),
 		})
 	}
 	lines = append(lines, "")
@@ -66,11 +95,25 @@ func (r *Result) label(request int) string {
 	return "#" + strconv.Itoa(request+1)
 }
 
-func (r *Result) brief(i int) string {
-	step, d := r.Concurrent.Steps[i], r.Concurrent.Describe(i+1)
+// brief describes step k of an execution, from 1.
+func brief(e *execution.Execution, k int) string {
+	step := e.Steps[k-1]
+	d := e.Describe(k)
 	if !step.HasMessage() {
 		return d.Who + ": " + d.Rule
 	}
-	m := r.Concurrent.Machine
+	m := e.Machine
 	return fmt.Sprintf("%s: %s %s from %s", d.Who, d.Rule, execution.Content(m, m.RealMessage(step.Message)), m.Graph.Names[step.Message.From()])
+}
+
+func withSends(e *execution.Execution, k int) string {
+	m := e.Machine
+	var sends []string
+	for _, message := range e.Steps[k-1].Sent {
+		sends = append(sends, execution.Content(m, m.RealMessage(message))+" to "+m.Graph.Names[message.To()])
+	}
+	if len(sends) == 0 {
+		return brief(e, k)
+	}
+	return brief(e, k) + ", sends " + strings.Join(sends, ", ")
 }

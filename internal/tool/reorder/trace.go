@@ -46,9 +46,10 @@ func choose(spec *ir.Spec, name string) (*ir.Property, error) {
 		if property.Kind != ir.Serializable {
 			continue
 		}
-		if names = append(names, property.Name); property.Name == name {
+		if property.Name == name {
 			return property, nil
 		}
+		names = append(names, property.Name)
 	}
 	switch {
 	case len(names) == 0:

@@ -10,19 +10,30 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
-// mermaidBudget is for the steps of a diagram. Mermaid refuses a text of more than 50,000 characters.
-const mermaidBudget = 36_000
+// Mermaid refuses a text of more than 50,000 characters. These limits are in bytes, of which a character has at least
+// one. All but the steps fit into half of the diagram, even with the most nodes.
+const (
+	maxDiagram  = 50_000
+	maxSteps    = 36_000 // of all steps together
+	maxNote     = 4_000
+	maxLabel    = 200 // of an arrow
+	maxNodeName = 120
+
+	mostInTransit = 32  // arrows
+	stepsFrame    = 200 // the note on steps left out, and the lines of a loop
+)
 
 // mermaid draws a message where it is received, since a sequence diagram has no slanted arrows.
 func (r *renderer) mermaid() {
 	r.line("sequenceDiagram")
 	for node, name := range r.Instance.Nodes {
-		r.line("  participant n%d as %s", node, mermaidText("node "+name))
+		r.line("  participant n%d as %s", node, mermaidText(maxNodeName, "node "+name))
 	}
-	r.banner(r.title(), r.setting())
-	first, steps := r.mermaidSteps()
+	r.out.WriteString(r.banner(r.title(), r.setting()))
+	ending := r.mermaidEnding()
+	first, steps := r.mermaidSteps(min(maxSteps, maxDiagram-r.out.Len()-len(ending)-stepsFrame))
 	if first > 0 {
-		r.banner(fmt.Sprintf("Steps 1 to %d are left out, to keep within the size that Mermaid draws.", first))
+		r.out.WriteString(r.banner(fmt.Sprintf("Steps 1 to %d are left out, to keep within the size that Mermaid draws.", first)))
 	}
 	for i, step := range steps {
 		if r.run.Loops() && first+i == max(first, r.run.Loop) {
@@ -33,26 +44,33 @@ func (r *renderer) mermaid() {
 	if r.run.Loops() && len(steps) > 0 {
 		r.line("  end")
 	}
-	const mostInTransit = 32
-	pending := r.run.Last().Messages
-	for _, message := range pending[:min(len(pending), mostInTransit)] {
-		r.out.WriteString(r.mermaidArrow(message, "--)", " (in transit)"))
-	}
-	if len(pending) > mostInTransit {
-		r.banner(fmt.Sprintf("%d more messages are in transit.", len(pending)-mostInTransit))
-	}
-	if r.Reason != nil {
-		r.banner(r.reasonLines()...)
-	}
+	r.out.WriteString(ending)
 }
 
-// mermaidSteps returns as many of the last steps as fit, and the index of the first of them.
-func (r *renderer) mermaidSteps() (first int, steps []string) {
-	causes, size := r.run.Causes(), 0
+// mermaidEnding draws what is in transit at the end, and the reason.
+func (r *renderer) mermaidEnding() string {
+	var out strings.Builder
+	pending := r.run.Last().Messages
+	for _, message := range pending[:min(len(pending), mostInTransit)] {
+		out.WriteString(r.mermaidArrow(message, "--)", " (in transit)"))
+	}
+	if len(pending) > mostInTransit {
+		out.WriteString(r.banner(fmt.Sprintf("%d more messages are in transit.", len(pending)-mostInTransit)))
+	}
+	if r.Reason != nil {
+		out.WriteString(r.banner(r.reasonLines()...))
+	}
+	return out.String()
+}
+
+// mermaidSteps returns as many of the last steps as fit into the room, and the index of the first of them.
+func (r *renderer) mermaidSteps(room int) (first int, steps []string) {
+	causes := r.run.Causes()
 	steps = make([]string, len(r.Steps))
 	for first = len(steps); first > 0; first-- {
 		steps[first-1] = r.mermaidStep(first, causes[first-1]+1)
-		if size += len(steps[first-1]); size > mermaidBudget {
+		room -= len(steps[first-1])
+		if room < 0 {
 			break
 		}
 	}
@@ -70,33 +88,38 @@ func (r *renderer) mermaidStep(k, sentAt int) string {
 		arrow = r.mermaidArrow(step.Message, head, remark)
 	}
 	lines := append([]string{fmt.Sprintf("%d. %s", k, d.Rule)}, d.Effects()...)
-	return fmt.Sprintf("%s  Note over n%d: %s\n", arrow, step.Node, mermaidText(lines...))
+	return fmt.Sprintf("%s  Note over n%d: %s\n", arrow, step.Node, mermaidText(maxNote, lines...))
 }
 
 func (r *renderer) mermaidArrow(message value.Message, head, remark string) string {
-	label := mermaidText(execution.Content(r.run.Machine, message) + remark)
+	label := mermaidText(maxLabel, execution.Content(r.run.Machine, message)+remark)
 	return fmt.Sprintf("  n%d%sn%d: %s\n", message.From(), head, message.To(), label)
 }
 
-func (r *renderer) banner(lines ...string) {
-	r.line("  Note over n0,n%d: %s", len(r.Instance.Nodes)-1, mermaidText(lines...))
+// banner is a note across all nodes.
+func (r *renderer) banner(lines ...string) string {
+	return fmt.Sprintf("  Note over n0,n%d: %s\n", len(r.Instance.Nodes)-1, mermaidText(maxNote, lines...))
 }
 
 // mermaidText writes all but letters, digits and harmless signs as Mermaid's numbered entities.
-func mermaidText(lines ...string) string {
-	var escaped []string
+// Past the limit it ends in dots, and never in the middle of an entity.
+func mermaidText(limit int, lines ...string) string {
+	var wrapped []string
 	for _, line := range lines {
-		for _, part := range wrap(line) {
-			var out strings.Builder
-			for _, c := range part {
-				if unicode.In(c, unicode.L, unicode.N, unicode.M) || strings.ContainsRune(" .,()=_-+'[]!?/", c) {
-					out.WriteRune(c)
-				} else {
-					fmt.Fprintf(&out, "#%d;", c)
-				}
-			}
-			escaped = append(escaped, out.String())
+		wrapped = append(wrapped, wrap(line)...)
+	}
+	var out strings.Builder
+	for _, c := range strings.Join(wrapped, "\n") {
+		switch {
+		case out.Len() >= limit:
+			return out.String() + "..."
+		case c == '\n':
+			out.WriteString("<br/>")
+		case unicode.In(c, unicode.L, unicode.N, unicode.M) || strings.ContainsRune(" .,()=_-+'[]!?/", c):
+			out.WriteRune(c)
+		default:
+			fmt.Fprintf(&out, "#%d;", c)
 		}
 	}
-	return strings.Join(escaped, "<br/>")
+	return out.String()
 }
