@@ -1,9 +1,9 @@
-// Package explore searches transition systems. It knows no protocol and no property.
+// Package explore searches any transition system breadth-first, on all cores. It knows no protocol and no property;
+// to check a spec, use package invariants.
 //
-// Search is exhaustive and breadth-first. It takes a chunk of states at a time: workers expand batches of it, then
-// insert the successors into the visited set shard by shard, without locks, then number the new ones in the order
-// of their discovery. The result is therefore the same for any number of workers. The visited set holds whole keys,
-// so no state is ever missed. A Graph that keeps its edges can then be asked about its components.
+// A system packs each of its states into a key, which is a fixed number of words, and lists the successors of a key.
+// Most systems embed Basic and write three methods, as the example of Search does.
 //
-// The package serves package invariants, which is the one to use for checking a spec.
+// The search stores whole keys, so no state is ever missed. It numbers the states in the order of their discovery,
+// which is the same for any number of workers.
 package explore

@@ -1,67 +1,64 @@
 package explore
 
 import (
-	"slices"
+	"context"
+	"errors"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 )
 
-// degreeBits is the part of a span that counts a state's edges.
-const degreeBits = 28
-
 // Graph is what a search found, and as much of the states and edges as it was asked to keep.
+// States are numbered from 0 in the order of their discovery, so the initial ones come first.
 type Graph struct {
 	Complete bool // every reachable state was expanded
 	Levels   int  // every state that is fewer steps than this from an initial one was expanded
 
-	pool    *memory.Pool
-	budget  *memory.Budget
-	states  int
-	initial int
-	keys    *memory.List[uint64]
-	parents *memory.List[uint32] // nil once paths are given up
-	spans   *memory.List[uint64] // by state: its first edge, and its number of edges
-	targets *memory.List[uint32]
-	labels  *memory.List[uint8]
+	found *statespace.Graph
 }
 
-func newGraph(options Options, width int) *Graph {
-	pool := options.Memory.NewPool()
-	return &Graph{
-		pool: pool, budget: options.Memory,
-		keys: memory.NewList[uint64](pool, width), parents: memory.NewList[uint32](pool, 1),
-		spans: memory.NewList[uint64](pool, 1), targets: memory.NewList[uint32](pool, 1),
-		labels: memory.NewList[uint8](pool, options.LabelBytes),
-	}
+func graphOf(found *statespace.Graph) *Graph {
+	return &Graph{Complete: found.Complete, Levels: found.Levels, found: found}
 }
 
-// Close frees the states and edges.
-func (g *Graph) Close() { g.pool.Close() }
+// Close frees the states and edges. The slices that the graph handed out must not be used afterwards.
+func (g *Graph) Close() { g.found.Close() }
 
 // States returns the number of states that were found.
-func (g *Graph) States() int { return g.states }
+func (g *Graph) States() int { return g.found.States() }
 
-// Key returns the key of a state that is kept.
-func (g *Graph) Key(state int) []uint64 { return g.keys.At(state) }
-
-// Path returns the states of a shortest path from an initial state, or nil if paths were not kept.
-func (g *Graph) Path(state int) []int {
-	if g.parents == nil {
+// Key returns the key of a state, or nil if paths were not kept.
+func (g *Graph) Key(state int) []uint64 {
+	if !g.found.KeepsPaths() {
 		return nil
 	}
-	path := []int{state}
-	for state >= g.initial {
-		state = int(*g.parents.Item(state))
-		path = append(path, state)
+	return g.found.Key(state)[tagWords:]
+}
+
+// Path returns the states of a shortest path from an initial state, or nil if paths were not kept.
+func (g *Graph) Path(state int) []int { return g.found.Path(state) }
+
+// Edge is a step to the state Target.
+type Edge struct {
+	Target int
+	Label  []uint8
+}
+
+// Edges lists a state's steps in the order of its expander. It gives none unless the search kept them.
+func (g *Graph) Edges(state int) []Edge {
+	if state >= g.found.Linked() {
+		return nil
 	}
-	slices.Reverse(path)
-	return path
+	var edges []Edge
+	for edge, end := g.found.Edges(state); edge < end; edge++ {
+		edges = append(edges, Edge{Target: g.found.Target(edge), Label: g.found.Label(edge)})
+	}
+	return edges
 }
 
-func (g *Graph) edges(state int) (first, end int) {
-	span := *g.spans.Item(state)
-	first = int(span >> degreeBits)
-	return first, first + int(span&(1<<degreeBits-1))
+// AlwaysReaches reports whether some goal can be reached from every state. It needs a complete graph with its edges.
+func (g *Graph) AlwaysReaches(ctx context.Context, goal func(state int) bool) (bool, error) {
+	if !g.found.Complete || g.found.Linked() < g.States() {
+		return false, errors.New("explore: AlwaysReaches needs a complete search with KeepEdges")
+	}
+	return g.found.AlwaysReaches(ctx, goal)
 }
-
-func (g *Graph) target(edge int) int { return int(*g.targets.Item(edge)) }

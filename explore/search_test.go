@@ -1,103 +1,111 @@
-package explore
+package explore_test
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/explore"
 )
 
-// grid is the points from (1, 1) to (side, side), with a step right and a step up. It learns each column only when
-// asked to, and its keys gain a word half way.
-type grid struct {
-	side, learnt uint64
-	width        int
+// counter starts at a key of one word, 0.
+type counter struct {
+	explore.Basic
+	next explore.ExpanderFunc
 }
 
-func newGrid(side uint64) *grid { return &grid{side: side, width: 2} }
+func (counter) Width() int                          { return 1 }
+func (counter) Initial(add func(key []uint64) bool) { add([]uint64{0}) }
+func (c counter) NewExpander() explore.Expander     { return c.next }
 
-func (g *grid) key(x, y uint64) []uint64        { return []uint64{x, y, x + y}[:g.width] }
-func (g *grid) Width() int                      { return g.width }
-func (g *grid) Initial(add func([]uint64) bool) { add(g.key(1, 1)) }
-func (g *grid) NewExpander() Expander           { return g }
-func (g *grid) Commit(*Graph, int) error        { return nil }
-func (g *grid) Proceed(int) bool                { return true }
-
-func (g *grid) Learn(key []uint64) error {
-	g.learnt = max(g.learnt, key[0])
-	return nil
+func modulo(n uint64) counter {
+	return counter{next: func(key, out []uint64) []uint64 { return append(out, (key[0]+1)%n, key[0]*2%n) }}
 }
 
-func (g *grid) Widen() (func(old, widened []uint64), error) {
-	if g.width > 2 || g.learnt < g.side/2 {
-		return nil, nil
-	}
-	g.width++
-	return func(old, widened []uint64) { copy(widened, g.key(old[0], old[1])) }, nil
-}
-
-func (g *grid) Expand(_ int, key []uint64, _ uint32, out *Successors) bool {
-	x, y := key[0], key[1]
-	if x < g.side {
-		out.Keys = append(out.Keys, g.key(x+1, y)...)
-	}
-	if y < g.side {
-		out.Keys = append(out.Keys, g.key(x, y+1)...)
-	}
-	out.Labels = append(out.Labels, make([]uint8, len(out.Keys)/g.width-len(out.Labels))...)
-	return x <= g.learnt
-}
-
-func searchGrid(t *testing.T, side uint64, options Options) (*Graph, error) {
-	options.LabelBytes = 1
-	if options.Memory == nil {
-		options.Memory = memory.NewBudget(1 << 30)
-	}
-	graph, err := Search(t.Context(), newGrid(side), options)
-	t.Cleanup(func() {
-		graph.Close()
-		assert.Zero(t, options.Memory.Used(), "all memory is given back")
-	})
+func search(t *testing.T, system explore.System, options explore.Options) (*explore.Graph, error) {
+	graph, err := explore.Search(t.Context(), system, options)
+	t.Cleanup(graph.Close)
 	return graph, err
 }
 
-func TestWorkersNumberStatesAlike(t *testing.T) {
-	const side = 300
-	var orders [][]uint64
-	for _, workers := range []int{1, 7} {
-		graph, err := searchGrid(t, side, Options{Workers: workers, KeepEdges: true})
-		require.NoError(t, err)
-		require.True(t, graph.Complete)
-		require.Equal(t, side*side, graph.States())
-		var order []uint64
-		for state := range graph.States() {
-			order = append(order, graph.Key(state)...)
-		}
-		orders = append(orders, order)
-		assert.Len(t, graph.Path(graph.States()-1), 2*side-1)
-	}
-	assert.Equal(t, orders[0], orders[1])
-}
-
-func TestABudgetLeavesTheSearchIncomplete(t *testing.T) {
-	graph, err := searchGrid(t, 100, Options{MaxStates: 11})
-	require.ErrorIs(t, err, ErrTooManyStates)
-	assert.False(t, graph.Complete)
-	assert.Equal(t, 4, graph.Levels, "1 + 2 + 3 + 4 states")
-
-	graph, err = searchGrid(t, 10_000, Options{Memory: memory.NewBudget(8 << 20)})
-	require.ErrorIs(t, err, memory.ErrExhausted)
-	assert.False(t, graph.Complete)
-}
-
-func TestAlwaysReaches(t *testing.T) {
-	graph, err := searchGrid(t, 20, Options{KeepEdges: true})
+func TestEdgesWithoutLabels(t *testing.T) {
+	graph, err := search(t, modulo(1000), explore.Options{KeepEdges: true})
 	require.NoError(t, err)
-	for x, want := range map[uint64]bool{20: true, 19: false} {
-		always, err := graph.AlwaysReaches(t.Context(), func(state int) bool { return graph.Key(state)[0] == x })
-		require.NoError(t, err)
-		assert.Equal(t, want, always, x)
+	assert.True(t, graph.Complete)
+	assert.Equal(t, 1000, graph.States())
+	for state := range graph.States() {
+		edges := graph.Edges(state)
+		require.Len(t, edges, 2)
+		require.Equal(t, graph.Key(state)[0]*2%1000, graph.Key(edges[1].Target)[0])
 	}
+	always, err := graph.AlwaysReaches(t.Context(), func(state int) bool { return state == 0 })
+	require.NoError(t, err)
+	assert.True(t, always)
+}
+
+func TestWhatWasNotKeptIsNotMadeUp(t *testing.T) {
+	graph, err := search(t, modulo(1000), explore.Options{KeepPaths: 10})
+	require.NoError(t, err)
+	assert.Nil(t, graph.Key(0))
+	assert.Nil(t, graph.Path(999))
+	assert.Nil(t, graph.Edges(0))
+	_, err = graph.AlwaysReaches(t.Context(), func(int) bool { return true })
+	assert.ErrorContains(t, err, "KeepEdges")
+}
+
+func TestLimits(t *testing.T) {
+	graph, err := search(t, modulo(1<<40), explore.Options{MaxStates: 100})
+	require.ErrorIs(t, err, explore.ErrTooManyStates)
+	assert.False(t, graph.Complete)
+
+	graph, err = search(t, modulo(1<<40), explore.Options{Memory: explore.NewBudget(4 << 20)})
+	require.ErrorIs(t, err, explore.ErrOutOfMemory)
+	assert.False(t, graph.Complete)
+}
+
+type ragged struct{ jugs }
+
+func (ragged) NewExpander() explore.Expander {
+	return explore.ExpanderFunc(func(_, out []uint64) []uint64 { return append(out, 1, 2, 3) })
+}
+
+func TestASystemThatBreaksItsContractGetsAnError(t *testing.T) {
+	graph, err := search(t, ragged{}, explore.Options{})
+	require.ErrorContains(t, err, "have 3 words, but the system's width is 2")
+	assert.False(t, graph.Complete)
+
+	_, err = search(t, jugs{}, explore.Options{KeepEdges: true, LabelBytes: 1})
+	require.ErrorContains(t, err, "LabelBytes is 1")
+}
+
+// The example runs in a module of its own, which cannot import what is internal.
+func TestAnotherModuleRunsTheExample(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a module")
+	}
+	repo, err := filepath.Abs("..")
+	require.NoError(t, err)
+	example, err := os.ReadFile("example_test.go")
+	require.NoError(t, err)
+	goVersion, err := exec.Command("go", "list", "-m", "-f", "{{.GoVersion}}").Output()
+	require.NoError(t, err)
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"example_test.go": string(example),
+		"go.mod":          "module example.org/jugs\n\ngo " + string(goVersion),
+		"go.work":         "go " + string(goVersion) + "use .\nuse " + strconv.Quote(repo) + "\n",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	}
+	command := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-v", ".")
+	command.Dir = dir
+	command.Env = append(os.Environ(), "GOFLAGS=")
+	out, err := command.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	assert.Contains(t, string(out), "--- PASS: ExampleSearch")
 }

@@ -1,10 +1,11 @@
 package explore
 
-// System is a transition system whose states are keys: at least two words, the first of which is never 0.
+// System is a transition system whose states are keys of a fixed number of words. Equal keys are the same state.
+// A system that embeds Basic needs only the first three methods.
 //
-// It may fill in tables as the search goes. Expanders only read them and hand back the states that they cannot
-// expand yet; the search then calls Learn for those, in a fixed order, while no expander runs. That is what makes
-// a search the same for any number of workers.
+// The others let it fill in tables as the search goes. Expanders only read them and hand back the states that they
+// cannot expand yet; the search then calls Learn for those, in a fixed order, while no expander runs.
+// That is what makes a search the same for any number of workers.
 type System interface {
 	// Width returns the number of words in a key.
 	Width() int
@@ -29,11 +30,35 @@ type System interface {
 	Proceed(depth int) bool
 }
 
+// Basic gives a System that embeds it the methods of one that learns nothing and is searched to the end.
+type Basic struct{}
+
+// Learn does nothing.
+func (Basic) Learn([]uint64) error { return nil }
+
+// Widen keeps the form of keys.
+func (Basic) Widen() (convert func(old, widened []uint64), err error) { return nil, nil }
+
+// Commit does nothing.
+func (Basic) Commit(*Graph, int) error { return nil }
+
+// Proceed goes on at every depth.
+func (Basic) Proceed(int) bool { return true }
+
 // Expander lists the successors of states.
 type Expander interface {
 	// Expand appends the successors of the state with that number. It may return false, once, to ask for Learn;
 	// what it appended is then dropped. The hint is the one that came with the state when it was first found.
 	Expand(state int, key []uint64, hint uint32, out *Successors) bool
+}
+
+// ExpanderFunc is an Expander that appends the keys of a key's successors to out, end to end, and returns that.
+type ExpanderFunc func(key, out []uint64) []uint64
+
+// Expand calls the function.
+func (f ExpanderFunc) Expand(_ int, key []uint64, _ uint32, out *Successors) bool {
+	out.Keys = f(key, out.Keys)
+	return true
 }
 
 // Successors are the targets of edges, end to end, and the edges' labels if the search keeps its graph.

@@ -20,7 +20,7 @@ type View interface {
 	Follow(vertex uint32, edge int) uint32
 }
 
-// Found is handed the members of a component, of which the first was entered first. They are good until it returns.
+// Found is handed the members of a component, in the order in which they were entered. They are its own until it returns.
 // It ends the search for good by returning true or an error.
 type Found func(members []uint32) (stop bool, err error)
 
@@ -76,6 +76,9 @@ func (f *Finder) Includes(vertex uint32) bool {
 func (f *Finder) InLatest(vertex uint32) bool {
 	return vertex != NoVertex && f.marks[vertex] == f.latest
 }
+
+// Component returns a number that a finished vertex shares with the rest of the last component that it was found in.
+func (f *Finder) Component(vertex uint32) uint32 { return f.marks[vertex] }
 
 // From passes each component that start reaches, and that was not passed before, to found.
 // A component comes after all those that it leads to. From reports whether found stopped it.

@@ -29,6 +29,8 @@ type Graph struct {
 	initial int
 	linked  int // the states below this have their edges
 
+	labelBytes int
+
 	keys    *memory.List[uint64] // by state
 	parents *memory.List[uint32] // by state; nil once paths are given up
 	spans   *memory.List[uint64] // by state
@@ -39,6 +41,8 @@ type Graph struct {
 func newGraph(options Options, width int) *Graph {
 	pool := options.Memory.NewPool()
 	return &Graph{
+		labelBytes: options.LabelBytes,
+
 		pool:    pool,
 		budget:  options.Memory,
 		keys:    memory.NewList[uint64](pool, width),
@@ -94,6 +98,9 @@ func (g *Graph) Target(edge int) int { return int(*g.targets.Item(edge)) }
 
 // Label returns the bytes that the system gave an edge.
 func (g *Graph) Label(edge int) []uint8 { return g.labels.At(edge) }
+
+// LabelBytes returns the length of a label.
+func (g *Graph) LabelBytes() int { return g.labelBytes }
 
 // NewPool returns an empty pool that draws on the graph's budget.
 func (g *Graph) NewPool() *memory.Pool { return g.budget.NewPool() }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -20,12 +20,12 @@ import (
 )
 
 // reasonFor says why a search ended early. The graph may be nil.
-func (s *instanceSearch) reasonFor(err error, graph *explore.Graph) string {
+func (s *instanceSearch) reasonFor(err error, graph *statespace.Graph) string {
 	reason := err.Error()
 	switch {
 	case errors.Is(err, memory.ErrExhausted):
 		reason = fmt.Sprintf("the memory budget of %s is used up", humanize.IBytes(uint64(s.Memory.Limit())))
-	case errors.Is(err, explore.ErrTooManyStates) && s.MaxStates > 0:
+	case errors.Is(err, statespace.ErrTooManyStates) && s.MaxStates > 0:
 		reason = fmt.Sprintf("the budget of %s states is used up", humanize.Comma(s.MaxStates))
 	}
 	if graph != nil && graph.Levels > 0 {
@@ -76,7 +76,7 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 	properties = slices.DeleteFunc(slices.Compact(properties), func(p *ir.Property) bool { return p == claim.WellFormed })
 	again, options := newSafety(s.safety.space, properties, true), searchOptions(s.Job)
 	again.lastDepth, options.KeepPaths, options.MaxStates = deepest, math.MaxInt, 0
-	graph, err := explore.Search(ctx, again, options)
+	graph, err := statespace.Search(ctx, again, options)
 	graph.Close()
 	for e, seen := range s.safety.sightings {
 		if found := again.sightings[e]; seen.path == nil && found != nil {

@@ -1,8 +1,8 @@
 package explicit
 
 import (
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -65,7 +65,7 @@ func (x *safetyExpander) catchUp() {
 	x.onlySuccessors = !x.search.keepEdges && len(x.stepTests) == 0
 }
 
-func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explore.Successors) bool {
+func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
 	if x.watcher.list != x.search.watchlist {
 		x.catchUp()
 	}
@@ -80,7 +80,7 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *explo
 	return true
 }
 
-func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *explore.Successors) bool {
+func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
 	transitions := x.transitionsOf(key)
 	x.cuts, x.fairCuts = x.cuts[:0], 0
 	for i := 0; i < len(transitions) && !x.Missed; i++ {
@@ -102,7 +102,7 @@ func (x *safetyExpander) takeTally() tally {
 	return taken
 }
 
-func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Transition, out *explore.Successors) {
+func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Transition, out *statespace.Successors) {
 	cut, fault := x.take(&x.current, *t)
 	if cut < 0 && fault == nil {
 		if len(x.stepTests) > 0 && t.Move.Rule != nil {
@@ -129,7 +129,7 @@ func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Tr
 	}
 }
 
-func (x *safetyExpander) label(out *explore.Successors, t *packed.Transition, blocked bool, renaming []uint8) {
+func (x *safetyExpander) label(out *statespace.Successors, t *packed.Transition, blocked bool, renaming []uint8) {
 	if x.search.keepEdges {
 		out.Labels = fairness.AppendLabel(out.Labels, t.Duty, blocked, renaming)
 	}

@@ -6,9 +6,9 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -20,7 +20,7 @@ import (
 // leadsTo decides one liveness property on the complete graph.
 type leadsTo struct {
 	*space
-	graph    *explore.Graph
+	graph    *statespace.Graph
 	property *ir.Property
 	workers  int
 	subjects int
@@ -123,7 +123,7 @@ func (l *leadsTo) questions() []*fairness.Question {
 		}
 		question := byPattern[pattern]
 		if question == nil {
-			question = &fairness.Question{Starts: l.starts, Waits: l.waits, RenameDuty: l.learner.RenameDuty}
+			question = &fairness.Question{Graph: l.graph, RenameDuty: l.learner.RenameDuty}
 			question.RenameSubject = func(place int, renaming []uint8) int {
 				renamed, weight := 0, 1
 				for _, node := range digits[question.Subjects[place]] {
@@ -161,7 +161,7 @@ func (l *leadsTo) decide(ctx context.Context, job engine.Job) (*fairness.Lasso, 
 	}
 	lassos := make([]*fairness.Lasso, len(questions))
 	err = parallel.For(workers, len(questions), func(_, i int) (err error) {
-		lassos[i], err = l.graph.Starvation(ctx, questions[i])
+		lassos[i], err = questions[i].Starvation(ctx, l.starts, l.waits)
 		return err
 	})
 	if err != nil {
@@ -181,14 +181,14 @@ func (l *leadsTo) length(lasso *fairness.Lasso) int {
 }
 
 // decideInCycles decides a property on the complete graph of reachable states.
-func (s *instanceSearch) decideInCycles(ctx context.Context, graph *explore.Graph, property *ir.Property) engine.Decision {
+func (s *instanceSearch) decideInCycles(ctx context.Context, graph *statespace.Graph, property *ir.Property) engine.Decision {
 	if property.Kind != ir.Liveness {
 		return engine.Undecided("no search decides a property of this kind")
 	}
 	return s.decideLiveness(ctx, graph, property)
 }
 
-func (s *instanceSearch) decideLiveness(ctx context.Context, graph *explore.Graph, property *ir.Property) engine.Decision {
+func (s *instanceSearch) decideLiveness(ctx context.Context, graph *statespace.Graph, property *ir.Property) engine.Decision {
 	sp := s.safety.space
 	question := &leadsTo{space: sp, graph: graph, property: property, workers: s.Workers, premiseSeen: s.outcome.Usage.Premises}
 	lasso, faulting, err := question.decide(ctx, s.Job)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -112,7 +112,7 @@ func (s *safety) watch() {
 
 func (s *safety) usesHints() bool { return !s.keepEdges && len(s.Spec.Bounds) == 0 }
 
-func (s *safety) NewExpander() explore.Expander {
+func (s *safety) NewExpander() statespace.Expander {
 	x := s.newExpander(s.NewWorker())
 	x.ev = s.NewEvaluator()
 	s.expanders = append(s.expanders, x)
@@ -140,7 +140,7 @@ func (s *safety) Widen() (func(old, widened []uint64), error) {
 	return convert, nil
 }
 
-func (s *safety) Commit(graph *explore.Graph, depth int) error {
+func (s *safety) Commit(graph *statespace.Graph, depth int) error {
 	news := map[event]*sighting{}
 	for _, x := range s.expanders {
 		s.tally.add(x.takeTally())

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -65,8 +65,8 @@ func isSpecFault(err error) bool {
 	return isFault && !fault.Limit
 }
 
-func searchOptions(job engine.Job) explore.Options {
-	return explore.Options{
+func searchOptions(job engine.Job) statespace.Options {
+	return statespace.Options{
 		Workers:   job.Workers,
 		MaxStates: int(job.MaxStates),
 		Memory:    job.Memory,
@@ -103,7 +103,7 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
 	}
 }
 
-func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges bool) (*explore.Graph, error) {
+func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges bool) (*statespace.Graph, error) {
 	s.safety = newSafety(sp, s.Config.Properties, s.KeepGoing)
 	if s.MaxStates == 0 {
 		s.safety.flood = floodGuard(sp.Machine)
@@ -113,11 +113,11 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges 
 	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {
 		options.LabelBytes = fairness.LabelBytes(0)
 	}
-	return explore.Search(ctx, s.safety, options)
+	return statespace.Search(ctx, s.safety, options)
 }
 
 // record notes how far the safety search came, and what it put to use.
-func (s *instanceSearch) record(graph *explore.Graph, err error) {
+func (s *instanceSearch) record(graph *statespace.Graph, err error) {
 	safety, spec := s.safety, s.Config.Spec
 	pastLimit := safety.sightings[event{claim.WellFormed, limit}]
 	s.outcome.States, s.outcome.Transitions = int64(graph.States()), safety.tally.transitions

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
@@ -63,7 +63,7 @@ func (s *serial) newExpander(worker *packed.Worker) *serialExpander {
 	return &serialExpander{stepper: stepper{Worker: worker, space: s.space}, search: s, mismatch: -1, refusal: -1}
 }
 
-func (s *serial) NewExpander() explore.Expander {
+func (s *serial) NewExpander() statespace.Expander {
 	s.expanders = append(s.expanders, s.newExpander(s.NewWorker()))
 	return s.expanders[len(s.expanders)-1]
 }
@@ -75,7 +75,7 @@ func (s *serial) Learn(key []uint64) error {
 
 func (s *serial) Widen() (func(old, widened []uint64), error) { return s.relayout(), nil }
 
-func (s *serial) Commit(graph *explore.Graph, depth int) error {
+func (s *serial) Commit(graph *statespace.Graph, depth int) error {
 	mismatch, refusal := -1, -1
 	for _, x := range s.expanders {
 		s.doubt.note(x.doubt)
@@ -122,7 +122,7 @@ type serialExpander struct {
 	doubt             doubt
 }
 
-func (x *serialExpander) Expand(state int, key []uint64, _ uint32, out *explore.Successors) bool {
+func (x *serialExpander) Expand(state int, key []uint64, _ uint32, out *statespace.Successors) bool {
 	// The serial execution lists transitions too, so these need a copy.
 	x.transitions = append(x.transitions[:0], x.transitionsOf(key)...)
 	if !x.Missed && x.isComparable(&x.current, x.transitions) && !x.agrees(&x.current) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
@@ -21,7 +21,7 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	}
 	search, options := newSerial(sp, property, s.shortestViolation()), searchOptions(s.Job)
 	options.KeepEdges = true
-	graph, err := explore.Search(ctx, search, options)
+	graph, err := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	s.outcome.SerialStates += int64(graph.States())
 	switch {

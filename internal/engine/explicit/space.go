@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/explore"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -19,7 +19,7 @@ import (
 // maxInitialStates is the most that an exhaustive search starts from, for each root.
 const maxInitialStates = 1 << 22
 
-// space is the packed states of one instance: the part of an explore.System that does not depend on what is asked.
+// space is the packed states of one instance: the part of an statespace.System that does not depend on what is asked.
 type space struct {
 	*packed.Tables
 	pool      *memory.Pool
@@ -100,14 +100,14 @@ func (s *space) relayout() func(old, widened []uint64) {
 	}
 }
 
-func (s *space) vector(graph *explore.Graph, state int) *packed.Vector {
+func (s *space) vector(graph *statespace.Graph, state int) *packed.Vector {
 	v := &packed.Vector{}
 	s.layout.Unpack(graph.Key(state), v)
 	return v
 }
 
 // path returns the vectors on a shortest path to a state, or nil if the search no longer keeps paths.
-func (s *space) path(graph *explore.Graph, state int) (vectors []*packed.Vector) {
+func (s *space) path(graph *statespace.Graph, state int) (vectors []*packed.Vector) {
 	for _, earlier := range graph.Path(state) {
 		vectors = append(vectors, s.vector(graph, earlier))
 	}
@@ -144,7 +144,7 @@ func (st *stepper) take(from *packed.Vector, t packed.Transition) (cut int, faul
 }
 
 // emit appends the key that stands for next, and returns the renaming that leads to it.
-func (st *stepper) emit(out *explore.Successors) []uint8 {
+func (st *stepper) emit(out *statespace.Successors) []uint8 {
 	canonical, renaming := st.Canonical(&st.next)
 	if items := len(canonical.Items); st.Worker == st.space.learner {
 		st.space.mostItems = max(st.space.mostItems, items)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/arrowcheck/arrowcheck/explore"
+	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
@@ -38,7 +38,7 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 	}
 	options := searchOptions(job)
 	options.KeepPaths = math.MaxInt
-	graph, stopped := explore.Search(ctx, search, options)
+	graph, stopped := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	if graph.States() > 0 && graph.Path(0) != nil {
 		survey.MostMessages = max(survey.MostMessages, sp.scan(graph, sought, survey.Reached))
@@ -48,7 +48,7 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 }
 
 // scan marks the states that are in the graph, and returns the most messages in any of the graph's.
-func (s *space) scan(graph *explore.Graph, states []*value.State, reached []bool) (mostMessages int) {
+func (s *space) scan(graph *statespace.Graph, states []*value.State, reached []bool) (mostMessages int) {
 	sought := make([]*packed.Vector, len(states))
 	for i, state := range states {
 		sought[i] = s.Encode(state)
