@@ -112,3 +112,16 @@ func parseSizes(text string) (least, most int, err error) {
 	}
 	return least, most, nil
 }
+
+// parsePercent reads a share such as 90 or 87.5%.
+func parsePercent(text string) (float64, error) {
+	number, marked := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(number, 64)
+	if err != nil || !decimalNumber.MatchString(number) || percent < 0 || percent > 100 {
+		return 0, errors.New("use a percentage from 0 to 100, such as 90 or 87.5")
+	}
+	if !marked && 0 < percent && percent <= 1 {
+		return 0, fmt.Errorf("this could be a fraction or a percentage; write %.4g%% or %s%%", 100*percent, number)
+	}
+	return percent, nil
+}

@@ -18,7 +18,7 @@ import (
 // reporting is where a command's report goes, and in what form.
 type reporting struct {
 	format, output, traceDir string
-	coverage                 bool
+	style                    report.Style // without its colour, which depends on where the text goes
 }
 
 var formatByExtension = map[string]string{".json": "json", ".xml": "junit"}
@@ -26,8 +26,7 @@ var formatByExtension = map[string]string{".json": "json", ".xml": "junit"}
 // addReporting declares --format, --output and --trace-dir. Call prepare before the run, and finish after it.
 func addReporting(flags *pflag.FlagSet) *reporting {
 	r := &reporting{}
-	addChoice(flags, &r.format, "format", "the report's form", "text", "json", "junit", "github")
-	r.addOutput(flags)
+	r.addFormats(flags)
 	addWord(flags, &r.traceDir, "trace-dir", "DIR", "save each counterexample there as a JSON file", completeFiles)
 	return r
 }
@@ -41,12 +40,22 @@ func addPlainReporting(flags *pflag.FlagSet) *reporting {
 	return r
 }
 
+// addFormats declares --format and --output.
+func (r *reporting) addFormats(flags *pflag.FlagSet) {
+	addChoice(flags, &r.format, "format", "the report's form", "text", "json", "junit", "github")
+	r.addOutput(flags)
+}
+
+func (r *reporting) addEveryMutant(flags *pflag.FlagSet) {
+	flags.BoolVar(&r.style.EveryMutant, "all", false, "list every mutant, with the properties that caught it")
+}
+
 func (r *reporting) addOutput(flags *pflag.FlagSet) {
 	addOutput(flags, &r.output, "write the report there, and text on standard output")
 }
 
 func (r *reporting) addCoverage(flags *pflag.FlagSet) {
-	flags.BoolVar(&r.coverage, "coverage", false, "print how often each rule fired")
+	flags.BoolVar(&r.style.Coverage, "coverage", false, "print how often each rule fired")
 }
 
 // prepare fails if an output cannot be written, before time is spent on it.
@@ -109,7 +118,9 @@ func (r *reporting) render(w io.Writer, doc report.Document, format string, colo
 	case "github":
 		return writeForGitHub(w, doc)
 	default:
-		return report.WriteText(w, doc, report.Style{Color: color, Coverage: r.coverage})
+		style := r.style
+		style.Color = color
+		return report.WriteText(w, doc, style)
 	}
 }
 

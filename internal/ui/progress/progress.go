@@ -36,8 +36,25 @@ func New(terminal io.Writer, width func() int) *Line {
 	return &Line{terminal: terminal, width: width, now: time.Now, drawnAt: time.Now()}
 }
 
-// Update shows how far a run has come, unless the line was drawn a moment ago.
+// Update shows how far a search has come, unless the line was drawn a moment ago.
 func (l *Line) Update(p invariants.Progress) {
+	l.redraw(func(elapsed time.Duration) string {
+		rate := float64(max(p.RunStates-l.work, 0)) / elapsed.Seconds()
+		l.work = p.RunStates
+		status := fmt.Sprintf("[%d/%d] %s: %s, %s/s, depth %d", p.Instance, p.Instances, text.Count(p.Nodes, "node"),
+			text.Count(p.States, "state"), humanize.Comma(int64(rate)), p.Depth)
+		if p.Memory > 0 {
+			status += ", " + humanize.IBytes(uint64(p.Memory))
+		}
+		return status + "  " + p.Spec + " " + p.Tree
+	})
+}
+
+// Show is Update for a command that has its own words for its progress.
+func (l *Line) Show(status string) { l.redraw(func(time.Duration) string { return status }) }
+
+// redraw asks for the status, under the lock, only if it is time to draw.
+func (l *Line) redraw(status func(elapsed time.Duration) string) {
 	if l == nil {
 		return
 	}
@@ -48,15 +65,9 @@ func (l *Line) Update(p invariants.Progress) {
 	if elapsed < interval {
 		return
 	}
-	rate := float64(max(p.RunStates-l.work, 0)) / elapsed.Seconds()
-	l.drawnAt, l.work, l.visible = now, p.RunStates, true
-
-	status := fmt.Sprintf("[%d/%d] %s: %s, %s/s, depth %d", p.Instance, p.Instances, text.Count(p.Nodes, "node"),
-		text.Count(p.States, "state"), humanize.Comma(int64(rate)), p.Depth)
-	if p.Memory > 0 {
-		status += ", " + humanize.IBytes(uint64(p.Memory))
-	}
-	l.draw(status + "  " + text.Printable(p.Spec+" "+p.Tree))
+	l.drawnAt = now
+	l.visible = true
+	l.draw(text.Printable(status(elapsed)))
 }
 
 // draw cuts the status to the terminal's width, since a line that wraps cannot be erased.

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/tool/mutate"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -23,26 +24,40 @@ func EncodeJSON(w io.Writer, data any) error {
 	return encoder.Encode(data)
 }
 
-// ReadFile reads the JSON report of a run.
-func ReadFile(path string) (*invariants.Report, error) {
-	content, err := text.ReadFile(path, maxReportBytes)
-	if err != nil {
-		return nil, err
-	}
-	run, err := parse(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a report that --format json wrote: %w", path, err)
-	}
-	return run, nil
+// Stored is a JSON report that merge takes. Exactly one field is set.
+type Stored struct {
+	Run      *invariants.Report
+	Mutation *mutate.Report
 }
 
-func parse(content string) (*invariants.Report, error) {
-	run := new(invariants.Report)
-	if err := json.Unmarshal([]byte(content), run); err != nil {
-		return nil, err
+// ReadFile reads a JSON report.
+func ReadFile(path string) (Stored, error) {
+	content, err := text.ReadFile(path, maxReportBytes)
+	if err != nil {
+		return Stored{}, err
 	}
-	if run.Format == 0 || run.Command == "" {
-		return nil, errors.New(`it lacks "format" or "command"`)
+	stored, err := parse([]byte(content))
+	if err != nil {
+		return Stored{}, fmt.Errorf("%s is not a report that --format json wrote: %w", path, err)
 	}
-	return run, nil
+	return stored, nil
+}
+
+func parse(content []byte) (stored Stored, err error) {
+	var head struct {
+		Format  int
+		Command string
+	}
+	if err := json.Unmarshal(content, &head); err != nil {
+		return stored, err
+	}
+	switch {
+	case head.Format == 0 || head.Command == "":
+		err = errors.New(`it lacks "format" or "command"`)
+	case head.Command == mutate.Command:
+		err = json.Unmarshal(content, &stored.Mutation)
+	default:
+		err = json.Unmarshal(content, &stored.Run)
+	}
+	return stored, err
 }

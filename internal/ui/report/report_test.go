@@ -17,6 +17,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
+	"github.com/arrowcheck/arrowcheck/internal/tool/mutate"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -55,7 +56,10 @@ func documents(t *testing.T) map[string]Document {
 	ctx, arrow, small := t.Context(), load(t, "arrow"), model.Scope{MinNodes: 2, MaxNodes: 3}
 	suite, err := expect.Run(ctx, []*model.Spec{load(t, "lamps.ioa")}, invariants.Options{})
 	require.NoError(t, err)
+	mutation, err := mutate.Run(ctx, load(t, "lamps.ioa"), mutate.Options{MinScore: 100, Check: invariants.Options{Scope: model.Scope{MinNodes: 2}}})
+	require.NoError(t, err)
 	return map[string]Document{
+		"mutated":  OfMutation(mutation),
 		"holds":    of(invariants.Check(ctx, arrow, invariants.Options{Scope: small})),
 		"violated": of(invariants.Check(ctx, load(t, "lamps.ioa"), invariants.Options{Scope: model.Scope{Set: map[string]string{"TOP": "2"}}, KeepGoing: true})),
 		"unknown":  of(invariants.Check(ctx, arrow, invariants.Options{Scope: small, MaxStates: 5, Shard: invariants.Shard{Index: 1, Count: 2}})),
@@ -72,7 +76,7 @@ func documents(t *testing.T) map[string]Document {
 // closedSchema compiles a schema so that it also refuses the fields that it does not describe.
 func closedSchema(t *testing.T, name string) *jsonschema.Schema {
 	compiler := jsonschema.NewCompiler()
-	for _, file := range []string{"report.schema.json", "test.schema.json"} {
+	for _, file := range []string{"report.schema.json", "test.schema.json", "mutate.schema.json"} {
 		path := filepath.Join(tooltest.Repo(), "schemas", file)
 		source, err := os.ReadFile(path)
 		require.NoError(t, err)
@@ -89,8 +93,8 @@ func closedSchema(t *testing.T, name string) *jsonschema.Schema {
 func TestJSONFitsItsSchema(t *testing.T) {
 	for name, doc := range documents(t) {
 		schema := closedSchema(t, "report.schema.json")
-		if name == "suite" {
-			schema = closedSchema(t, "test.schema.json")
+		if own := map[string]string{"suite": "test.schema.json", "mutated": "mutate.schema.json"}[name]; own != "" {
+			schema = closedSchema(t, own)
 		}
 		var written bytes.Buffer
 		require.NoError(t, WriteJSON(&written, doc))

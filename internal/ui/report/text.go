@@ -12,8 +12,9 @@ import (
 
 // Style is what a user can choose about the text.
 type Style struct {
-	Color    bool
-	Coverage bool
+	Color       bool
+	Coverage    bool
+	EveryMutant bool // and not only those that were not caught
 }
 
 // Terminal codes.
