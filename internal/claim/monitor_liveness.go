@@ -128,7 +128,7 @@ func (m *Monitor) canReceive() bool {
 	for message := range m.runner.Deliverable(m.state) {
 		move := machine.Move{Node: message.To(), Message: message}
 		for _, move.Rule = range m.runner.Receivers(message) {
-			if enabled, _ := m.runner.Guard(m.state.Nodes[move.Node], move); enabled {
+			if enabled, _ := m.runner.Guard(m.state, move); enabled {
 				return true
 			}
 		}

@@ -71,7 +71,7 @@ func (x *difference) compare(t *Tracker, end *value.State) {
 func (x *difference) refusal(request *ir.Rule, node int, serial *value.State) {
 	at := machine.Scene{State: serial, Self: node}
 	guard := request.When
-	if passed, _ := x.runner.Guard(serial.Nodes[node], machine.Move{Rule: request, Node: node}); passed {
+	if passed, _ := x.runner.Guard(serial, machine.Move{Rule: request, Node: node}); passed {
 		guard = request.Assume
 	}
 	x.say("But there %s is disabled at node %s when its turn comes.", request.Name, x.names[node])

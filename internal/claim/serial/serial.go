@@ -34,7 +34,7 @@ type Turn struct {
 
 // New prepares the serial execution, which knows no bounds and no faults of the network.
 func New(m *machine.Machine, root int, property *ir.Property) *Serial {
-	runner := m.Loosened(m.Config.Fifo, 0, 0).NewRunner()
+	runner := m.Loosened(m.Config.Order(), nil).NewRunner()
 	runner.SetRoot(root)
 	return &Serial{property: property, runner: runner}
 }

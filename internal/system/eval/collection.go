@@ -45,17 +45,6 @@ func (ev *Evaluator) bag(e *ir.Expr) func() value.Value {
 	}
 }
 
-func (ev *Evaluator) integers(e *ir.Expr) func() value.Value {
-	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
-	return func() value.Value {
-		t := value.Type{Kind: ir.IntType, Lo: lo(), Hi: hi()}
-		if !ev.fits(uint64(t.Count(value.MaxItems)), &e.Span) {
-			return value.Value{}
-		}
-		return value.Compound(0, t.Values())
-	}
-}
-
 func (ev *Evaluator) combination(e *ir.Expr) func() value.Value {
 	left, right := ev.value(e.Args[0]), ev.value(e.Args[1])
 	return func() value.Value {
@@ -63,7 +52,9 @@ func (ev *Evaluator) combination(e *ir.Expr) func() value.Value {
 		var result value.Value
 		switch e.Op {
 		case ir.OpDifference:
-			result = value.Compound(0, difference(a, b))
+			result = value.Compound(0, sift(a, b, false))
+		case ir.OpIntersection:
+			result = value.Compound(0, sift(a, b, true))
 		case ir.OpUnion:
 			result = value.Set(slices.Concat(a.Items(), b.Items()))
 		default:
@@ -76,10 +67,11 @@ func (ev *Evaluator) combination(e *ir.Expr) func() value.Value {
 	}
 }
 
-func difference(a, b value.Value) []value.Value {
+// sift lists the elements of the set a that are in the set b, or those that are not.
+func sift(a, b value.Value, inside bool) []value.Value {
 	var rest []value.Value
 	for _, item := range a.Items() {
-		if _, found := slices.BinarySearchFunc(b.Items(), item, value.Compare); !found {
+		if _, found := slices.BinarySearchFunc(b.Items(), item, value.Compare); found == inside {
 			rest = append(rest, item)
 		}
 	}
@@ -94,6 +86,77 @@ func (ev *Evaluator) setOf(e *ir.Expr) func() value.Value {
 		items = nil
 		loop()
 		return value.Set(items)
+	}
+}
+
+func (ev *Evaluator) seqOf(e *ir.Expr) func() value.Value {
+	var items []value.Value
+	element := ev.value(e.Args[2])
+	loop := ev.filteredLoop(e, func() { items = append(items, ev.kept(element(), &e.Span)) })
+	return func() value.Value {
+		items = nil
+		loop()
+		return value.Compound(0, items)
+	}
+}
+
+// slice keeps the positions that the sequence has, so it never faults.
+func (ev *Evaluator) slice(e *ir.Expr) func() value.Value {
+	sequence, from, to := ev.value(e.Args[0]), ev.word(e.Args[1]), ev.word(e.Args[2])
+	return func() value.Value {
+		items := sequence().Items()
+		first := max(from(), 0)
+		last := min(to(), int64(len(items))-1)
+		if last < first {
+			return value.Value{}
+		}
+		return value.Compound(0, items[first:last+1])
+	}
+}
+
+func (ev *Evaluator) subsets(e *ir.Expr) func() value.Value {
+	set, setType := ev.value(e.Args[0]), ev.Type(e.Args[0].Type)
+	return func() value.Value {
+		elements := setType.Elements(set())
+		count := uint64(1) << min(len(elements), 62)
+		if !ev.fits(count, &e.Span) || !ev.spend(int(count)*len(elements), &e.Span) {
+			return value.Value{}
+		}
+		all := make([]value.Value, 1, count)
+		for _, element := range elements {
+			for _, without := range all {
+				all = append(all, setType.SetOf(append(slices.Clone(setType.Elements(without)), element)))
+			}
+		}
+		return value.Set(all)
+	}
+}
+
+// extreme compiles the least or the greatest element of a set.
+func (ev *Evaluator) extreme(e *ir.Expr) func() value.Value {
+	ends := ev.ends(e.Args[0])
+	empty := ev.failure(e.Span, "an empty set has no least or greatest element")
+	return func() value.Value {
+		least, greatest, found := ends()
+		switch {
+		case !found:
+			empty()
+			return value.Value{}
+		case e.Op == ir.OpMinOf:
+			return least
+		}
+		return greatest
+	}
+}
+
+func (ev *Evaluator) recordExtreme(e *ir.Expr) func() value.Value {
+	left, right := ev.value(e.Args[0]), ev.value(e.Args[1])
+	return func() value.Value {
+		a, b := left(), right()
+		if (value.Compare(a, b) <= 0) == (e.Op == ir.OpMin) {
+			return a
+		}
+		return b
 	}
 }
 
@@ -123,12 +186,16 @@ func (ev *Evaluator) mapOf(e *ir.Expr) func() value.Value {
 		items, first, last = nil, 0, -1
 		loop()
 		size := int64(len(items))
-		if last-first+1 != size || keyType.Kind != ir.IntType && size != keyType.Hi+1 {
+		if last-first+1 != size || keyType.Kind != ir.IntType && !coversKeys(keyType, first, size) {
 			gaps()
 			return value.Value{}
 		}
 		return value.Map(first, items)
 	}
+}
+
+func coversKeys(keyType *value.Type, first, size int64) bool {
+	return size == keyType.Hi-keyType.Lo+1 && (size == 0 || first == keyType.Lo)
 }
 
 // loop compiles running body with the local bound to each element of the domain.

@@ -24,6 +24,23 @@ func (ev *Evaluator) value(e *ir.Expr) func() value.Value {
 		return func() value.Value { return value.None }
 	case ir.OpLocal:
 		return ev.local(e)
+	case ir.OpConst:
+		constant := ev.constant(e.Const)
+		return func() value.Value { return constant }
+	case ir.OpGlobal:
+		return ev.global(e)
+	case ir.OpLet:
+		return let(ev, e, ev.value)
+	case ir.OpMin, ir.OpMax:
+		return ev.recordExtreme(e)
+	case ir.OpMinOf, ir.OpMaxOf:
+		return ev.extreme(e)
+	case ir.OpSubsets:
+		return ev.subsets(e)
+	case ir.OpSlice:
+		return ev.slice(e)
+	case ir.OpSeqOf:
+		return ev.seqOf(e)
 	case ir.OpCall:
 		return call(ev, e, ev.def(e.Def).value)
 	case ir.OpConvert:
@@ -41,7 +58,7 @@ func (ev *Evaluator) value(e *ir.Expr) func() value.Value {
 		return ev.literal(e)
 	case ir.OpRange:
 		return ev.integers(e)
-	case ir.OpUnion, ir.OpDifference, ir.OpConcat:
+	case ir.OpUnion, ir.OpDifference, ir.OpIntersection, ir.OpConcat:
 		return ev.combination(e)
 	case ir.OpTail:
 		sequence := ev.nonEmpty(e, "tail")
@@ -91,19 +108,38 @@ func (ev *Evaluator) part(e *ir.Expr) func() value.Value {
 	case e.Op == ir.OpHead:
 		sequence := ev.nonEmpty(e, "head")
 		return func() value.Value { return sequence()[0] }
+	case e.Op == ir.OpLast:
+		sequence := ev.nonEmpty(e, "last element")
+		return func() value.Value {
+			items := sequence()
+			return items[len(items)-1]
+		}
 	case e.Op == ir.OpVar:
-		node := ev.word(owner)
-		read = func() value.Value { return ev.nodes[node()][e.Var.Index] }
+		read = ev.variable(e)
 	case owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType:
-		s, item := ev.slot(owner.Local), itemOf(e)
+		s, item := ev.slot(owner.Local), ItemOf(e)
 		read = func() value.Value { return s.value.At(item) }
 	default:
-		whole, item := ev.value(owner), itemOf(e)
+		whole, item := ev.value(owner), ItemOf(e)
 		read = func() value.Value { return whole().At(item) }
 	}
-	if ghost := e.Op == ir.OpVar && e.Var.Ghost || isGhostField(e); !ghost {
-		return read
+	if e.Op == ir.OpVar && e.Var.Ghost || isGhostField(e) {
+		return ev.defined(e, read)
 	}
+	return read
+}
+
+func (ev *Evaluator) global(e *ir.Expr) func() value.Value {
+	index := e.Var.Index
+	read := func() value.Value { return ev.globals[index] }
+	if e.Var.Ghost {
+		return ev.defined(e, read)
+	}
+	return read
+}
+
+// defined makes the reading of an undefined ghost a fault.
+func (ev *Evaluator) defined(e *ir.Expr, read func() value.Value) func() value.Value {
 	undefined := ev.undefinedGhost(e)
 	return func() value.Value {
 		v := read()
@@ -121,16 +157,19 @@ func (ev *Evaluator) position(container value.Value, key int64, index *ir.Expr) 
 	if key >= container.N && uint64(key)-uint64(container.N) < uint64(size) {
 		return int(key - container.N)
 	}
-	if size == 0 {
+	switch {
+	case index.Type.Kind == ir.NodeType:
+		ev.fail(index.Span, "%s is not a key of this map", ev.Graph.Names[key])
+	case size == 0:
 		ev.fail(index.Span, "there is no element at %d, or anywhere", key)
-	} else {
+	default:
 		ev.fail(index.Span, "the index %d is outside %d..%d", key, container.N, container.N+int64(size-1))
 	}
 	return -1
 }
 
-// itemOf returns the item of a record or message that a field access reads.
-func itemOf(e *ir.Expr) int {
+// ItemOf returns the item of a record or message that a field access reads.
+func ItemOf(e *ir.Expr) int {
 	switch {
 	case e.Op == ir.OpFrom:
 		return 0
@@ -200,5 +239,5 @@ func (ev *Evaluator) checked(e *ir.Expr, declared *ir.Type, target string) func(
 }
 
 func hasRanges(t *ir.Type) bool {
-	return t != nil && (t.Lo != nil || t.Max != nil || hasRanges(t.Elem) || hasRanges(t.Key))
+	return t != nil && (t.Lo != nil || t.Max != nil || t.Role != nil || hasRanges(t.Elem) || hasRanges(t.Key))
 }

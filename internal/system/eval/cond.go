@@ -46,6 +46,8 @@ func (ev *Evaluator) cond(e *ir.Expr) func() bool {
 		return func() bool { return hits() != 0 }
 	case ir.OpAcyclic, ir.OpReaches, ir.OpInTree, ir.OpSpanningTree:
 		return ev.graphTest(e)
+	case ir.OpLet:
+		return let(ev, e, ev.cond)
 	case ir.OpQuiet:
 		return ev.quiet()
 	case ir.OpAfter:
@@ -81,7 +83,7 @@ func (ev *Evaluator) equality(left, right *ir.Expr, want bool) func() bool {
 }
 
 func (ev *Evaluator) ordering(e *ir.Expr) func() bool {
-	a, b := ev.word(e.Args[0]), ev.word(e.Args[1])
+	a, b := ev.ranks(e.Args[0], e.Args[1])
 	switch e.Op {
 	case ir.OpLess:
 		return func() bool { return a() < b() }
@@ -92,6 +94,15 @@ func (ev *Evaluator) ordering(e *ir.Expr) func() bool {
 	default:
 		return func() bool { return a() >= b() }
 	}
+}
+
+// ranks compiles two words that are in the order of the two expressions.
+func (ev *Evaluator) ranks(left, right *ir.Expr) (a, b func() int64) {
+	if isWord(left.Type) {
+		return ev.word(left), ev.word(right)
+	}
+	first, second := ev.value(left), ev.value(right)
+	return func() int64 { return int64(value.Compare(first(), second())) }, func() int64 { return 0 }
 }
 
 func (ev *Evaluator) membership(e *ir.Expr) func() bool {
@@ -123,13 +134,16 @@ func (ev *Evaluator) subset(e *ir.Expr) func() bool {
 		a, b := ev.word(e.Args[0]), ev.word(e.Args[1])
 		return func() bool { return a()&^b() == 0 }
 	}
+	if e.Args[1].Op == ir.OpRange {
+		return ev.withinRange(e.Args[0], e.Args[1])
+	}
 	a, b := ev.value(e.Args[0]), ev.value(e.Args[1])
-	return func() bool { return len(difference(a(), b())) == 0 }
+	return func() bool { return len(sift(a(), b(), false)) == 0 }
 }
 
 func (ev *Evaluator) quiet() func() bool {
 	return cached(ev, 1, new(int64), new(int64), func() bool {
-		quiet, fault := ev.Quiet(&value.State{Nodes: ev.nodes, Messages: ev.messages})
+		quiet, fault := ev.Quiet(&value.State{Nodes: ev.nodes, Globals: ev.globals, Messages: ev.messages, Down: ev.down})
 		if ev.fault == nil {
 			ev.fault = fault
 		}
@@ -143,6 +157,25 @@ func after[T any](ev *Evaluator, inner func() T) func() T {
 		result := inner()
 		ev.frame, ev.other = ev.other, ev.frame
 		return result
+	}
+}
+
+// let compiles a name inside an expression.
+func let[T any](ev *Evaluator, e *ir.Expr, compile func(*ir.Expr) func() T) func() T {
+	s := ev.slot(e.Local)
+	var bind func()
+	if e.Local.Type.Kind == ir.GraphType {
+		s.graph = newGraph(ev.Size)
+		graph := ev.graph(e.Args[0])
+		bind = func() { s.graph.copy(graph()) }
+	} else {
+		compute := ev.value(e.Args[0])
+		bind = func() { s.set(compute()) }
+	}
+	body := compile(e.Args[1])
+	return func() T {
+		bind()
+		return body()
 	}
 }
 

@@ -71,7 +71,8 @@ func cached[T any](ev *Evaluator, entries int, first, second *int64, compute fun
 }
 
 func call[T any](ev *Evaluator, e *ir.Expr, body func() T) func() T {
-	if len(e.Args) == 1 && e.Def.Params[0].Type.Kind == ir.NodeType && ev.defReads(e.Def).calls == 0 {
+	if len(e.Args) == 1 && e.Def.Params[0].Type.Kind == ir.NodeType && !hasRanges(e.Def.Params[0].Type) &&
+		ev.defReads(e.Def).calls == 0 {
 		param, arg := ev.slot(e.Def.Params[0]), ev.word(e.Args[0])
 		return func() T {
 			param.word = arg()

@@ -7,9 +7,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
-// MaxWork is the most loop turns and calls that one rule or one property may take in one state.
-const MaxWork = 1 << 26
-
 // Evaluator compiles and runs closures that keep their variables in it, so each goroutine needs its own.
 type Evaluator struct {
 	*Instance
@@ -17,15 +14,18 @@ type Evaluator struct {
 	// Quiet answers the expression "quiet". It must not use this evaluator.
 	Quiet func(*value.State) (bool, *Fault)
 
-	frame        // the state being read
-	other  frame // the state that after() swaps in
-	clock  uint64
-	self   int64
-	root   int64
-	fault  *Fault
-	work   int
-	effect *Effect
-	choose Chooser
+	frame       // the state being read
+	other frame // the state that after() swaps in
+	clock uint64
+	self  int64
+	root  int64
+	fault *Fault
+	meter
+
+	// What a running body needs.
+	effect   *Effect
+	choose   Chooser
+	returned bool // a return statement is skipping the rest of its proc or rule
 
 	slots    map[*ir.Local]*slot
 	premises map[*ir.Expr]*slot // for each implies, a word that is not 0 once its premise was true
@@ -34,16 +34,25 @@ type Evaluator struct {
 	facts    map[*ir.Def]*Reads
 	inGhost  bool // compiling the branches of a ghost if
 
-	overrides map[*ir.Const]*ir.Expr
-	constants map[*ir.Const]*int64 // set only while the instance is being built
+	overrides Overrides
+	constants map[*ir.Const]*value.Value // set only while the instance is being built
 }
 
 // frame is a state together with the stamp that marks cached results as belonging to it.
 type frame struct {
 	nodes    [][]value.Value
+	globals  []value.Value
 	messages []value.Message
+	down     value.NodeSet
 	stamp    uint64
 	bank     int
+}
+
+func (f *frame) show(s *value.State) {
+	f.nodes = s.Nodes
+	f.globals = s.Globals
+	f.messages = s.Messages
+	f.down = s.Down
 }
 
 // slot holds a local. A value that fits in a word is kept in the word.
@@ -59,7 +68,7 @@ type slot struct {
 // New returns an evaluator for one goroutine.
 func New(in *Instance) *Evaluator {
 	ev := &Evaluator{
-		Instance: in, other: frame{bank: 1}, work: MaxWork,
+		Instance: in, other: frame{bank: 1}, meter: meter{reserve: MaxWork},
 		slots: map[*ir.Local]*slot{}, defs: map[*ir.Def]*compiledDef{}, facts: map[*ir.Def]*Reads{},
 		premises: map[*ir.Expr]*slot{},
 	}
@@ -76,14 +85,15 @@ func New(in *Instance) *Evaluator {
 
 // SetState makes s the state that expressions read. It must be called again if s changes.
 func (ev *Evaluator) SetState(s *value.State) {
-	ev.nodes, ev.messages = s.Nodes, s.Messages
+	ev.show(s)
 	ev.touch()
 }
 
 // SetNext makes s the state that after() reads.
 func (ev *Evaluator) SetNext(s *value.State) {
 	ev.clock++
-	ev.other.nodes, ev.other.messages, ev.other.stamp = s.Nodes, s.Messages, ev.clock
+	ev.other.show(s)
+	ev.other.stamp = ev.clock
 }
 
 // Advance makes the next state the current one, and keeps what is cached for it.
@@ -131,7 +141,7 @@ func (ev *Evaluator) begin() {
 	if ev.fault != nil {
 		ev.fault = nil
 	}
-	ev.work = MaxWork
+	ev.rewind()
 }
 
 // touch makes every cached result stale.
@@ -144,7 +154,8 @@ func (ev *Evaluator) slot(local *ir.Local) *slot {
 	s := ev.slots[local]
 	if s == nil {
 		s = ev.newSlot()
-		s.ghost, s.wordShaped = local.Ghost, isWord(local.Type)
+		s.ghost = local.Ghost
+		s.wordShaped = isWord(local.Type)
 		ev.slots[local] = s
 	}
 	return s
@@ -177,7 +188,8 @@ func (ev *Evaluator) NotePremises(seen map[*ir.Expr]bool) {
 }
 
 func (s *slot) set(v value.Value) {
-	s.word, s.undefined = v.N, v.IsUndefined()
+	s.word = v.N
+	s.undefined = v.IsUndefined()
 	if !s.wordShaped {
 		s.value = v
 	}
@@ -198,34 +210,6 @@ func (ev *Evaluator) failure(at ir.Span, format string, args ...any) func() {
 			ev.fault = fault
 		}
 	}
-}
-
-// spend accounts for work, and reports whether to go on with it.
-func (ev *Evaluator) spend(amount int, at *ir.Span) bool {
-	ev.work -= amount
-	return ev.work >= 0 || ev.giveUp(at, "evaluating this takes more than %d turns, which is the limit", MaxWork)
-}
-
-// fits reports whether a set or sequence of that size may be built.
-func (ev *Evaluator) fits(size uint64, at *ir.Span) bool {
-	if size > value.MaxItems {
-		return ev.giveUp(at, "this has more than %d elements, which is the limit", value.MaxItems)
-	}
-	return ev.spend(int(size), at)
-}
-
-// kept makes a collection inside a collection costly, so that the limit on work also limits memory.
-func (ev *Evaluator) kept(v value.Value, at *ir.Span) value.Value {
-	const turnsPerElement = 32
-	ev.spend(turnsPerElement*len(v.Items()), at)
-	return v
-}
-
-func (ev *Evaluator) giveUp(at *ir.Span, format string, limit int) bool {
-	if ev.fault == nil {
-		ev.fault = &Fault{Span: *at, Reason: fmt.Sprintf(format, limit), Limit: true}
-	}
-	return false
 }
 
 // isWord reports whether N alone describes each value of the type.

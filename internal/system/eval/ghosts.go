@@ -9,7 +9,7 @@ import (
 
 // Ghosts says which ghosts the state holds; the others are always undefined. The zero value holds them all.
 type Ghosts struct {
-	needed map[any]bool // keyed by *ir.Var, MessageItem and *ir.Local
+	needed map[any]bool // keyed by *ir.Var, MessageItem, *ir.Event and *ir.Local
 }
 
 // HoldsVar reports whether the state holds a variable.
@@ -24,7 +24,8 @@ func fieldItem(kind *ir.Message, field int) MessageItem {
 	return MessageItem{kind, field + value.MessageHeader}
 }
 
-// GhostsFor returns the ghosts that the properties, the bounds and the assumes read, and those that flow into them.
+// GhostsFor returns the ghosts that the properties, the bounds, the assumes and the initial conditions read, and those
+// that flow into them. An implements property reads the events that its service declares.
 func GhostsFor(spec *ir.Spec, properties []*ir.Property) Ghosts {
 	flows := flowGraph{}
 	observed := ReadsOf()
@@ -35,6 +36,10 @@ func GhostsFor(spec *ir.Spec, properties []*ir.Property) Ghosts {
 	for _, bound := range spec.Bounds {
 		walker.Expr(bound.Cond)
 	}
+	for _, initially := range spec.Initially {
+		walker.Expr(initially.Cond)
+	}
+	flows.block(spec.Init, nil)
 	for _, rule := range spec.Rules {
 		walker.Expr(rule.Assume)
 		if rule.Kind == ir.Receive {
@@ -45,7 +50,7 @@ func GhostsFor(spec *ir.Spec, properties []*ir.Property) Ghosts {
 		flows.block(rule.Body, nil)
 	}
 	needed := map[any]bool{}
-	for pending := observed.sources(); len(pending) > 0; pending = pending[1:] {
+	for pending := append(observed.sources(), visibleEvents(spec, properties)...); len(pending) > 0; pending = pending[1:] {
 		if target := pending[0]; !needed[target] {
 			needed[target] = true
 			pending = append(pending, flows[target]...)
@@ -54,7 +59,21 @@ func GhostsFor(spec *ir.Spec, properties []*ir.Property) Ghosts {
 	return Ghosts{needed}
 }
 
-// flowGraph lists, for each variable, field and local, those that its value is computed from.
+func visibleEvents(spec *ir.Spec, properties []*ir.Property) (events []any) {
+	for _, property := range properties {
+		if property.Service == nil {
+			continue
+		}
+		for i, counterpart := range property.Service.Events {
+			if counterpart != nil {
+				events = append(events, spec.Events[i])
+			}
+		}
+	}
+	return events
+}
+
+// flowGraph lists, for each variable, field, event and local, those that its value is computed from.
 type flowGraph map[any][]any
 
 func (flows flowGraph) block(block []*ir.Stmt, conditions []*ir.Expr) {
@@ -78,7 +97,9 @@ func (flows flowGraph) block(block []*ir.Stmt, conditions []*ir.Expr) {
 			for i, arg := range stmt.Args {
 				into(stmt.Params[i], arg)
 			}
-		case ir.For, ir.Choose: // no ghost reaches these
+		case ir.Emit:
+			into(stmt.Event, stmt.Args...)
+		case ir.For, ir.Choose, ir.Return, ir.Assert: // no ghost reaches these
 		}
 		flows.block(stmt.Body, inner)
 		flows.block(stmt.Else, inner)

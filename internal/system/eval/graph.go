@@ -180,6 +180,8 @@ func (ev *Evaluator) graph(e *ir.Expr) func() *Graph {
 		return func() *Graph { return g.copy(a()).join(b()) }
 	case ir.OpIf:
 		return branch(ev, e, ev.graph)
+	case ir.OpLet:
+		return let(ev, e, ev.graph)
 	case ir.OpAfter:
 		return after(ev, ev.graph(e.Args[0]))
 	case ir.OpLocal:

@@ -18,6 +18,9 @@ type Fault struct {
 	Span   ir.Span
 	Reason string
 	Limit  bool // the checker gave up, so nothing is known: this is never a violation
+
+	// Stopped says that the limit is the caller's own: see Evaluator.StopWhen.
+	Stopped bool
 }
 
 func (f *Fault) Error() string { return fmt.Sprintf("%s: %s", f.Span, f.Reason) }
@@ -27,27 +30,39 @@ type Instance struct {
 	Spec         *ir.Spec
 	Graph        *topology.Graph
 	Size         int
-	Consts       []int64       // by the constants' indexes
-	VarTypes     []*value.Type // by the variables' indexes
-	MessageTypes []*value.Type // by the kinds' indexes
+	Consts       []value.Value   // by the constants' indexes
+	Roles        []value.NodeSet // by the roles' indexes
+	VarTypes     []*value.Type   // by the variables' indexes
+	GlobalTypes  []*value.Type   // by the global variables' indexes
+	MessageTypes []*value.Type   // by the kinds' indexes
+	EventTypes   [][]*value.Type // by the events' indexes, then by field
 	Ghosts       Ghosts
 
 	toward [][]int
 	types  sync.Map // from *ir.Type to *value.Type
 }
 
-// NewInstance works out the constants and the declared types. Its error is a *Fault.
-func NewInstance(spec *ir.Spec, graph *topology.Graph, overrides map[*ir.Const]*ir.Expr, ghosts Ghosts) (*Instance, error) {
-	in := &Instance{Spec: spec, Graph: graph, Size: graph.Size(), Ghosts: ghosts, Consts: make([]int64, len(spec.Consts))}
+// NewInstance works out the constants, the roles and the declared types. Its error is a *Fault.
+func NewInstance(spec *ir.Spec, graph *topology.Graph, overrides Overrides, ghosts Ghosts) (*Instance, error) {
+	in := &Instance{Spec: spec, Graph: graph, Size: graph.Size(), Ghosts: ghosts}
 	if spec.Topology == ir.Tree {
 		for goal := range in.Size {
 			in.toward = append(in.toward, graph.Toward(goal))
 		}
 	}
-	constants := New(in)
-	constants.overrides = overrides
+	constants := newConstantEvaluator(in, overrides)
 	for _, c := range spec.Consts {
-		in.Consts[c.Index] = constants.constant(c)
+		in.Consts = append(in.Consts, constants.constant(c))
+	}
+	if err := in.placeRoles(constants); err != nil {
+		return nil, err
+	}
+	for _, v := range spec.Globals {
+		in.GlobalTypes = append(in.GlobalTypes, constants.declared(v.Type, v.Span))
+	}
+	for _, event := range spec.Events {
+		declareField := func(field *ir.Field) *value.Type { return constants.declared(field.Type, field.Span) }
+		in.EventTypes = append(in.EventTypes, compileAll(event.Fields, declareField))
 	}
 	for _, v := range spec.Vars {
 		in.VarTypes = append(in.VarTypes, constants.declared(v.Type, v.Span))
@@ -70,31 +85,11 @@ func NewInstance(spec *ir.Spec, graph *topology.Graph, overrides map[*ir.Const]*
 		declare(rule.Params)
 		ir.EachStmt(rule.Body, func(stmt *ir.Stmt) { declare(stmt.Params) })
 	}
+	ir.EachStmt(spec.Init, func(stmt *ir.Stmt) { declare(stmt.Params) })
 	if constants.fault != nil {
 		return nil, constants.fault
 	}
 	return in, nil
-}
-
-// constant evaluates a constant when it is first needed, since an override may use one that is declared later.
-func (ev *Evaluator) constant(c *ir.Const) int64 {
-	if ev.constants == nil {
-		ev.constants = map[*ir.Const]*int64{}
-	}
-	if known, begun := ev.constants[c]; known != nil {
-		return *known
-	} else if begun {
-		ev.fail(c.Span, "the constant %s is defined by itself", c.Name)
-		return 0
-	}
-	ev.constants[c] = nil
-	definition := c.Value
-	if override := ev.overrides[c]; override != nil {
-		definition = override
-	}
-	n := ev.word(definition)()
-	ev.constants[c] = &n
-	return n
 }
 
 // declared resolves a type that the spec writes, and checks that its values are of a workable size.
@@ -157,7 +152,10 @@ func (ev *Evaluator) resolve(static *ir.Type) *value.Type {
 	case ir.EnumType:
 		t.Hi = int64(len(static.Enum.Values)) - 1
 	case ir.NodeType:
-		t.Hi, t.HasNodes = int64(ev.Size)-1, true
+		nodes := ev.NodesOf(static.Role)
+		t.Lo = int64(nodes.Lowest())
+		t.Hi = t.Lo + int64(nodes.Size()) - 1
+		t.HasNodes = true
 	case ir.SeqType:
 		t.Max = math.MaxInt
 		if static.Max != nil {
@@ -184,3 +182,11 @@ func (ev *Evaluator) resolve(static *ir.Type) *value.Type {
 
 // AllNodes returns the set of all nodes.
 func (in *Instance) AllNodes() uint64 { return math.MaxUint64 >> (topology.MaxNodes - in.Size) }
+
+// TypeOf returns the declared type of a variable, which may be global.
+func (in *Instance) TypeOf(v *ir.Var) *value.Type {
+	if v.Global {
+		return in.GlobalTypes[v.Index]
+	}
+	return in.VarTypes[v.Index]
+}

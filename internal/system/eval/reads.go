@@ -9,10 +9,11 @@ import (
 
 // Reads is the part of a state that an expression's value can depend on.
 type Reads struct {
-	Vars  map[*ir.Var]bool
+	Vars  map[*ir.Var]bool     // of nodes, and global ones
 	Kinds map[*ir.Message]bool // the kinds of which it can see how many are in transit
 	Items map[MessageItem]bool
 	Self  bool
+	Down  bool
 	Quiet bool // it depends on everything that a guard can see
 
 	locals map[*ir.Local]bool
@@ -40,7 +41,9 @@ func ReadsOf(exprs ...*ir.Expr) *Reads {
 
 func (r *Reads) note(e *ir.Expr) {
 	switch e.Op {
-	case ir.OpVar:
+	case ir.OpDown:
+		r.Down = true
+	case ir.OpVar, ir.OpGlobal:
 		r.Vars[e.Var] = true
 	case ir.OpBag:
 		r.Kinds[e.Message] = true
@@ -61,7 +64,7 @@ func (r *Reads) note(e *ir.Expr) {
 			continue
 		}
 		if selectsItem {
-			r.Items[MessageItem{arg.Type.Message, itemOf(e)}] = true
+			r.Items[MessageItem{arg.Type.Message, ItemOf(e)}] = true
 		} else {
 			r.noteWhole(arg.Type.Message)
 		}
@@ -77,7 +80,7 @@ func (r *Reads) noteWhole(kind *ir.Message) {
 // Covers reports whether r reads all of the state that other reads.
 func (r *Reads) Covers(other *Reads) bool {
 	return contains(r.Vars, other.Vars) && contains(r.Kinds, other.Kinds) && contains(r.Items, other.Items) &&
-		(r.Quiet || !other.Quiet)
+		(r.Quiet || !other.Quiet) && (r.Down || !other.Down)
 }
 
 func contains[K comparable](set, subset map[K]bool) bool {

@@ -10,7 +10,9 @@ import (
 // Effect is what one run of a rule's body does. After a fault it holds what was done until then.
 type Effect struct {
 	Vars    []value.Value // the node's variables afterwards
+	Globals []value.Value // the global variables afterwards
 	Sent    []value.Message
+	Emitted []value.Event
 	Choices []Choice
 	Fault   *Fault
 }
@@ -24,27 +26,49 @@ type Choice struct {
 // Chooser returns the index of the option that a choose statement takes. There is at least one.
 type Chooser func(local *ir.Local, options []value.Value) int
 
-// Body compiles a rule's statements. Before running them, set self and bind the rule's locals.
-func (ev *Evaluator) Body(rule *ir.Rule) func(vars []value.Value, choose Chooser) Effect {
-	run, alone := ev.block(rule.Body), value.State{Nodes: make([][]value.Value, ev.Size)}
+// Body runs statements at self, on that node's variables and the global ones. It changes neither list.
+type Body func(vars, globals []value.Value, choose Chooser) Effect
+
+// Body compiles the statements of a rule, or of init. Before running them, set self and bind the rule's locals.
+func (ev *Evaluator) Body(block []*ir.Stmt) Body {
+	run := ev.block(block)
+	assignsGlobal := false
+	ir.EachStmt(block, func(stmt *ir.Stmt) {
+		assignsGlobal = assignsGlobal || stmt.Kind == ir.Assign && stmt.Var.Global
+	})
+	alone := value.State{Nodes: make([][]value.Value, ev.Size)}
 	var effect Effect
-	return func(vars []value.Value, choose Chooser) Effect {
-		effect = Effect{Vars: slices.Clone(vars)}
+	return func(vars, globals []value.Value, choose Chooser) Effect {
+		effect = Effect{Vars: slices.Clone(vars), Globals: globals}
+		if assignsGlobal {
+			effect.Globals = slices.Clone(globals)
+		}
 		alone.Nodes[ev.self] = effect.Vars
+		alone.Globals = effect.Globals
 		ev.SetState(&alone)
 		ev.begin()
-		ev.effect, ev.choose = &effect, choose
+		ev.effect = &effect
+		ev.choose = choose
 		run()
+		ev.returned = false
 		effect.Fault = ev.fault
 		return effect
 	}
+}
+
+// variable returns where the running body keeps a variable.
+func (e *Effect) variable(v *ir.Var) *value.Value {
+	if v.Global {
+		return &e.Globals[v.Index]
+	}
+	return &e.Vars[v.Index]
 }
 
 func (ev *Evaluator) block(block []*ir.Stmt) func() {
 	statements := compileAll(block, ev.statement)
 	return func() {
 		for _, statement := range statements {
-			if ev.fault != nil {
+			if ev.fault != nil || ev.returned {
 				return
 			}
 			statement()
@@ -69,18 +93,70 @@ func (ev *Evaluator) statement(stmt *ir.Stmt) func() {
 		return ev.choice(stmt)
 	case ir.Send:
 		return ev.send(stmt)
-	default:
-		var steps []func()
-		for i, param := range stmt.Params {
-			steps = append(steps, ev.binding(param, ev.checked(stmt.Args[i], param.Type, param.Name)))
+	case ir.Call:
+		return ev.procCall(stmt)
+	case ir.Return:
+		return func() { ev.returned = true }
+	case ir.Assert:
+		return ev.assertion(stmt)
+	case ir.Emit:
+		return ev.emit(stmt)
+	}
+	panic("a statement of an unknown kind")
+}
+
+func (ev *Evaluator) procCall(stmt *ir.Stmt) func() {
+	var steps []func()
+	for i, param := range stmt.Params {
+		steps = append(steps, ev.binding(param, ev.checked(stmt.Args[i], param.Type, param.Name)))
+	}
+	steps = append(steps, ev.block(stmt.Body))
+	return func() {
+		for i := 0; i < len(steps) && ev.fault == nil; i++ {
+			steps[i]()
 		}
-		steps = append(steps, ev.block(stmt.Body))
-		return func() {
-			for i := 0; i < len(steps) && ev.fault == nil; i++ {
-				steps[i]()
-			}
+		ev.returned = false
+	}
+}
+
+func (ev *Evaluator) assertion(stmt *ir.Stmt) func() {
+	test := ev.cond(stmt.Value)
+	failed := ev.failure(stmt.Span, "the assertion %s is false", stmt.Value.Span.Text())
+	if stmt.Text != "" {
+		failed = ev.failure(stmt.Span, "an assertion fails: %s", stmt.Text)
+	}
+	return func() {
+		if !test() {
+			failed()
 		}
 	}
+}
+
+func (ev *Evaluator) emit(stmt *ir.Stmt) func() {
+	fields := make([]func() value.Value, len(stmt.Args))
+	for i, field := range stmt.Event.Fields {
+		fields[i] = ev.checked(stmt.Args[i], field.Type, field.Name)
+		if ev.readsGhost(stmt.Args[i]) {
+			fields[i] = ev.ghostly(fields[i])
+		}
+	}
+	return func() {
+		event := value.Event{Kind: stmt.Event.Index, Node: int(ev.self), Fields: make([]value.Value, len(fields))}
+		for i, field := range fields {
+			event.Fields[i] = field()
+		}
+		if ev.fits(uint64(len(ev.effect.Emitted)+1), &stmt.Span) && ev.fault == nil {
+			ev.effect.Emitted = append(ev.effect.Emitted, event)
+		}
+	}
+}
+
+func (ev *Evaluator) readsGhost(e *ir.Expr) (ghost bool) {
+	walker := ir.Walker{Visit: func(part *ir.Expr) {
+		ghost = ghost || part.Var != nil && part.Var.Ghost || part.Op == ir.OpLocal && ev.slot(part.Local).ghost
+	}}
+	walker.Expr(e)
+	return ghost
 }
 
 // forgive reports whether the ghost computation that has just run faulted, and lets the rule go on if so.
@@ -129,7 +205,7 @@ func (ev *Evaluator) assignment(stmt *ir.Stmt) func() {
 	}
 	update, undefined := ev.update(stmt, stmt.Path, v.Type), ev.failure(stmt.Span, "%s is undefined", v.Name)
 	compute := func() value.Value {
-		old := ev.effect.Vars[v.Index]
+		old := *ev.effect.variable(v)
 		if old.IsUndefined() && len(stmt.Path) > 0 {
 			undefined()
 			return old
@@ -141,7 +217,7 @@ func (ev *Evaluator) assignment(stmt *ir.Stmt) func() {
 	}
 	return func() {
 		if updated := compute(); ev.fault == nil {
-			ev.effect.Vars[v.Index] = updated
+			*ev.effect.variable(v) = updated
 			ev.touch()
 		}
 	}
@@ -179,7 +255,7 @@ func (ev *Evaluator) conditional(stmt *ir.Stmt) func() {
 		case ghost && ev.forgive():
 			ir.EachStmt([]*ir.Stmt{stmt}, func(inner *ir.Stmt) {
 				if inner.Kind == ir.Assign {
-					ev.effect.Vars[inner.Var.Index] = value.Undefined
+					*ev.effect.variable(inner.Var) = value.Undefined
 				}
 			})
 			ev.touch()
@@ -230,12 +306,12 @@ func (ev *Evaluator) send(stmt *ir.Stmt) func() {
 	}
 }
 
-// Initial compiles the values that self's variable can start with, without repeats.
+// Initial compiles the values that a global variable, or one of self's, can start with, without repeats.
 func (ev *Evaluator) Initial(v *ir.Var) func() ([]value.Value, *Fault) {
-	compute, source, declared := ev.value(v.Init), ev.Type(v.Init.Type), ev.VarTypes[v.Index]
+	compute, source, declared := ev.value(v.Init), ev.Type(v.Init.Type), ev.TypeOf(v)
 	undefined := []value.Value{value.Undefined}
 	return entry(ev, func() []value.Value {
-		if !ev.Ghosts.HoldsVar(v) {
+		if !ev.Ghosts.HoldsVar(v) || !ev.Plays(int(ev.self), v.Role) {
 			return undefined
 		}
 		options := []value.Value{compute()}

@@ -169,6 +169,9 @@ func (ev *Evaluator) callSieve(e *ir.Expr, x *ir.Local) sieve {
 	if !isLocal(e.Args[at], x) || slices.ContainsFunc(e.Args[at+1:], func(arg *ir.Expr) bool { return mentions(arg, x) }) {
 		return nil
 	}
+	if hasRanges(e.Def.Params[at].Type) {
+		return nil // each node must be checked against the parameter's role
+	}
 	def := ev.def(e.Def)
 	if def.sieves[at] == nil {
 		def.sieves[at] = ev.sieve(e.Def.Body, e.Def.Params[at])
@@ -190,7 +193,7 @@ func mentions(e *ir.Expr, x *ir.Local) bool {
 func isLocal(e *ir.Expr, x *ir.Local) bool { return e.Op == ir.OpLocal && e.Local == x }
 
 func isVariableOf(e *ir.Expr, x *ir.Local) bool {
-	return e.Op == ir.OpVar && !e.Var.Ghost && isLocal(e.Args[0], x)
+	return e.Op == ir.OpVar && !e.Var.Ghost && e.Var.Role == nil && isLocal(e.Args[0], x)
 }
 
 func unwidened(e *ir.Expr) *ir.Expr {

@@ -22,8 +22,14 @@ func (ev *Evaluator) word(e *ir.Expr) func() int64 {
 			}
 			return s.word
 		}
-	case ir.OpVar, ir.OpField, ir.OpFrom, ir.OpTo, ir.OpIndex, ir.OpHead:
+	case ir.OpVar, ir.OpField, ir.OpFrom, ir.OpTo, ir.OpIndex, ir.OpHead, ir.OpLast:
 		return ev.wordPart(e)
+	case ir.OpGlobal:
+		return ev.globalWord(e)
+	case ir.OpDown:
+		return func() int64 { return int64(ev.down) }
+	case ir.OpLet:
+		return let(ev, e, ev.word)
 	case ir.OpCall:
 		return call(ev, e, ev.def(e.Def).word)
 	case ir.OpConvert:
@@ -37,7 +43,8 @@ func (ev *Evaluator) word(e *ir.Expr) func() int64 {
 	case ir.OpNegate, ir.OpAdd, ir.OpSubtract, ir.OpMultiply, ir.OpDivide, ir.OpModulo, ir.OpMin, ir.OpMax:
 		return ev.arithmetic(e)
 	case ir.OpMinOf, ir.OpMaxOf:
-		return ev.extreme(e)
+		extreme := ev.extreme(e)
+		return func() int64 { return extreme().N }
 	case ir.OpSize:
 		return ev.size(e.Args[0])
 	case ir.OpCount:
@@ -46,7 +53,7 @@ func (ev *Evaluator) word(e *ir.Expr) func() int64 {
 		return ev.sum(e)
 	case ir.OpSink, ir.OpReaching, ir.OpBetween:
 		return ev.graphWord(e)
-	case ir.OpSet, ir.OpUnion, ir.OpDifference, ir.OpSetOf:
+	case ir.OpSet, ir.OpUnion, ir.OpDifference, ir.OpIntersection, ir.OpSetOf:
 		return ev.nodeSet(e)
 	default:
 		test := ev.cond(e)
@@ -66,10 +73,11 @@ func (ev *Evaluator) place(e *ir.Expr) *int64 {
 	case ir.OpAll:
 		return new(int64(ev.AllNodes()))
 	case ir.OpConst:
-		if ev.constants != nil {
-			return new(ev.constant(e.Const))
-		}
-		return &ev.Consts[e.Const.Index]
+		return new(ev.constant(e.Const).N)
+	case ir.OpRole:
+		return new(int64(ev.NodesOf(e.Role)))
+	case ir.OpRoleNode:
+		return new(int64(ev.NodesOf(e.Role).Lowest()))
 	case ir.OpSelf:
 		return &ev.self
 	case ir.OpRoot:
@@ -95,17 +103,29 @@ func (ev *Evaluator) wordPart(e *ir.Expr) func() int64 {
 	switch {
 	case e.Op == ir.OpVar && !e.Var.Ghost:
 		index := e.Var.Index
-		if node := ev.place(owner); node != nil {
+		node := ev.place(owner)
+		if node != nil && e.Var.Role == nil {
 			return func() int64 { return ev.nodes[*node][index].N }
 		}
-		node := ev.word(owner)
-		return func() int64 { return ev.nodes[node()][index].N }
+		if e.Var.Role == nil {
+			computed := ev.word(owner)
+			return func() int64 { return ev.nodes[computed()][index].N }
+		}
 	case owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType && !isGhostField(e):
-		s, item := ev.slot(owner.Local), itemOf(e)
+		s, item := ev.slot(owner.Local), ItemOf(e)
 		return func() int64 { return s.value.At(item).N }
 	}
 	part := ev.part(e)
 	return func() int64 { return part().N }
+}
+
+func (ev *Evaluator) globalWord(e *ir.Expr) func() int64 {
+	if e.Var.Ghost {
+		read := ev.global(e)
+		return func() int64 { return read().N }
+	}
+	index := e.Var.Index
+	return func() int64 { return ev.globals[index].N }
 }
 
 func (ev *Evaluator) convertWord(e *ir.Expr) func() int64 {
@@ -167,6 +187,8 @@ func (ev *Evaluator) nodeSet(e *ir.Expr) func() int64 {
 		return func() int64 { return operands[0]() | operands[1]() }
 	case ir.OpDifference:
 		return func() int64 { return operands[0]() &^ operands[1]() }
+	case ir.OpIntersection:
+		return func() int64 { return operands[0]() & operands[1]() }
 	default:
 		return func() (set int64) {
 			for _, node := range operands {
@@ -182,6 +204,8 @@ func (ev *Evaluator) size(collection *ir.Expr) func() int64 {
 	case collection.Type.IsNodeSet():
 		set := ev.word(collection)
 		return func() int64 { return int64(bits.OnesCount64(uint64(set()))) }
+	case collection.Op == ir.OpRange:
+		return ev.rangeSize(collection)
 	case collection.Op == ir.OpBag:
 		kind := int64(collection.Message.Index)
 		return func() (size int64) {
@@ -193,20 +217,4 @@ func (ev *Evaluator) size(collection *ir.Expr) func() int64 {
 	}
 	items := ev.value(collection)
 	return func() int64 { return int64(len(items().Items())) }
-}
-
-func (ev *Evaluator) extreme(e *ir.Expr) func() int64 {
-	set, setType := ev.value(e.Args[0]), ev.Type(e.Args[0].Type)
-	empty := ev.failure(e.Span, "an empty set has no least or greatest element")
-	return func() int64 {
-		elements := setType.Elements(set())
-		switch {
-		case len(elements) == 0:
-			empty()
-			return 0
-		case e.Op == ir.OpMinOf:
-			return elements[0].N
-		}
-		return elements[len(elements)-1].N
-	}
 }

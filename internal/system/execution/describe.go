@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -11,12 +12,17 @@ import (
 // Description is one step in words. It holds users' text, which each format must escape.
 type Description struct {
 	Who     string   // the node's name
-	Rule    string   // with its arguments, or "lose" or "duplicate"
+	Rule    string   // with its arguments, or the name of the environment's fault
 	In      string   // "find(2) from 1", or empty
 	Choices []string // "x = 1"
 	Changes []string // "link = 1"
 	Out     []string // "find(2) to 0"
 	Fault   string
+
+	Kept       bool     // it is a twin, which leaves its message in transit
+	Emits      []string // "respond(1)"
+	TurnedAway []string // those of Out that a full channel lost
+	Discarded  []string // "vote(1) from 2 to 0"
 }
 
 // Describe describes step k, counted from 1.
@@ -27,7 +33,7 @@ func (e *Execution) Describe(k int) Description {
 // Describe describes a step that is taken in a state.
 func Describe(m *machine.Machine, before *value.State, step *machine.Step) Description {
 	names := m.Graph.Names
-	d := Description{Who: names[step.Node], Rule: MoveName(step.Move)}
+	d := Description{Who: names[step.Node], Rule: step.Name(), Kept: step.Kind == machine.Twin}
 	if step.HasMessage() {
 		d.In = Content(m, step.Message) + " from " + names[step.Message.From()]
 	} else if len(step.Args) > 0 {
@@ -44,28 +50,38 @@ func Describe(m *machine.Machine, before *value.State, step *machine.Step) Descr
 		d.Fault = step.Fault.Reason
 		return d
 	}
-	for i, v := range step.Next.Nodes[step.Node] {
-		if !value.Equal(v, before.Nodes[step.Node][i]) {
-			d.Changes = append(d.Changes, m.Spec.Vars[i].Name+" = "+m.VarTypes[i].Format(v, names))
-		}
-	}
+	d.Changes = append(changes(m, m.Spec.Vars, before.Nodes[step.Node], step.Next.Nodes[step.Node]),
+		changes(m, m.Spec.Globals, before.Globals, step.Next.Globals)...)
 	for _, message := range step.Sent {
 		d.Out = append(d.Out, Content(m, message)+" to "+names[message.To()])
+	}
+	for _, message := range step.TurnedAway {
+		d.TurnedAway = append(d.TurnedAway, Content(m, message)+" to "+names[message.To()])
+	}
+	for _, message := range step.Discarded {
+		d.Discarded = append(d.Discarded, m.FormatMessage(message))
+	}
+	for _, event := range step.Emitted {
+		d.Emits = append(d.Emits, m.FormatEvent(event))
 	}
 	return d
 }
 
-// MoveName returns the name of a move's rule, or of the network's fault.
-func MoveName(move machine.Move) string {
-	switch move.Kind {
-	case machine.Lose:
-		return "lose"
-	case machine.Duplicate:
-		return "duplicate"
-	default:
-		return move.Rule.Name
+func changes(m *machine.Machine, vars []*ir.Var, before, after []value.Value) (changed []string) {
+	for i, v := range vars {
+		if !value.Equal(before[i], after[i]) {
+			changed = append(changed, assignment(m, v, after[i]))
+		}
 	}
+	return changed
 }
+
+func assignment(m *machine.Machine, v *ir.Var, held value.Value) string {
+	return v.Name + " = " + m.TypeOf(v).Format(held, m.Graph.Names)
+}
+
+// MoveName returns the name of a move's rule, or of the environment's fault.
+func MoveName(move machine.Move) string { return move.Name() }
 
 // Content writes a message without its sender and receiver.
 func Content(m *machine.Machine, message value.Message) string {
@@ -80,19 +96,38 @@ func (d Description) Effects() []string {
 			clauses = append(clauses, fmt.Sprintf(format, joined))
 		}
 	}
+	if d.Kept {
+		clauses = append(clauses, "leaves the message in transit")
+	}
 	add("chooses %s", d.Choices...)
 	add("%s", d.Changes...)
 	add("sends %s", d.Out...)
+	add("a full channel loses %s", d.TurnedAway...)
+	add("emits %s", d.Emits...)
+	add("discards %s", d.Discarded...)
 	add("faults: %s", d.Fault)
 	return clauses
 }
 
-// Values lists a node's variables as "name = value", without the ghosts that the state does not hold.
+// Values lists a node's variables as "name = value", without the ghosts that the state does not hold, and without the
+// variables of other roles.
 func Values(m *machine.Machine, vars []value.Value) []string {
 	var values []string
 	for i, v := range m.Spec.Vars {
+		ofAnotherRole := v.Role != nil && vars[i].IsUndefined()
+		if m.Ghosts.HoldsVar(v) && !ofAnotherRole {
+			values = append(values, assignment(m, v, vars[i]))
+		}
+	}
+	return values
+}
+
+// Globals is Values for the global variables.
+func Globals(m *machine.Machine, s *value.State) []string {
+	var values []string
+	for i, v := range m.Spec.Globals {
 		if m.Ghosts.HoldsVar(v) {
-			values = append(values, v.Name+" = "+m.VarTypes[i].Format(vars[i], m.Graph.Names))
+			values = append(values, assignment(m, v, s.Globals[i]))
 		}
 	}
 	return values

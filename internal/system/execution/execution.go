@@ -97,28 +97,53 @@ func Retake(r *machine.Runner, s *value.State, old *machine.Step) *machine.Step 
 // Causes returns, for each step that takes a message, the index in Steps of the step that sent or duplicated it.
 // It is -1 for other steps, and for a message of the first state. Of equal messages the oldest is taken first.
 func (e *Execution) Causes() []int {
+	m := e.Machine
 	senders := map[string][]int{}
-	put := func(sender int, messages ...value.Message) {
+	put := func(sender int, messages []value.Message) {
 		for _, message := range messages {
-			senders[Key(message)] = append(senders[Key(message)], sender)
+			key := e.transitKey(message)
+			if len(senders[key]) == 0 || !m.ChannelOf(message).IsSet() {
+				senders[key] = append(senders[key], sender)
+			}
 		}
 	}
-	put(-1, e.Initial.Messages...)
+	put(-1, e.Initial.Messages)
 	causes := make([]int, len(e.Steps))
 	for i, step := range e.Steps {
 		causes[i] = -1
 		if step.HasMessage() {
-			key := Key(step.Message)
+			key := e.transitKey(step.Message)
 			causes[i] = senders[key][0]
-			if step.Kind == machine.Duplicate {
-				senders[key] = slices.Insert(senders[key], 1, i)
-			} else {
+			if m.Consumes(step.Move) {
 				senders[key] = senders[key][1:]
+			} else if step.Kind == machine.Duplicate {
+				senders[key] = slices.Insert(senders[key], 1, i)
 			}
 		}
-		put(i, step.Sent...)
+		put(i, step.Entered())
+		for _, message := range step.Discarded { // equal messages are all discarded together
+			delete(senders, e.transitKey(message))
+		}
 	}
 	return causes
+}
+
+// transitKey is equal just for messages that their channel does not tell apart.
+func (e *Execution) transitKey(message value.Message) string {
+	if e.Machine.ChannelOf(message).IsSet() {
+		return Key(e.Machine.RealMessage(message))
+	}
+	return Key(message)
+}
+
+// History lists the events of the execution, in order. A step that faults adds none.
+func (e *Execution) History() (events []value.Event) {
+	for _, step := range e.Steps {
+		if step.Fault == nil {
+			events = append(events, step.Emitted...)
+		}
+	}
+	return events
 }
 
 // Key returns a string that is equal just when the messages are.

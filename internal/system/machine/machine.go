@@ -3,6 +3,7 @@ package machine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -14,40 +15,94 @@ type Machine struct {
 	*eval.Instance
 	Config Config
 
-	receivers [][]*ir.Rule // by the kind of message
+	Channels []*Channel // by their indexes, so the network is first
+
+	budgets    [moveKinds]int
+	receivers  [][]*ir.Rule    // by the kind of message
+	discards   [][]*ir.Discard // by the kind of message
+	footprints []footprint     // by the rules' indexes
 }
 
-// New prepares an instance. Its error is an *eval.Fault in a constant or a type.
+// New prepares an instance. Its error is an *eval.Fault in a constant, a type or a channel.
 func New(config Config) (*Machine, error) {
 	var ghosts eval.Ghosts
 	if !config.AllGhosts {
 		ghosts = eval.GhostsFor(config.Spec, config.Properties)
 	}
-	instance, err := eval.NewInstance(config.Spec, config.Graph, config.Consts, ghosts)
+	return build(config, ghosts)
+}
+
+func build(config Config, ghosts eval.Ghosts) (*Machine, error) {
+	spec := config.Spec
+	instance, err := eval.NewInstance(spec, config.Graph, config.overrides(), ghosts)
 	if err != nil {
 		return nil, err
+	}
+	if len(spec.Roles) > 0 {
+		counts := make([]int, len(spec.Roles))
+		for i, nodes := range instance.Roles {
+			counts[i] = nodes.Size()
+		}
+		named := *config.Graph
+		named.Names = roleNames(spec, counts)
+		config.Graph = &named
+		instance.Graph = &named
 	}
 	if len(config.Roots) == 0 {
 		config.Roots = []int{0}
 	}
-	m := &Machine{Instance: instance, Config: config, receivers: make([][]*ir.Rule, len(config.Spec.Messages))}
-	for _, rule := range config.Spec.Rules {
+	m := &Machine{
+		Instance: instance, Config: config,
+		receivers: make([][]*ir.Rule, len(spec.Messages)), discards: make([][]*ir.Discard, len(spec.Messages)),
+	}
+	for _, rule := range spec.Rules {
 		if rule.Kind == ir.Receive {
 			m.receivers[rule.Message.Index] = append(m.receivers[rule.Message.Index], rule)
 		}
 	}
+	for _, discard := range spec.Discards {
+		m.discards[discard.Message.Index] = append(m.discards[discard.Message.Index], discard)
+	}
+	if err := m.openChannels(); err != nil {
+		return nil, err
+	}
+	if err := m.setBudgets(); err != nil {
+		return nil, err
+	}
+	m.Config.Fifo = m.Channels[0].IsFifo()
+	m.Config.Lose, m.Config.Duplicate = m.Budget(Lose), m.Budget(Duplicate)
+	m.traceFootprints()
 	return m, nil
 }
 
-// Loosened returns the instance without its bounds and on another network. Its states hold the same ghosts.
-func (m *Machine) Loosened(fifo bool, lose, duplicate int) *Machine {
-	spec, config := *m.Spec, m.Config
+// count evaluates a constant expression that may not be negative.
+func (m *Machine) count(e *ir.Expr, what string) (int, error) {
+	n, fault := eval.New(m.Instance).Value(e)()
+	if fault != nil {
+		return 0, fault
+	}
+	if n.N < 0 {
+		return 0, &eval.Fault{Span: e.Span, Reason: fmt.Sprintf("%s cannot be %d", what, n.N)}
+	}
+	return int(n.N), nil
+}
+
+// Loosened returns the instance without its bounds, with another order for its network and with other budgets, where
+// one that is left out is 0. Its states hold the same ghosts. The order may be Set only if it is so already.
+func (m *Machine) Loosened(network ir.Order, budgets map[MoveKind]int) *Machine {
+	spec := *m.Spec
 	spec.Bounds = nil
-	config.Spec, config.Fifo, config.Lose, config.Duplicate = &spec, fifo, lose, duplicate
+	config := m.Config
+	config.Spec = &spec
+	config.Network = &network
+	config.Budgets = map[MoveKind]int{}
+	for _, fault := range Budgeted() {
+		config.Budgets[fault.Kind] = budgets[fault.Kind]
+	}
 	for _, bound := range m.Spec.Bounds {
 		config.Properties = append(slices.Clip(config.Properties), &ir.Property{Cond: bound.Cond})
 	}
-	loosened, err := New(config)
+	loosened, err := build(config, m.Ghosts)
 	if err != nil {
 		panic(err) // m was built from the same constants and types
 	}
@@ -73,6 +128,19 @@ func (m *Machine) FormatMessage(message value.Message) string {
 	return fmt.Sprintf("%s from %s to %s", content, names[message.From()], names[message.To()])
 }
 
+// FormatEvent writes an event as "invoke(read, 0)", without its node.
+func (m *Machine) FormatEvent(event value.Event) string {
+	name := m.Spec.Events[event.Kind].Name
+	if len(event.Fields) == 0 {
+		return name
+	}
+	fields := make([]string, len(event.Fields))
+	for i, t := range m.EventTypes[event.Kind] {
+		fields[i] = t.Format(event.Fields[i], m.Graph.Names)
+	}
+	return name + "(" + strings.Join(fields, ", ") + ")"
+}
+
 // RealMessage returns the message with its ghosts undefined. Fairness and serializability know it by this.
 func (m *Machine) RealMessage(message value.Message) value.Message {
 	for i, field := range m.Spec.Messages[message.Kind()].Fields {
@@ -84,26 +152,43 @@ func (m *Machine) RealMessage(message value.Message) value.Message {
 }
 
 // RealVars returns a node's variables with the ghosts undefined.
-func (m *Machine) RealVars(vars []value.Value) []value.Value {
-	vars = slices.Clone(vars)
-	for _, v := range m.Spec.Vars {
+func (m *Machine) RealVars(vars []value.Value) []value.Value { return withoutGhosts(m.Spec.Vars, vars) }
+
+// RealGlobals returns the global variables with the ghosts undefined.
+func (m *Machine) RealGlobals(globals []value.Value) []value.Value {
+	return withoutGhosts(m.Spec.Globals, globals)
+}
+
+func withoutGhosts(declared []*ir.Var, values []value.Value) []value.Value {
+	values = slices.Clone(values)
+	for _, v := range declared {
 		if v.Ghost {
-			vars[v.Index] = value.Undefined
+			values[v.Index] = value.Undefined
 		}
 	}
-	return vars
+	return values
 }
 
 // RealState returns the state with all ghosts undefined.
 func (m *Machine) RealState(s *value.State) *value.State {
-	return m.mapState(s, func(v int) (int, []value.Value) { return v, m.RealVars(s.Nodes[v]) }, m.RealMessage)
+	stripped := *s
+	stripped.Nodes = mapped(s.Nodes, m.RealVars)
+	stripped.Globals = m.RealGlobals(s.Globals)
+	stripped.Messages = mapped(s.Messages, m.RealMessage)
+	m.SortMessages(stripped.Messages)
+	return &stripped
 }
 
 // PermuteVars renames each node u in a node's variables to to[u].
 func (m *Machine) PermuteVars(vars []value.Value, to []uint8) []value.Value {
-	renamed := make([]value.Value, len(vars))
-	for i, v := range vars {
-		renamed[i] = m.VarTypes[i].Permute(v, to)
+	return PermuteValues(m.VarTypes, vars, to)
+}
+
+// PermuteValues renames each node u in values of the given types to to[u].
+func PermuteValues(types []*value.Type, values []value.Value, to []uint8) []value.Value {
+	renamed := slices.Clone(values)
+	for i, v := range values {
+		renamed[i] = types[i].Permute(v, to)
 	}
 	return renamed
 }
@@ -113,24 +198,42 @@ func (m *Machine) PermuteMessage(message value.Message, to []uint8) value.Messag
 	return value.Message(m.MessageTypes[message.Kind()].Permute(value.Value(message), to))
 }
 
-// PermuteState renames each node u in a state to to[u].
-func (m *Machine) PermuteState(s *value.State, to []uint8) *value.State {
-	return m.mapState(s,
-		func(v int) (int, []value.Value) { return int(to[v]), m.PermuteVars(s.Nodes[v], to) },
-		func(message value.Message) value.Message { return m.PermuteMessage(message, to) })
+// PermuteEvent renames each node u in an event to to[u].
+func (m *Machine) PermuteEvent(event value.Event, to []uint8) value.Event {
+	event.Node = int(to[event.Node])
+	event.Fields = PermuteValues(m.EventTypes[event.Kind], event.Fields, to)
+	return event
 }
 
-func (m *Machine) mapState(
-	s *value.State, row func(node int) (int, []value.Value), message func(value.Message) value.Message,
-) *value.State {
-	mapped := &value.State{Nodes: make([][]value.Value, m.Size), Lost: s.Lost, Duplicated: s.Duplicated}
-	for node := range s.Nodes {
-		place, vars := row(node)
-		mapped.Nodes[place] = vars
+// PermuteMove renames each node u in a move to to[u].
+func (m *Machine) PermuteMove(move Move, to []uint8) Move {
+	move.Node = int(to[move.Node])
+	if move.HasMessage() {
+		move.Message = m.PermuteMessage(move.Message, to)
+	} else if len(move.Args) > 0 {
+		move.Args = PermuteValues(m.ParamTypes(move.Rule), move.Args, to)
 	}
-	for _, original := range s.Messages {
-		mapped.Messages = append(mapped.Messages, message(original))
+	return move
+}
+
+// PermuteState renames each node u in a state to to[u], which must keep each node in its role.
+func (m *Machine) PermuteState(s *value.State, to []uint8) *value.State {
+	renamed := *s
+	renamed.Nodes = make([][]value.Value, m.Size)
+	for node, vars := range s.Nodes {
+		renamed.Nodes[to[node]] = m.PermuteVars(vars, to)
 	}
-	m.SortMessages(mapped.Messages)
-	return mapped
+	renamed.Globals = PermuteValues(m.GlobalTypes, s.Globals, to)
+	renamed.Down = s.Down.Permute(to)
+	renamed.Messages = mapped(s.Messages, func(message value.Message) value.Message { return m.PermuteMessage(message, to) })
+	m.SortMessages(renamed.Messages)
+	return &renamed
+}
+
+func mapped[T any](list []T, change func(T) T) []T {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i] = change(list[i])
+	}
+	return list
 }

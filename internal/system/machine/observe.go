@@ -67,9 +67,17 @@ func (m *Machine) NewEvaluator() *eval.Evaluator {
 	return ev
 }
 
-// Sees reports whether a step property speaks of a step. None sees a fault, a cut step or the network's faults.
+// Sees reports whether a step property speaks of a step. None sees a fault, a cut step, a loss or a duplication.
 func Sees(property *ir.Property, step *Step) bool {
-	return step.Rule != nil && step.Continues() && (property.On == nil || property.On == step.Rule)
+	return step.Continues() && SeesMove(property, step.Move)
+}
+
+// SeesMove is Sees for a step of that move that continues.
+func SeesMove(property *ir.Property, move Move) bool {
+	if property.On != nil {
+		return property.On == move.Rule
+	}
+	return move.Kind == ByRule || move.Kind.Env().Seen
 }
 
 func (r *Runner) cond(e *ir.Expr) func() (bool, *eval.Fault) {

@@ -232,7 +232,8 @@ func (t *Tables) addLesson(l lesson) uint32 {
 }
 
 func (t *Tables) learnMove(code uint32, move machine.Move) {
-	vars := t.Vars(move.Node, code)
+	vars := &value.State{Nodes: make([][]value.Value, t.nodes)}
+	vars.Nodes[move.Node] = t.Vars(move.Node, code)
 	if enabled, fault := t.runner.Guard(vars, move); fault != nil {
 		t.addCase(code, move, eval.Effect{Fault: fault}).guardFaults = true
 	} else if enabled {

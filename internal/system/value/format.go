@@ -64,6 +64,9 @@ func (t *Type) String() string {
 	case ir.EnumType:
 		return t.Static.Enum.Name
 	case ir.NodeType:
+		if t.Static.Role != nil {
+			return t.Static.Role.Name
+		}
 		return "node"
 	case ir.OptionalType:
 		if inner := t.Elem.String(); strings.ContainsAny(inner, " .") {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 )
 
@@ -39,14 +40,34 @@ func CompareChannels(a, b Message) int {
 	return cmp.Or(cmp.Compare(a.From(), b.From()), cmp.Compare(a.To(), b.To()))
 }
 
-// State is the state of a whole system. States share rows, so none may change once it is built.
-type State struct {
-	Nodes [][]Value // each node's variables, in the order of the spec's
+// Event is something that a node shows to the outside.
+type Event struct {
+	Kind   int // the index of its declaration
+	Node   int
+	Fields []Value // a field that depends on a ghost may be Undefined
+}
 
-	// Messages are in the order of CompareMessages or, under fifo, of CompareChannels with each queue's head first.
+// Equal reports whether two events are equal.
+func (e Event) Equal(other Event) bool {
+	return e.Kind == other.Kind && e.Node == other.Node && EqualLists(e.Fields, other.Fields)
+}
+
+// State is the state of a whole system. States share their slices, so none may change once it is built.
+type State struct {
+	// Nodes holds each node's variables, in the order of the spec's. Those of another role are Undefined.
+	Nodes [][]Value
+
+	// Globals holds the global variables, in the order of the spec's.
+	Globals []Value
+
+	// Messages are sorted by channel. Within one they are in the order of CompareMessages or, under fifo, of
+	// CompareChannels with each queue's head first.
 	Messages []Message
 
-	Lost, Duplicated int // the network's faults so far
+	Down NodeSet
+
+	// The environment's faults so far. Reach them through the table machine.Faults.
+	Lost, Duplicated, Crashed int
 }
 
 // AppendKey appends bytes that are equal just when the states are.
@@ -54,7 +75,11 @@ func (s *State) AppendKey(key []byte) []byte {
 	for _, row := range s.Nodes {
 		key = AppendKey(key, row...)
 	}
-	key = AppendKey(key, Word(s.Lost), Word(s.Duplicated))
+	key = AppendKey(key, s.Globals...)
+	key = binary.AppendUvarint(key, uint64(s.Down))
+	for _, count := range s.faultCounts() {
+		key = binary.AppendUvarint(key, uint64(count))
+	}
 	for _, message := range s.Messages {
 		key = AppendKey(key, Value(message))
 	}
@@ -63,7 +88,10 @@ func (s *State) AppendKey(key []byte) []byte {
 
 // Equal reports whether two states are equal, ghosts included.
 func (s *State) Equal(other *State) bool {
-	return s.Lost == other.Lost && s.Duplicated == other.Duplicated &&
+	return s.Down == other.Down && s.faultCounts() == other.faultCounts() &&
 		slices.EqualFunc(s.Messages, other.Messages, Message.Equal) &&
-		slices.EqualFunc(s.Nodes, other.Nodes, func(a, b []Value) bool { return slices.EqualFunc(a, b, Equal) })
+		slices.EqualFunc(s.Nodes, other.Nodes, EqualLists) &&
+		EqualLists(s.Globals, other.Globals)
 }
+
+func (s *State) faultCounts() [3]int { return [...]int{s.Lost, s.Duplicated, s.Crashed} }

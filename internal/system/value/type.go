@@ -1,7 +1,6 @@
 package value
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -11,7 +10,7 @@ import (
 type Type struct {
 	Kind      ir.Kind
 	Static    *ir.Type
-	Lo, Hi    int64 // of a bool, an integer, an enum or a node
+	Lo, Hi    int64 // of a bool, an integer, an enum or a node; the nodes of a role are a run
 	Max       int   // of a sequence
 	Elem, Key *Type
 	Fields    []*Type // the types of the items of a record or a message
@@ -53,7 +52,7 @@ func (t *Type) ItemType(i int) *Type {
 func (t *Type) Contains(v Value) bool {
 	items := v.Items()
 	switch t.Kind {
-	case ir.IntType:
+	case ir.IntType, ir.NodeType:
 		return t.Lo <= v.N && v.N <= t.Hi
 	case ir.OptionalType:
 		return v.IsNone() || t.Elem.Contains(v)
@@ -66,6 +65,9 @@ func (t *Type) Contains(v Value) bool {
 			return false
 		}
 	case ir.SetType:
+		if t.IsNodeSet() {
+			return NodeSet(v.N)&^NodeRange(int(t.Elem.Lo), int(t.Elem.Hi)) == 0
+		}
 	default:
 		return true // a record's fields are checked when it is built or assigned to
 	}
@@ -82,17 +84,13 @@ func (t *Type) Permute(v Value, to []uint8) Value {
 	case t.Kind == ir.OptionalType:
 		return t.Elem.Permute(v, to)
 	case t.IsNodeSet():
-		var set uint64
-		for rest := uint64(v.N); rest != 0; rest &= rest - 1 {
-			set |= 1 << to[bits.TrailingZeros64(rest)]
-		}
-		return Word(set)
+		return Word(uint64(NodeSet(v.N).Permute(to)))
 	}
 	items := make([]Value, len(v.Items()))
 	for i, item := range v.Items() {
 		place := i
 		if t.Kind == ir.MapType && t.Key.Kind == ir.NodeType {
-			place = int(to[i])
+			place = int(to[int(v.N)+i]) - int(v.N) // renamings keep roles, so the keys stay the same run
 		}
 		items[place] = t.ItemType(i).Permute(item, to)
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -97,6 +96,9 @@ func Compare(a, b Value) int {
 // Equal reports whether two values of one type are equal.
 func Equal(a, b Value) bool { return Compare(a, b) == 0 }
 
+// EqualLists reports whether two lists hold equal values.
+func EqualLists(a, b []Value) bool { return slices.EqualFunc(a, b, Equal) }
+
 // AppendKey appends bytes that are equal just when the lists of values are.
 func AppendKey(key []byte, values ...Value) []byte {
 	for _, v := range values {
@@ -105,13 +107,4 @@ func AppendKey(key []byte, values ...Value) []byte {
 		key = AppendKey(key, v.Items()...)
 	}
 	return key
-}
-
-// Nodes lists the nodes of a set in ascending order.
-func Nodes(set uint64) []Value {
-	nodes := make([]Value, 0, bits.OnesCount64(set))
-	for ; set != 0; set &= set - 1 {
-		nodes = append(nodes, Word(bits.TrailingZeros64(set)))
-	}
-	return nodes
 }

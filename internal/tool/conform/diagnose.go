@@ -124,7 +124,7 @@ func (m *matcher) missingMessage(s *value.State, e *entry, stuck []*entry) (clos
 
 func (m *matcher) refusal(s *value.State, move machine.Move) string {
 	keyword, cond := "assume", move.Rule.Assume
-	if passed, _ := m.Guard(s.Nodes[move.Node], move); !passed || cond == nil {
+	if passed, _ := m.Guard(s, move); !passed || cond == nil {
 		keyword, cond = "when", move.Rule.When
 	}
 	if cond == nil {

@@ -34,7 +34,7 @@ func (c Codec) Instance(root int) tracefile.Instance {
 		}
 	}
 	for constant := range c.Config.Consts {
-		put(&in.Constants, constant.Name, c.Encode(c.Type(constant.Value.Type), value.Word(c.Consts[constant.Index])))
+		put(&in.Constants, constant.Name, c.Encode(c.Type(constant.Value.Type), c.Consts[constant.Index]))
 	}
 	declare := func(name string, t *ir.Type, ghost, held bool) {
 		if held {

@@ -225,7 +225,7 @@ func (f Follower) whyDisabled(s *value.State, move machine.Move) error {
 		return fmt.Errorf("the network may not %s another message", codec.NetworkFaults[move.Kind])
 	}
 	guard := move.Rule.When
-	if passed, _ := f.runner.Guard(s.Nodes[move.Node], move); passed {
+	if passed, _ := f.runner.Guard(s, move); passed {
 		guard = move.Rule.Assume
 	}
 	why := judge.Why(f.runner, guard, machine.Scene{State: s, Move: &move, Self: move.Node})

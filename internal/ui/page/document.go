@@ -78,7 +78,7 @@ func setting(e *execution.Execution) string {
 	parts := []string{filepath.Base(m.Spec.Files[0].Name), text.Count(m.Size, "node"), "root " + m.Graph.Names[e.Root], network + " network"}
 	for _, constant := range m.Spec.Consts {
 		if m.Config.Consts[constant] != nil {
-			parts = append(parts, constant.Name+" = "+formatWord(m, constant.Value.Type, m.Consts[constant.Index]))
+			parts = append(parts, constant.Name+" = "+m.Type(constant.Value.Type).Format(m.Consts[constant.Index], m.Graph.Names))
 		}
 	}
 	if m.Config.Lose > 0 {

@@ -59,7 +59,7 @@ func (w *Walker) gather() {
 
 // passes counts a guard that faults as true, since taking the move then shows the fault.
 func (w *Walker) passes(move machine.Move) bool {
-	passed, _ := w.runner.Guard(w.state.Nodes[move.Node], move)
+	passed, _ := w.runner.Guard(w.state, move)
 	return passed
 }
 

@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// A range a..b is listed only where its elements are needed. Tests and measures look at its ends alone.
+
+func (ev *Evaluator) integers(e *ir.Expr) func() value.Value {
+	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
+	return func() value.Value {
+		t := value.Type{Kind: ir.IntType, Lo: lo(), Hi: hi()}
+		if !ev.fits(uint64(t.Count(value.MaxItems)), &e.Span) {
+			return value.Value{}
+		}
+		return value.Compound(0, t.Values())
+	}
+}
+
+func (ev *Evaluator) rangeSize(e *ir.Expr) func() int64 {
+	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
+	overflow := ev.overflow(e)
+	return func() int64 {
+		least, greatest := lo(), hi()
+		if greatest < least {
+			return 0
+		}
+		distance := uint64(greatest) - uint64(least)
+		if distance >= ir.MaxInt {
+			overflow()
+			return 0
+		}
+		return int64(distance) + 1
+	}
+}
+
+// ends compiles the least and the greatest element of a set, and whether it has any.
+func (ev *Evaluator) ends(set *ir.Expr) func() (least, greatest value.Value, found bool) {
+	if set.Op == ir.OpRange {
+		lo, hi := ev.word(set.Args[0]), ev.word(set.Args[1])
+		return func() (value.Value, value.Value, bool) {
+			least, greatest := lo(), hi()
+			return value.Word(least), value.Word(greatest), least <= greatest
+		}
+	}
+	compute, setType := ev.value(set), ev.Type(set.Type)
+	return func() (least, greatest value.Value, found bool) {
+		elements := setType.Elements(compute())
+		if len(elements) == 0 {
+			return least, greatest, false
+		}
+		return elements[0], elements[len(elements)-1], true
+	}
+}
+
+// withinRange compiles "set subset a..b".
+func (ev *Evaluator) withinRange(set, bounds *ir.Expr) func() bool {
+	inner, outer := ev.ends(set), ev.ends(bounds)
+	return func() bool {
+		least, greatest, found := inner()
+		lo, hi, _ := outer()
+		return !found || lo.N <= least.N && greatest.N <= hi.N
+	}
+}

@@ -1,0 +1,129 @@
+package machine
+
+import (
+	"iter"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
+// Moves yields the moves that may be enabled in a state, in a fixed order: node by node its inputs, its actions and
+// its crash, and then message by message its receipts and its faults. A rule with too many arguments comes once, with
+// a fault and no arguments.
+func (r *Runner) Moves(s *value.State) iter.Seq2[Move, *eval.Fault] {
+	return r.Candidates(s, func(Move) bool { return true })
+}
+
+// Candidates yields those of Moves that are wanted, which may depend only on a move's kind, rule and node.
+func (r *Runner) Candidates(s *value.State, wanted func(Move) bool) iter.Seq2[Move, *eval.Fault] {
+	return func(yield func(Move, *eval.Fault) bool) {
+		for node := range s.Nodes {
+			for _, rule := range r.Spec.Rules {
+				if rule.Kind == ir.Receive || !r.Offers(s, rule, node) || !wanted(Move{Rule: rule, Node: node}) {
+					continue
+				}
+				for move, fault := range r.Instances(s, rule, node) {
+					if !yield(move, fault) {
+						return
+					}
+				}
+			}
+			crash := Move{Kind: Crash, Node: node}
+			if r.mayStrike(s, Crash.Env(), crash) && wanted(crash) && !yield(crash, nil) {
+				return
+			}
+		}
+		for message := range r.Deliverable(s) {
+			for move := range r.MessageMoves(message) {
+				if r.withinBudget(s, move.Kind) && wanted(move) && !yield(move, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Instances yields the moves of an input or an action at a node that may be enabled in a state. It reads of the state
+// what Guard does. A rule with too many arguments comes once, with a fault and no arguments.
+func (r *Runner) Instances(_ *value.State, rule *ir.Rule, node int) iter.Seq2[Move, *eval.Fault] {
+	return func(yield func(Move, *eval.Fault) bool) {
+		all, fault := r.Arguments(rule)
+		if fault != nil {
+			yield(Move{Rule: rule, Node: node}, fault)
+			return
+		}
+		for _, args := range all {
+			if !yield(Move{Rule: rule, Node: node, Args: args}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// OwnMoves yields the inputs and actions of a node's role, whatever the state.
+func (r *Runner) OwnMoves(node int) iter.Seq2[Move, *eval.Fault] {
+	return func(yield func(Move, *eval.Fault) bool) {
+		for _, rule := range r.Spec.Rules {
+			if rule.Kind == ir.Receive || !r.Plays(node, rule.Role) {
+				continue
+			}
+			all, fault := r.Arguments(rule)
+			if fault != nil && !yield(Move{Rule: rule, Node: node}, fault) {
+				return
+			}
+			for _, args := range all {
+				if !yield(Move{Rule: rule, Node: node, Args: args}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// MessageMoves yields all that can happen to a deliverable message, whatever the state: its receipts, and then the
+// environment's faults in the order of their table.
+func (m *Machine) MessageMoves(message value.Message) iter.Seq[Move] {
+	return func(yield func(Move) bool) {
+		receipts := func(kind MoveKind) bool {
+			for _, rule := range m.Receivers(message) {
+				if m.Plays(message.To(), rule.Role) && !yield(Move{Kind: kind, Rule: rule, Node: message.To(), Message: message}) {
+					return false
+				}
+			}
+			return true
+		}
+		if !receipts(ByRule) {
+			return
+		}
+		channel := m.ChannelOf(message)
+		for _, fault := range Faults {
+			switch {
+			case !m.Strikes(fault, channel):
+			case fault.Kind == Twin:
+				if !receipts(Twin) {
+					return
+				}
+			case !yield(Move{Kind: fault.Kind, Node: message.To(), Message: message}):
+				return
+			}
+		}
+	}
+}
+
+// Steps yields every transition from a state, those that fault or are cut by a bound too.
+func (r *Runner) Steps(s *value.State) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for move, fault := range r.Moves(s) {
+			if fault != nil {
+				yield(&Step{Move: move, Effect: unchanged(s, move, fault)})
+				return
+			}
+			for step := range r.Outcomes(s, move) {
+				if !yield(step) || step.Fault != nil && step.Fault.Stopped {
+					return
+				}
+			}
+		}
+	}
+}
