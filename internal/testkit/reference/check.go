@@ -5,6 +5,7 @@ package reference
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -25,14 +26,18 @@ type Finding struct {
 	Verdict string
 	Steps   int // of the shortest counterexample or witness, or NoTrace
 
-	// Limited marks a serial comparison that met a limit of this checker's own, so that another may decide more.
+	// Limited marks a search of pairs that met a limit of this checker's own, so that another may decide more.
 	Limited bool
 }
 
 var (
 	holds   = Finding{Verdict: Holds, Steps: NoTrace}
 	unknown = Finding{Verdict: Unknown, Steps: NoTrace}
+	limited = Finding{Verdict: Unknown, Steps: NoTrace, Limited: true}
 )
+
+// pairsPerState times the limit on states is the limit on pairs, for serializable and implements.
+const pairsPerState = 4
 
 func violated(steps int) Finding { return Finding{Verdict: Violated, Steps: steps} }
 
@@ -50,8 +55,11 @@ type space struct {
 	*instance
 	states  []*state
 	depth   []int
-	out     [][]edge // of the states that were expanded
-	initial int      // how many of the states are initial
+	out     [][]edge      // of the states that were expanded
+	initial int           // how many of the states are initial
+	starts  map[int][]int // those states, for each root
+
+	fairGraph func() fairGraph // built when a property first needs it
 }
 
 type edge struct {
@@ -61,7 +69,11 @@ type edge struct {
 
 // Check decides the selected properties of an instance. It stops searching once it has more than maxStates states.
 func Check(config machine.Config, maxStates int) (*Result, error) {
-	s, err := search(newInstance(config), maxStates)
+	in, err := newInstance(config)
+	if err != nil {
+		return nil, err
+	}
+	s, err := search(in, config.Roots, maxStates)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +89,10 @@ func Check(config machine.Config, maxStates int) (*Result, error) {
 		if property.Kind == ir.Proof {
 			continue
 		}
-		finding := s.decide(property, maxStates)
+		finding, err := s.decide(property, maxStates)
+		if err != nil {
+			return nil, err
+		}
 		if finding.Verdict == Holds && wellFormed.Verdict != Holds {
 			finding = unknown
 		}
@@ -86,23 +101,25 @@ func Check(config machine.Config, maxStates int) (*Result, error) {
 	return result, nil
 }
 
-func search(in *instance, maxStates int) (*space, error) {
-	initial, err := in.initial()
-	if err != nil {
-		return nil, err
-	}
-	s := &space{instance: in}
-	index := map[string]int{}
+// search finds the states breadth first.
+func search(in *instance, roots []int, maxStates int) (*space, error) {
+	s := &space{instance: in, starts: map[int][]int{}}
+	s.fairGraph = sync.OnceValue(s.executions)
+	var keys numbering[string]
 	visit := func(found *state, depth int) int {
-		key := found.key()
-		if _, seen := index[key]; !seen {
-			index[key] = len(s.states)
-			s.states, s.depth = append(s.states, found), append(s.depth, depth)
+		number := keys.number(found.key())
+		if number == len(s.states) {
+			s.states = append(s.states, found)
+			s.depth = append(s.depth, depth)
 		}
-		return index[key]
+		return number
 	}
-	for _, start := range initial {
-		visit(start, 0)
+	for _, root := range roots {
+		initial, err := in.rootedAt(root).initial()
+		if err != nil {
+			return nil, err
+		}
+		s.starts[root] = mapped(initial, func(start *state) int { return visit(start, 0) })
 	}
 	s.initial = len(s.states)
 	for i := 0; i < len(s.states) && len(s.states) <= maxStates; i++ {
@@ -120,32 +137,37 @@ func search(in *instance, maxStates int) (*space, error) {
 
 func (s *space) complete() bool { return len(s.out) == len(s.states) }
 
-func (s *space) decide(property *ir.Property, maxStates int) Finding {
+func (s *space) decide(property *ir.Property, maxStates int) (Finding, error) {
 	if !s.complete() && property.Kind != ir.Invariant && property.Kind != ir.Step {
-		return unknown
+		return unknown, nil
 	}
 	switch property.Kind {
 	case ir.Invariant:
-		return s.firstState(func(at scope) bool {
-			isTrue, _ := at.try(property.Cond)
-			return !isTrue
-		})
+		return s.firstState(func(at scope) bool { return !at.satisfies(property.Cond) }), nil
 	case ir.Step:
-		return s.firstStep(func(e edge) bool {
-			if e.outcome != taken || e.rule == nil || property.On != nil && property.On != e.rule {
-				return false
-			}
-			e.entry.next = e.target
-			isTrue, _ := e.entry.try(property.Cond)
-			return !isTrue
-		})
+		return s.firstStep(func(e edge) bool { return e.breaks(property) }), nil
 	case ir.Reachable:
-		return s.reachable(property)
+		return s.reachable(property), nil
 	case ir.Liveness:
-		return s.liveness(property)
-	default:
-		return s.serializable(property, maxStates)
+		return s.temporal(asFormula(property)), nil
+	case ir.Temporal:
+		return s.temporal(property.Formula), nil
+	case ir.Serializable:
+		return s.serializable(property, maxStates), nil
+	case ir.Implements:
+		return s.implements(property.Service, maxStates)
+	case ir.Proof:
 	}
+	panic("the reference cannot decide a property of the kind " + property.Kind)
+}
+
+// breaks reports whether a step property sees the step, and is not true of it.
+func (s step) breaks(property *ir.Property) bool {
+	if s.outcome != taken || s.cause == byNetwork || property.On != nil && property.On != s.rule {
+		return false
+	}
+	s.entry.next = s.target
+	return !s.entry.satisfies(property.Cond)
 }
 
 // firstState is violated by the nearest bad state.

@@ -28,9 +28,13 @@ func (s scope) collection(e *ir.Expr, args []value) value {
 	case ir.OpRange:
 		return set(interval(args[0].n, args[1].n))
 	case ir.OpUnion:
-		return set(slices.Concat(args[0].items, args[1].items))
+		return union(args[0], args[1])
 	case ir.OpDifference:
 		return difference(args[0], args[1])
+	case ir.OpIntersection:
+		return set(filtered(args[0].items, args[1].has))
+	case ir.OpSubsets:
+		return set(subsets(args[0].items))
 	case ir.OpSubset:
 		return boolean(len(difference(args[0], args[1]).items) == 0)
 	case ir.OpIn:
@@ -43,6 +47,10 @@ func (s scope) collection(e *ir.Expr, args []value) value {
 		return list(slices.Concat(args[0].items, args[1].items)...)
 	case ir.OpHead:
 		return item(args[0], 0)
+	case ir.OpLast:
+		return last(args[0])
+	case ir.OpSlice:
+		return slice(args[0], args[1].n, args[2].n)
 	case ir.OpTail:
 		need(len(args[0].items) > 0)
 		return list(args[0].items[1:]...)
@@ -52,7 +60,7 @@ func (s scope) collection(e *ir.Expr, args []value) value {
 		}
 		return item(args[0], args[1].n)
 	default:
-		panic(unknownOperator(e.Op))
+		return s.onGraph(e.Op, args)
 	}
 }
 
@@ -61,12 +69,34 @@ func item(v value, i int64) value {
 	return v.items[i]
 }
 
+func last(v value) value { return item(v, int64(len(v.items))-1) }
+
+func slice(sequence value, from, to int64) value {
+	var items []value
+	for i, item := range sequence.items {
+		if from <= int64(i) && int64(i) <= to {
+			items = append(items, item)
+		}
+	}
+	return list(items...)
+}
+
+func subsets(items []value) []value {
+	found := []value{set(nil)}
+	for _, item := range items {
+		found = append(found, mapped(found, func(smaller value) value { return union(smaller, list(item)) })...)
+	}
+	return found
+}
+
 // position finds the pair of a map that has the key.
 func position(pairs, key value) int {
 	i := slices.IndexFunc(pairs.items, func(pair value) bool { return equal(pair.items[0], key) })
 	need(i >= 0)
 	return i
 }
+
+func union(a, b value) value { return set(slices.Concat(a.items, b.items)) }
 
 func difference(a, b value) value {
 	return set(filtered(a.items, func(item value) bool { return !b.has(item) }))
@@ -84,8 +114,8 @@ func (s scope) fold(e *ir.Expr) value {
 			results = append(results, list(element, body))
 		case len(e.Args) == 2:
 			results = append(results, body)
-		case body.n == 0: // left out by the filter
-		case e.Op == ir.OpSetOf:
+		case !body.isTrue(): // left out by the filter
+		case e.Op == ir.OpSetOf || e.Op == ir.OpSeqOf:
 			results = append(results, inner.eval(e.Args[2]))
 		default:
 			results = append(results, list(inner.eval(e.Args[2]), inner.eval(e.Args[3])))
@@ -100,6 +130,8 @@ func (s scope) fold(e *ir.Expr) value {
 		return total(results)
 	case ir.OpGraphOf:
 		return list(results...)
+	case ir.OpSeqOf:
+		return whole(list(results...))
 	case ir.OpMapOf:
 		need(s.isDomain(domain, e.Type.Key))
 	default:
@@ -112,5 +144,5 @@ func (s scope) isDomain(keys []value, t *ir.Type) bool {
 	if t.Kind == ir.IntType {
 		return len(keys) == 0 || keys[len(keys)-1].n-keys[0].n+1 == int64(len(keys))
 	}
-	return len(keys) == len(s.all(t))
+	return slices.EqualFunc(keys, s.all(t), equal)
 }

@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 
@@ -11,9 +10,9 @@ import (
 // scope is all that an expression can see.
 type scope struct {
 	*instance
-	now, next  *state
-	self, root int
-	locals     *binding
+	now, next *state
+	self      int
+	locals    *binding
 }
 
 type binding struct {
@@ -35,12 +34,18 @@ func (s scope) bindAll(locals []*ir.Local, values []value) scope {
 }
 
 // test evaluates a condition. One that is left out is true.
-func (s scope) test(e *ir.Expr) bool { return e == nil || s.eval(e).n != 0 }
+func (s scope) test(e *ir.Expr) bool { return e == nil || s.eval(e).isTrue() }
 
 // try is test for callers that outlive a fault. A condition that faults is not true.
 func (s scope) try(e *ir.Expr) (isTrue, faulted bool) {
 	faulted = faults(func() { isTrue = s.test(e) })
 	return isTrue, faulted
+}
+
+// satisfies reports whether a condition is true, without a fault.
+func (s scope) satisfies(e *ir.Expr) bool {
+	isTrue, _ := s.try(e)
+	return isTrue
 }
 
 // eval holds the operators that decide for themselves which operands to evaluate, and where.
@@ -60,6 +65,12 @@ func (s scope) eval(e *ir.Expr) value {
 	case ir.OpAfter:
 		s.now = s.next
 		return s.eval(e.Args[0])
+	case ir.OpLet:
+		return s.bind(e.Local, s.eval(e.Args[0])).eval(e.Args[1])
+	case ir.OpIn, ir.OpSize:
+		if e.Args[len(e.Args)-1].Op == ir.OpRange {
+			return s.onRange(e)
+		}
 	default:
 	}
 	if e.Op.Binds() {
@@ -70,21 +81,24 @@ func (s scope) eval(e *ir.Expr) value {
 	for _, arg := range e.Args {
 		args = append(args, s.eval(arg))
 	}
-	switch {
-	case e.Op <= ir.OpNode:
-		return s.lookUp(e, args)
-	case e.Op <= ir.OpMaxOf:
-		return calculate(e.Op, args)
-	case e.Op <= ir.OpIndex:
-		return s.collection(e, args)
-	default:
-		return s.onGraph(e.Op, args)
-	}
+	return s.lookUp(e, args)
 }
 
-func unknownOperator(op ir.Op) string { return fmt.Sprint("the reference lacks operator ", op) }
+// onRange tests or measures a range without listing it.
+func (s scope) onRange(e *ir.Expr) value {
+	ends := e.Args[len(e.Args)-1].Args
+	lo, hi := s.eval(ends[0]).n, s.eval(ends[1]).n
+	if e.Op == ir.OpIn {
+		n := s.eval(e.Args[0]).n
+		return boolean(lo <= n && n <= hi)
+	}
+	if hi < lo {
+		return integer(0)
+	}
+	return total([]value{integer(hi), integer(-lo), integer(1)})
+}
 
-// lookUp holds names, the context and the topology.
+// lookUp holds names, the context and the topology. Like each group of operators after it, it passes on what it lacks.
 func (s scope) lookUp(e *ir.Expr, args []value) value {
 	switch e.Op {
 	case ir.OpLiteral:
@@ -92,10 +106,7 @@ func (s scope) lookUp(e *ir.Expr, args []value) value {
 	case ir.OpNone:
 		return none
 	case ir.OpConst:
-		if override := s.Consts[e.Const]; override != nil {
-			return s.eval(override)
-		}
-		return s.eval(e.Const.Value)
+		return s.constants[e.Const.Index]
 	case ir.OpLocal:
 		found := s.locals
 		for found.local != e.Local {
@@ -103,7 +114,9 @@ func (s scope) lookUp(e *ir.Expr, args []value) value {
 		}
 		return defined(found.value)
 	case ir.OpVar:
-		return defined(s.now.vars[args[0].n].items[e.Var.Index])
+		return defined(s.now.get(int(args[0].n), e.Var))
+	case ir.OpGlobal:
+		return defined(s.now.get(s.self, e.Var))
 	case ir.OpCall:
 		for i, param := range e.Def.Params {
 			s = s.bind(param, s.checked(args[i], param.Type))
@@ -115,6 +128,12 @@ func (s scope) lookUp(e *ir.Expr, args []value) value {
 		return integer(len(s.nodes))
 	case ir.OpAll:
 		return set(s.all(e.Type.Elem))
+	case ir.OpRole:
+		return set(s.nodesOf(e.Role))
+	case ir.OpRoleNode:
+		return s.nodesOf(e.Role)[0]
+	case ir.OpDown:
+		return s.now.down
 	case ir.OpSelf:
 		return node(s.self)
 	case ir.OpRoot:
@@ -138,27 +157,27 @@ func (s scope) lookUp(e *ir.Expr, args []value) value {
 		need(0 <= args[0].n && args[0].n < int64(len(s.nodes)))
 		return node(int(args[0].n))
 	default:
-		panic(unknownOperator(e.Op))
+		return s.calculate(e, args)
 	}
 }
 
 // calculate holds logic, comparison and arithmetic.
-func calculate(op ir.Op, args []value) value {
-	switch op {
+func (s scope) calculate(e *ir.Expr, args []value) value {
+	switch e.Op {
 	case ir.OpNot:
-		return boolean(args[0].n == 0)
+		return boolean(!args[0].isTrue())
 	case ir.OpOneOf:
 		return boolean(total(args).n == 1)
 	case ir.OpEqual, ir.OpNotEqual:
-		return boolean(equal(whole(args[0]), whole(args[1])) == (op == ir.OpEqual))
+		return boolean(equal(whole(args[0]), whole(args[1])) == (e.Op == ir.OpEqual))
 	case ir.OpLess:
-		return boolean(args[0].n < args[1].n)
+		return boolean(compare(args[0], args[1]) < 0)
 	case ir.OpLessEqual:
-		return boolean(args[0].n <= args[1].n)
+		return boolean(compare(args[0], args[1]) <= 0)
 	case ir.OpGreater:
-		return boolean(args[0].n > args[1].n)
+		return boolean(compare(args[0], args[1]) > 0)
 	case ir.OpGreaterEqual:
-		return boolean(args[0].n >= args[1].n)
+		return boolean(compare(args[0], args[1]) >= 0)
 	case ir.OpNegate:
 		return integer(-args[0].n)
 	case ir.OpMin:
@@ -168,28 +187,26 @@ func calculate(op ir.Op, args []value) value {
 	case ir.OpMinOf:
 		return item(args[0], 0)
 	case ir.OpMaxOf:
-		return item(args[0], int64(len(args[0].items))-1)
+		return last(args[0])
+	case ir.OpAdd:
+		return narrowed(new(big.Int).Add(wide(args[0]), wide(args[1])))
+	case ir.OpSubtract:
+		return narrowed(new(big.Int).Sub(wide(args[0]), wide(args[1])))
+	case ir.OpMultiply:
+		return narrowed(new(big.Int).Mul(wide(args[0]), wide(args[1])))
+	case ir.OpDivide:
+		return narrowed(floor(wide(args[0]), wide(args[1])))
+	case ir.OpModulo:
+		a, b := wide(args[0]), wide(args[1])
+		multiple := new(big.Int).Mul(b, floor(a, b))
+		return narrowed(a.Sub(a, multiple))
 	default:
-		return arithmetic(op, big.NewInt(args[0].n), big.NewInt(args[1].n))
+		return s.collection(e, args)
 	}
 }
 
-func arithmetic(op ir.Op, a, b *big.Int) value {
-	switch op {
-	case ir.OpAdd:
-		return narrowed(a.Add(a, b))
-	case ir.OpSubtract:
-		return narrowed(a.Sub(a, b))
-	case ir.OpMultiply:
-		return narrowed(a.Mul(a, b))
-	case ir.OpDivide:
-		return narrowed(floor(a, b))
-	case ir.OpModulo:
-		return narrowed(a.Sub(a, b.Mul(b, floor(a, b))))
-	default:
-		panic(unknownOperator(op))
-	}
-}
+// wide gives an integer room, so that arithmetic cannot overflow before narrowed checks it.
+func wide(v value) *big.Int { return big.NewInt(v.n) }
 
 // floor is a/b rounded down, which is what big's Euclidean division gives for a positive divisor.
 func floor(a, b *big.Int) *big.Int {

@@ -37,7 +37,7 @@ func (s scope) onGraph(op ir.Op, args []value) value {
 		need(s.spans(g))
 		return set(g.undirected().path(args[1], args[2]))
 	default:
-		panic(unknownOperator(op))
+		panic("the reference lacks the operator " + op.String())
 	}
 }
 
@@ -56,15 +56,15 @@ func (v value) successors(u value) []value {
 
 // path returns the nodes of a shortest path, ends included, or nil.
 func (v value) path(from, to value) []value {
-	seen := uint64(1) << from.n
+	seen := []int64{from.n}
 	for paths := [][]value{{from}}; len(paths) > 0; paths = paths[1:] {
 		last := paths[0][len(paths[0])-1]
 		if last.n == to.n {
 			return paths[0]
 		}
 		for _, next := range v.successors(last) {
-			if seen>>next.n&1 == 0 {
-				seen |= 1 << next.n
+			if !slices.Contains(seen, next.n) {
+				seen = append(seen, next.n)
 				paths = append(paths, append(slices.Clip(paths[0]), next))
 			}
 		}

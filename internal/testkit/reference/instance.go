@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -9,112 +8,127 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
+// instance is a spec with everything settled that a run can choose. It never changes once it is built.
 type instance struct {
-	machine.Config
+	spec     *ir.Spec
 	nodes    []value
+	roles    []*ir.Role // of each node; nil in a spec without roles
 	topology value
-	needed   map[place]bool
+	root     int
+
+	constants []value    // by the Index of each
+	orders    []ir.Order // by the Index of each channel
+	allowed   mishaps
+	crashable value // the set of nodes that may crash
+
+	allGhosts bool
+	needed    map[place]bool // the ghosts that the state holds, among other places
 }
 
-func newInstance(config machine.Config) *instance {
-	in := &instance{Config: config}
+// mishaps counts the faults of the environment that have a budget.
+type mishaps struct{ losses, duplicates, crashes int }
+
+// newInstance takes from the configuration only what a user chooses, and works out the rest.
+func newInstance(config machine.Config) (*instance, error) {
+	in := &instance{
+		spec:      config.Spec,
+		root:      config.Roots[0],
+		allGhosts: config.AllGhosts,
+		needed:    needed(config.Spec, ghostReaders(config.Spec, config.Properties)),
+	}
+	in.connect(len(config.Graph.Neighbors), func(u, v int) bool { return config.Graph.Neighbors[u]>>v&1 != 0 })
+	err := in.settle(func(constant *ir.Const) value {
+		if override := config.Consts[constant]; override != nil {
+			return in.at(nil).eval(override)
+		}
+		return in.at(nil).eval(constant.Value)
+	})
+	if err != nil {
+		return nil, err
+	}
+	in.allowed.losses = config.Lose
+	in.allowed.duplicates = config.Duplicate
+	if config.Fifo {
+		in.orders[0] = ir.Fifo
+	} else if in.orders[0] == ir.Fifo {
+		in.orders[0] = ir.Unordered
+	}
+	return in, nil
+}
+
+// connect makes the nodes and the topology.
+func (in *instance) connect(count int, adjacent func(u, v int) bool) {
 	var edges []value
-	for v, neighbors := range config.Graph.Neighbors {
+	for v := range count {
 		in.nodes = append(in.nodes, node(v))
 		for u := range v {
-			if neighbors>>u&1 != 0 {
+			if adjacent(u, v) {
 				edges = append(edges, undirectedEdge(node(u), node(v)))
 			}
 		}
 	}
 	in.topology = list(edges...)
-
-	var readers []*ir.Expr
-	for _, property := range config.Properties {
-		readers = append(readers, property.Cond, property.Goal)
-	}
-	for _, bound := range config.Spec.Bounds {
-		readers = append(readers, bound.Cond)
-	}
-	for _, rule := range config.Spec.Rules {
-		readers = append(readers, rule.Assume)
-	}
-	in.needed = needed(config.Spec, readers)
-	return in
 }
 
-// state is never changed once it is built.
-type state struct {
-	vars             []value // for each node, the list of its variables
-	transit          []value // in the order that arranged gives
-	lost, duplicated int
-}
-
-func (s *state) key() string {
-	return list(list(s.vars...), list(s.transit...), integer(s.lost), integer(s.duplicated)).key()
-}
-
-func (in *instance) at(s *state) scope { return scope{instance: in, now: s, root: in.Roots[0]} }
-
-func compareChannels(a, b value) int {
-	return cmp.Or(cmp.Compare(a.from(), b.from()), cmp.Compare(a.to(), b.to()))
-}
-
-// arranged gives equal networks one form: sorted, or under fifo one queue after the other.
-func (in *instance) arranged(messages []value) []value {
-	if in.Fifo {
-		return slices.SortedStableFunc(slices.Values(messages), compareChannels)
-	}
-	return sorted(messages)
-}
-
-// deliverable lists the positions of the distinct messages that can arrive next.
-func (in *instance) deliverable(s *state) []int {
-	var positions []int
-	for i, m := range s.transit {
-		if i == 0 || compareChannels(s.transit[i-1], m) != 0 || !in.Fifo && !equal(s.transit[i-1], m) {
-			positions = append(positions, i)
+// settle evaluates the constants, and then all else that the spec declares about its system.
+func (in *instance) settle(valueOf func(*ir.Const) value) error {
+	in.orders = mapped(in.spec.Channels, func(channel *ir.Channel) ir.Order { return channel.Order })
+	faulted := faults(func() {
+		for _, constant := range in.spec.Consts {
+			in.constants = append(in.constants, valueOf(constant))
 		}
-	}
-	return positions
-}
-
-// initial lists the initial states, some perhaps twice.
-func (in *instance) initial() ([]*state, error) {
-	var states []*state
-	if faults(func() {
-		for _, root := range in.Roots {
-			starts := mapped(in.nodes, func(v value) []value { return scope{instance: in, self: int(v.n), root: root}.starts() })
-			for _, vars := range product(starts) {
-				states = append(states, &state{vars: vars})
-			}
-		}
-	}) {
-		return nil, errors.New("an initial value faults")
-	}
-	if slices.ContainsFunc(states, func(s *state) bool { return in.admit(s) != taken }) {
-		return nil, errors.New("an initial state is outside a bound")
-	}
-	return states, nil
-}
-
-// starts lists the ways in which one node can start.
-func (s scope) starts() []value {
-	options := mapped(s.Spec.Vars, func(variable *ir.Var) []value {
-		choices := s.kept(variable, variable.Ghost, func() value {
-			choices := list(s.eval(variable.Init))
-			if variable.InitIn {
-				choices = choices.items[0]
-			}
-			need(len(choices.items) > 0)
-			return choices
-		})
-		if choices.shape == undefinedShape {
-			return []value{undefined}
-		}
-		return mapped(choices.items, func(choice value) value {
-			return computed(variable.Ghost, func() value { return s.checked(choice, variable.Type) })
-		})
+		in.castRoles()
+		in.allowCrashes()
 	})
-	return mapped(product(options), func(vars []value) value { return list(vars...) })
+	if faulted {
+		return errors.New("a constant faults, or the roles do not add up")
+	}
+	return nil
 }
+
+func (in *instance) castRoles() {
+	if len(in.spec.Roles) == 0 {
+		in.roles = make([]*ir.Role, len(in.nodes))
+	}
+	for _, role := range in.spec.Roles {
+		count := int64(1)
+		if role.Count != nil {
+			count = in.constant(role.Count)
+		}
+		need(count >= 0)
+		in.roles = append(in.roles, slices.Repeat([]*ir.Role{role}, int(count))...)
+	}
+	need(len(in.roles) == len(in.nodes))
+}
+
+func (in *instance) allowCrashes() {
+	in.crashable = set(in.nodes)
+	crashes := in.spec.Crashes
+	if crashes == nil {
+		return
+	}
+	in.allowed.crashes = int(in.constant(crashes.Count))
+	if crashes.Among != nil {
+		in.crashable = in.at(nil).eval(crashes.Among)
+	}
+}
+
+// plays reports whether a node has a role. Every node has the role nil.
+func (in *instance) plays(v int, role *ir.Role) bool { return role == nil || in.roles[v] == role }
+
+func (in *instance) nodesOf(role *ir.Role) []value {
+	if role == nil {
+		return in.nodes
+	}
+	return filtered(in.nodes, func(v value) bool { return in.plays(int(v.n), role) })
+}
+
+// rootedAt returns the instance with another root.
+func (in *instance) rootedAt(root int) *instance {
+	moved := *in
+	moved.root = root
+	return &moved
+}
+
+// at is the scope of a property in a state or, given nil, that of a constant expression.
+func (in *instance) at(s *state) scope { return scope{instance: in, now: s} }

@@ -12,7 +12,6 @@ const (
 	maxBalance       = 3   // a node's requests less its grants, either way
 	maxSerialStates  = 300 // on the way through one serial request
 	maxSerialTransit = 16
-	pairsPerState    = 4 // times the caller's limit on states
 )
 
 // pair is a concurrent execution with its serial one.
@@ -33,14 +32,14 @@ type comparison struct {
 	*space
 	property   *ir.Property
 	pairs      []pair
-	index      map[string]int
+	keys       numbering[string]
 	successors [][]int
 	turns      map[string]turn
 	verdict    Finding // unless a violation is found
 }
 
 func (s *space) serializable(property *ir.Property, maxStates int) Finding {
-	c := &comparison{space: s, property: property, index: map[string]int{}, turns: map[string]turn{}, verdict: holds}
+	c := &comparison{space: s, property: property, turns: map[string]turn{}, verdict: holds}
 	even := list(make([]value, len(s.nodes))...)
 	for i := range s.initial {
 		c.visit(pair{concurrent: i, serial: s.states[i], balance: even})
@@ -53,13 +52,15 @@ func (s *space) serializable(property *ir.Property, maxStates int) Finding {
 			return c.verdict
 		}
 		p := c.pairs[i]
-		if now := s.states[p.concurrent]; len(now.transit) == 0 && s.quiet(now) && equal(p.balance, even) {
-			if len(p.ahead)+len(p.behind) > 0 || s.plainState(now).key() != s.plainState(p.serial).key() {
+		now := s.states[p.concurrent]
+		if len(now.transit) == 0 && s.quiet(now) && equal(p.balance, even) {
+			if len(p.ahead)+len(p.behind) > 0 || !s.samePlainState(now, p.serial) {
 				return c.violated(p.depth)
 			}
 			compared = append(compared, i)
 		}
-		if refused := c.expand(p); refused && refusal == NoTrace {
+		refused := c.expand(p)
+		if refused && refusal == NoTrace {
 			refusal = p.depth + 1
 		}
 	}
@@ -82,20 +83,21 @@ func (c *comparison) giveUp(limited bool) {
 }
 
 func (c *comparison) visit(p pair) int {
-	key := p.key()
-	if _, seen := c.index[key]; !seen {
-		c.index[key] = len(c.pairs)
+	number := c.keys.number(p.key())
+	if number == len(c.pairs) {
 		c.pairs = append(c.pairs, p)
 	}
-	return c.index[key]
+	return number
 }
 
 // expand follows each concurrent step, and reports whether the serial execution refuses one of the grants.
 func (c *comparison) expand(p pair) (refused bool) {
 	var successors []int
 	for _, e := range filtered(c.out[p.concurrent], func(e edge) bool { return e.outcome == taken }) {
-		next, self := p, e.entry.self
-		next.concurrent, next.depth = e.to, p.depth+1
+		self := e.entry.self
+		next := p
+		next.concurrent = e.to
+		next.depth++
 		next.ahead = slices.Concat(p.ahead, mapped(e.sent, c.plainMessage))
 		balance := p.balance.items[self].n
 		if e.rule == c.property.Request {
@@ -109,7 +111,8 @@ func (c *comparison) expand(p pair) (refused bool) {
 				c.giveUp(t.limited)
 				continue
 			}
-			next.serial, next.behind = t.end, slices.Concat(p.behind, t.sent)
+			next.serial = t.end
+			next.behind = slices.Concat(p.behind, t.sent)
 		}
 		next.balance = p.balance.with(self, integer(balance))
 		next.ahead, next.behind = less(next.ahead, next.behind), less(next.behind, next.ahead)
@@ -168,7 +171,7 @@ func (c *comparison) settle(steps []step, known map[string]turn) turn {
 		rest.sent = sorted(slices.Concat(rest.sent, mapped(next.sent, c.plainMessage)))
 		if first.end == nil {
 			first = rest
-		} else if c.plainState(first.end).key() != c.plainState(rest.end).key() || !slices.EqualFunc(first.sent, rest.sent, equal) {
+		} else if !c.samePlainState(first.end, rest.end) || !slices.EqualFunc(first.sent, rest.sent, equal) {
 			return turn{}
 		}
 	}
@@ -182,7 +185,7 @@ func (c *comparison) runOn(s *state, known map[string]turn) turn {
 	key := s.key()
 	if _, seen := known[key]; !seen {
 		var steps []step
-		for _, rule := range filtered(c.Spec.Rules, func(rule *ir.Rule) bool { return rule.Kind != ir.Input }) {
+		for _, rule := range filtered(c.spec.Rules, func(rule *ir.Rule) bool { return rule.Kind != ir.Input }) {
 			steps = append(steps, c.ruleSteps(s, rule)...)
 		}
 		known[key] = turn{end: s}

@@ -6,33 +6,50 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
+// outcome says how a step ends.
 type outcome uint8
 
 const (
 	taken outcome = iota
-	cut
+	cut           // by a bound
 	faulty
+)
+
+// cause says who takes a step.
+type cause uint8
+
+const (
+	byRule    cause = iota
+	byTwin          // a receipt that leaves its message in a duplicating channel
+	byNetwork       // a loss or a duplicate
+	byCrash
 )
 
 // step is one transition.
 type step struct {
-	rule    *ir.Rule // nil if the network loses or duplicates
-	entry   scope    // the node, with the rule's names bound
-	arrived int      // the position of the message that a receive consumes
+	cause   cause
+	rule    *ir.Rule // of a rule or a twin
+	entry   scope    // the state before, and the node with the rule's names bound
+	args    []value  // of an input or an action
+	arrived int      // the position of the message that a receive takes
 	outcome outcome
-	sent    []value
-	target  *state
-}
 
-func (s step) isFair() bool { return s.rule != nil && s.rule.Kind != ir.Input }
+	sent    []value
+	emitted []event
+	target  *state // nil if the step faults
+}
 
 // steps lists every transition out of a state.
 func (in *instance) steps(s *state) []step {
 	var steps []step
-	for _, rule := range in.Spec.Rules {
+	for _, rule := range in.spec.Rules {
 		steps = append(steps, in.ruleSteps(s, rule)...)
+		if rule.Kind == ir.Receive && rule.Message.Channel.Duplicating {
+			steps = append(steps, in.stepsBy(byTwin, s, rule)...)
+		}
 	}
-	steps = append(steps, in.mishaps(s)...)
+	steps = append(steps, in.networkSteps(s)...)
+	steps = append(steps, in.crashSteps(s)...)
 	for i, step := range steps {
 		if step.outcome == taken {
 			steps[i].outcome = in.admit(step.target)
@@ -44,87 +61,149 @@ func (in *instance) steps(s *state) []step {
 // admit holds a state against the bounds. A fault counts for more than a cut, so that their order does not matter.
 func (in *instance) admit(s *state) outcome {
 	result := taken
-	for _, bound := range in.Spec.Bounds {
-		if inside, faulted := in.at(s).try(bound.Cond); faulted {
+	for _, bound := range in.spec.Bounds {
+		inside, faulted := in.at(s).try(bound.Cond)
+		if faulted {
 			return faulty
-		} else if !inside {
+		}
+		if !inside {
 			result = cut
 		}
 	}
 	return result
 }
 
-// enabled lists the instances of a rule whose guards are true or fault, without running them.
-func (in *instance) enabled(s *state, rule *ir.Rule) []step {
+// candidates lists the instances of a rule in a state, whatever their guards say.
+func (in *instance) candidates(s *state, rule *ir.Rule) []step {
 	var steps []step
-	consider := func(entry scope, self, arrived int) {
-		entry.self = self
-		isTrue, faulted := entry.try(rule.When)
-		if isTrue {
-			isTrue, faulted = entry.try(rule.Assume)
-		}
-		if faulted {
-			steps = append(steps, step{rule: rule, entry: entry, arrived: arrived, outcome: faulty})
-		} else if isTrue {
-			steps = append(steps, step{rule: rule, entry: entry, arrived: arrived})
-		}
-	}
 	if rule.Kind == ir.Receive {
 		for _, i := range in.deliverable(s) {
 			if m := s.transit[i]; int(m.n) == rule.Message.Index {
-				consider(in.at(s).bindAll(rule.Params, m.fields()).bind(rule.Sender, node(m.from())), m.to(), i)
+				steps = append(steps, step{rule: rule, entry: in.at(s).receiving(m, rule.Params, rule.Sender), arrived: i})
 			}
 		}
 		return steps
 	}
 	for _, args := range product(mapped(rule.Params, func(param *ir.Local) []value { return in.all(param.Type) })) {
+		entry := in.at(s).bindAll(rule.Params, args)
 		for v := range in.nodes {
-			consider(in.at(s).bindAll(rule.Params, args), v, 0)
+			entry.self = v
+			steps = append(steps, step{rule: rule, entry: entry, args: args})
 		}
 	}
 	return steps
 }
 
-func (in *instance) quiet(s *state) bool {
-	return !slices.ContainsFunc(in.Spec.Rules, func(rule *ir.Rule) bool {
-		return rule.Kind != ir.Input && len(in.enabled(s, rule)) > 0
-	})
-}
+// ruleSteps lists the transitions of one rule, without twins and whatever the bounds say.
+func (in *instance) ruleSteps(s *state, rule *ir.Rule) []step { return in.stepsBy(byRule, s, rule) }
 
-// ruleSteps lists the transitions of one rule, whatever the bounds say.
-func (in *instance) ruleSteps(s *state, rule *ir.Rule) []step {
+func (in *instance) stepsBy(cause cause, s *state, rule *ir.Rule) []step {
 	var steps []step
-	for _, start := range in.enabled(s, rule) {
-		remaining := s.transit
-		if rule.Kind == ir.Receive {
-			remaining = without(remaining, start.arrived)
+	for _, start := range in.candidates(s, rule) {
+		self := start.entry.self
+		if !in.plays(self, rule.Role) || s.isDown(self) != rule.Restart {
+			continue
 		}
-		for _, end := range block([]run{{scope: start.entry, faulted: start.outcome == faulty}}, rule.Body, false) {
-			next := start
-			if end.faulted {
-				next.outcome = faulty
-			} else {
-				next.sent = end.sent
-				next.target = &state{end.now.vars, in.arranged(slices.Concat(remaining, end.sent)), s.lost, s.duplicated}
+		start.cause = cause
+		for _, end := range in.runs(start) {
+			if end.status != refused {
+				steps = append(steps, in.ended(start, end))
 			}
-			steps = append(steps, next)
 		}
 	}
 	return steps
 }
 
-// mishaps lists the ways in which the network can still lose or duplicate a message.
-func (in *instance) mishaps(s *state) []step {
-	var steps []step
-	for _, i := range in.deliverable(s) {
-		if s.lost < in.Lose {
-			steps = append(steps, step{target: &state{s.vars, without(s.transit, i), s.lost + 1, s.duplicated}})
+// runs lists the ways through a rule's guards and body.
+func (in *instance) runs(start step) []run {
+	rule := start.rule
+	var enabled bool
+	if faults(func() { enabled = start.entry.test(rule.When) && start.entry.test(rule.Assume) }) {
+		return []run{{status: faulted}}
+	}
+	if !enabled {
+		return nil
+	}
+	r := run{scope: start.entry}
+	if rule.Restart {
+		r.now = r.now.withDown(difference(r.now.down, list(node(r.self))))
+	}
+	if rule.Kind == ir.Receive && start.cause != byTwin && !in.takesFromSet(rule) {
+		r.now = r.now.withTransit(without(r.now.transit, start.arrived))
+	}
+	return block([]run{r}, rule.Body, false)
+}
+
+func (in *instance) takesFromSet(rule *ir.Rule) bool {
+	return rule.Kind == ir.Receive && in.orders[rule.Message.Channel.Index] == ir.Set
+}
+
+// ended completes a step with what one of its runs did, and with the discards that follow.
+func (in *instance) ended(start step, end run) step {
+	start.sent = end.sent
+	start.emitted = end.emitted
+	if end.status == faulted || faults(func() { start.target = in.swept(end.now) }) {
+		start.outcome = faulty
+	}
+	return start
+}
+
+// quiet reports whether no action or receive is enabled. A receipt from a set counts only if it changes something.
+func (in *instance) quiet(s *state) bool {
+	for _, rule := range in.spec.Rules {
+		if rule.Kind == ir.Input {
+			continue
 		}
-		if s.duplicated < in.Duplicate {
-			steps = append(steps, step{target: &state{s.vars, slices.Concat(s.transit[:i+1], s.transit[i:]), s.lost, s.duplicated + 1}})
+		for _, next := range in.ruleSteps(s, rule) {
+			if !in.takesFromSet(rule) || next.outcome == faulty || !in.samePlainState(s, next.target) {
+				return false
+			}
 		}
 	}
-	return steps
+	return true
+}
+
+// networkSteps lists the ways in which the network can lose or duplicate a message.
+func (in *instance) networkSteps(s *state) []step {
+	var targets []*state
+	for _, i := range in.deliverable(s) {
+		m := s.transit[i]
+		if in.order(m) == ir.Set {
+			continue
+		}
+		if in.channel(m).Lossy {
+			targets = append(targets, s.withTransit(without(s.transit, i)))
+		}
+		if s.spent.losses < in.allowed.losses {
+			lost := s.withTransit(without(s.transit, i))
+			lost.spent.losses++
+			targets = append(targets, lost)
+		}
+		if s.spent.duplicates < in.allowed.duplicates && in.hasRoom(s, m) {
+			doubled := s.withTransit(slices.Concat(s.transit[:i+1], s.transit[i:]))
+			doubled.spent.duplicates++
+			targets = append(targets, doubled)
+		}
+	}
+	return mapped(targets, func(target *state) step { return step{cause: byNetwork, target: target} })
+}
+
+// crashSteps lists the crashes that can happen. None causes a discard: only the node that goes down changes.
+func (in *instance) crashSteps(s *state) []step {
+	if s.spent.crashes >= in.allowed.crashes {
+		return nil
+	}
+	return mapped(difference(in.crashable, s.down).items, func(v value) step {
+		entry := scope{instance: in, now: s, self: int(v.n)}
+		target := s.withDown(union(s.down, list(v)))
+		target.spent.crashes++
+		for _, variable := range in.spec.Vars {
+			if variable.Volatile {
+				target = target.withVar(entry.self, variable, entry.declaredValues(variable)[0])
+			}
+		}
+		return step{cause: byCrash, entry: entry, target: target}
+	})
 }
 
 func without(items []value, i int) []value { return slices.Concat(items[:i], items[i+1:]) }

@@ -6,11 +6,29 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
-// run is one way through a rule's body, as far as it has come.
+// status says whether a run goes on and, if not, why.
+type status uint8
+
+const (
+	running  status = iota
+	returned        // until the end of the innermost call
+	faulted
+	refused // a full channel turned a send away, so this is no step
+)
+
+// run is one way through a rule's body, as far as it has come. Its state has all its effects so far.
 type run struct {
 	scope
+	status  status
 	sent    []value
-	faulted bool
+	emitted []event
+}
+
+// event is one entry of a history. A field that rests on an undefined ghost is undefined.
+type event struct {
+	kind   *ir.Event
+	node   int
+	fields []value
 }
 
 // block runs statements on each run. Under the condition of a ghost, nothing may fault the step.
@@ -18,8 +36,10 @@ func block(runs []run, statements []*ir.Stmt, underGhost bool) []run {
 	for _, stmt := range statements {
 		var results []run
 		for _, r := range runs {
-			if r.faulted || faults(func() { results = append(results, r.statement(stmt, underGhost)...) }) {
-				results = append(results, run{faulted: true})
+			if r.status != running {
+				results = append(results, r)
+			} else if faults(func() { results = append(results, r.statement(stmt, underGhost)...) }) {
+				results = append(results, run{status: faulted})
 			}
 		}
 		runs = results
@@ -30,31 +50,29 @@ func block(runs []run, statements []*ir.Stmt, underGhost bool) []run {
 func (r run) statement(stmt *ir.Stmt, underGhost bool) []run {
 	switch stmt.Kind {
 	case ir.Assign:
-		variable := stmt.Var
-		r.store(variable, r.kept(variable, variable.Ghost, func() value {
-			return r.replaced(r.now.vars[r.self].items[variable.Index], variable.Type, stmt.Path, stmt.Value)
+		r.store(stmt.Var, r.kept(stmt.Var, stmt.Var.Ghost, func() value {
+			return r.replaced(r.now.get(r.self, stmt.Var), stmt.Var.Type, stmt.Path, stmt.Value)
 		}))
 	case ir.Let:
-		r.scope = r.bind(stmt.Local, computed(stmt.Local.Ghost || underGhost, func() value { return r.eval(stmt.Value) }))
+		r = r.let(stmt.Local, computed(stmt.Local.Ghost || underGhost, func() value { return r.eval(stmt.Value) }))
 	case ir.If:
 		return r.branch(stmt, stmt.Ghost || underGhost)
 	case ir.For:
-		runs := []run{r}
-		for _, element := range r.eval(stmt.Value).items {
-			runs = block(mapped(runs, func(turn run) run { return turn.let(stmt.Local, element) }), stmt.Body, underGhost)
-		}
-		return runs
+		return r.loop(stmt, underGhost)
 	case ir.Choose:
 		options := set(r.eval(stmt.Value).items).items
 		need(len(options) > 0)
 		return mapped(options, func(option value) run { return r.let(stmt.Local, option) })
 	case ir.Send:
-		r.sent = append(slices.Clip(r.sent), r.message(stmt))
+		r.send(r.message(stmt))
 	case ir.Call:
-		for i, param := range stmt.Params {
-			r = r.let(param, computed(param.Ghost || underGhost, func() value { return r.checked(r.eval(stmt.Args[i]), param.Type) }))
-		}
-		return block([]run{r}, stmt.Body, underGhost)
+		return r.call(stmt, underGhost)
+	case ir.Return:
+		r.status = returned
+	case ir.Assert:
+		need(r.test(stmt.Value))
+	case ir.Emit:
+		r.emitted = append(slices.Clip(r.emitted), r.event(stmt))
 	}
 	return []run{r}
 }
@@ -74,11 +92,33 @@ func (r run) branch(stmt *ir.Stmt, ghost bool) []run {
 			}
 		})
 		return []run{r}
-	case cond.n != 0:
+	case cond.isTrue():
 		return block([]run{r}, stmt.Body, ghost)
 	default:
 		return block([]run{r}, stmt.Else, ghost)
 	}
+}
+
+func (r run) loop(stmt *ir.Stmt, underGhost bool) []run {
+	runs := []run{r}
+	for _, element := range r.eval(stmt.Value).items {
+		turns := mapped(runs, func(turn run) run { return turn.let(stmt.Local, element) })
+		runs = block(turns, stmt.Body, underGhost)
+	}
+	return runs
+}
+
+func (r run) call(stmt *ir.Stmt, underGhost bool) []run {
+	for i, param := range stmt.Params {
+		r = r.let(param, computed(param.Ghost || underGhost, func() value { return r.checked(r.eval(stmt.Args[i]), param.Type) }))
+	}
+	ends := block([]run{r}, stmt.Body, underGhost)
+	for i, end := range ends {
+		if end.status == returned {
+			ends[i].status = running
+		}
+	}
+	return ends
 }
 
 func (r run) message(send *ir.Stmt) value {
@@ -89,12 +129,27 @@ func (r run) message(send *ir.Stmt) value {
 	return value{shape: messageShape, n: int64(send.Message.Index), items: parts}
 }
 
-func (r *run) store(variable *ir.Var, v value) {
-	changed := *r.now
-	changed.vars = slices.Clone(changed.vars)
-	changed.vars[r.self] = changed.vars[r.self].with(variable.Index, v)
-	r.now = &changed
+func (r *run) send(m value) {
+	r.sent = append(slices.Clip(r.sent), m)
+	switch {
+	case r.isRepeat(r.now, m):
+	case r.hasRoom(r.now, m):
+		r.now = r.now.withTransit(r.arranged(append(slices.Clip(r.now.transit), m)))
+	case !r.channel(m).Lossy:
+		r.status = refused
+	}
 }
+
+func (r run) event(emit *ir.Stmt) event {
+	made := event{kind: emit.Event, node: r.self}
+	for i, field := range emit.Event.Fields {
+		arg := emit.Args[i]
+		made.fields = append(made.fields, computed(readsGhost(arg), func() value { return r.checked(r.eval(arg), field.Type) }))
+	}
+	return made
+}
+
+func (r *run) store(variable *ir.Var, v value) { r.now = r.now.withVar(r.self, variable, v) }
 
 // replaced returns old, of the type t, with the value of e at the end of the path.
 func (s scope) replaced(old value, t *ir.Type, path []ir.Selector, e *ir.Expr) value {
@@ -102,7 +157,8 @@ func (s scope) replaced(old value, t *ir.Type, path []ir.Selector, e *ir.Expr) v
 		return s.checked(s.eval(e), t)
 	}
 	defined(old)
-	switch first, rest := path[0], path[1:]; t.Kind {
+	first, rest := path[0], path[1:]
+	switch t.Kind {
 	case ir.RecordType:
 		return old.with(first.Field, s.replaced(old.items[first.Field], t.Record.Fields[first.Field].Type, rest, e))
 	case ir.MapType:
@@ -115,6 +171,7 @@ func (s scope) replaced(old value, t *ir.Type, path []ir.Selector, e *ir.Expr) v
 	}
 }
 
+// computed runs a computation, whose fault only makes the result undefined if that is a ghost.
 func computed(ghost bool, compute func() value) value {
 	if ghost {
 		return orUndefined(compute)

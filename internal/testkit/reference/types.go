@@ -13,6 +13,8 @@ func (in *instance) checked(v value, t *ir.Type) value {
 	switch t.Kind {
 	case ir.IntType:
 		need(t.Lo == nil || in.constant(t.Lo) <= v.n && v.n <= in.constant(t.Hi))
+	case ir.NodeType:
+		need(in.plays(int(v.n), t.Role))
 	case ir.OptionalType:
 		if v.shape != noneShape {
 			in.checked(v, t.Elem)
@@ -62,17 +64,13 @@ func (in *instance) all(t *ir.Type) []value {
 	case ir.EnumType:
 		return interval(0, int64(len(t.Enum.Values))-1)
 	case ir.NodeType:
-		return in.nodes
+		return in.nodesOf(t.Role)
 	case ir.OptionalType:
 		return append([]value{none}, in.all(t.Elem)...)
 	case ir.RecordType:
 		return mapped(product(mapped(t.Record.Fields, func(f *ir.Field) []value { return in.all(f.Type) })), asList)
 	case ir.SetType:
-		subsets := []value{set(nil)}
-		for _, item := range in.all(t.Elem) {
-			subsets = append(subsets, mapped(subsets, func(s value) value { return set(append(slices.Clip(s.items), item)) })...)
-		}
-		return subsets
+		return subsets(in.all(t.Elem))
 	case ir.SeqType:
 		var sequences []value
 		for length := range in.constant(t.Max) + 1 {

@@ -51,14 +51,20 @@ func sorted(items []value) []value {
 	return items
 }
 
+// compare orders all values. On those that the language orders, records included, it is that order.
 func compare(a, b value) int {
-	if order := cmp.Or(cmp.Compare(a.shape, b.shape), cmp.Compare(a.n, b.n)); order != 0 {
-		return order
+	if a.shape != b.shape {
+		return cmp.Compare(a.shape, b.shape)
+	}
+	if a.n != b.n {
+		return cmp.Compare(a.n, b.n)
 	}
 	return slices.CompareFunc(a.items, b.items, compare)
 }
 
 func equal(a, b value) bool { return compare(a, b) == 0 }
+
+func (v value) isTrue() bool { return v.n != 0 }
 
 func (v value) has(item value) bool {
 	return slices.ContainsFunc(v.items, func(other value) bool { return equal(item, other) })
@@ -71,13 +77,16 @@ func (v value) with(i int, item value) value {
 	return v
 }
 
+// firstField is the position of a message's first field among its items.
+const firstField = 2
+
 // The parts of a message.
 func (v value) from() int       { return int(v.items[0].n) }
 func (v value) to() int         { return int(v.items[1].n) }
-func (v value) fields() []value { return v.items[2:] }
+func (v value) fields() []value { return v.items[firstField:] }
 
 // key is equal for two values exactly if they are equal.
-func (v value) key() string { return string(v.appendKey(nil)) }
+func (v value) key() string { return string(v.appendKey(make([]byte, 0, 256))) }
 
 func (v value) appendKey(key []byte) []byte {
 	key = binary.AppendVarint(append(key, byte(v.shape)), v.n)
@@ -141,10 +150,10 @@ func need(ok bool) {
 // faults runs f and reports whether it faulted.
 func faults(f func()) (faulted bool) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			if _, faulted = cause.(fault); !faulted {
-				panic(cause)
-			}
+		cause := recover()
+		_, faulted = cause.(fault)
+		if cause != nil && !faulted {
+			panic(cause)
 		}
 	}()
 	f()
