@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
@@ -29,6 +28,7 @@ type Options struct {
 	Request, Grant *ir.Rule
 	Scope          model.Scope
 	Network        *topology.Network // if set, it gives the one instance, and a distance to each message
+	Finite         bool              // with a Network: hold each finite sequence of requests to the bound, and not just the long run
 	NoSymmetry     bool
 
 	MaxStates, MaxMemory int64 // for each instance; zero means the default
@@ -44,7 +44,8 @@ func Rules(spec *ir.Spec, requestName, grantName string) (request, grant *ir.Rul
 			pairs = append(pairs, [2]string{p.Request.Name, cmp.Or(grantName, p.Grant.Name)})
 		}
 	}
-	switch pairs = slices.Compact(pairs); {
+	pairs = slices.Compact(pairs)
+	switch {
 	case requestName != "" && grantName != "":
 	case spec.Request != nil && cmp.Or(requestName, spec.Request.Name) == spec.Request.Name:
 		requestName, grantName = spec.Request.Name, cmp.Or(grantName, spec.Grant.Name)
@@ -83,6 +84,9 @@ func findRule(spec *ir.Spec, flag, name string) (*ir.Rule, error) {
 func Measure(ctx context.Context, spec *ir.Spec, options Options) (*Report, error) {
 	options.MaxStates = cmp.Or(options.MaxStates, DefaultMaxStates)
 	options.MaxMemory = cmp.Or(options.MaxMemory, memory.Default())
+	if options.Finite && options.Network == nil {
+		return nil, errors.New("--finite needs --graph, whose distances give the ratio")
+	}
 	configs, notes, err := options.instances(spec)
 	if err != nil {
 		return nil, err
@@ -93,7 +97,8 @@ func Measure(ctx context.Context, spec *ir.Spec, options Options) (*Report, erro
 	}
 	status := invariants.Progress{Instances: len(configs), Spec: spec.Files[0].Name}
 	for _, config := range configs {
-		status.Instance, status.Nodes = status.Instance+1, config.Graph.Size()
+		status.Instance++
+		status.Nodes = config.Graph.Size()
 		s := &search{Options: options, ctx: ctx, status: status}
 		result, err := s.measure(config)
 		if mistake, ok := errors.AsType[specError](err); ok {
@@ -128,7 +133,9 @@ func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("--root: %w", err)
 	}
-	scope.MinNodes, scope.MaxNodes, scope.Root = tree.Size(), tree.Size(), ""
+	scope.MinNodes = tree.Size()
+	scope.MaxNodes = tree.Size()
+	scope.Root = ""
 	if spec.Topology == ir.Tree {
 		scope.Tree = "path" // any one tree, since the spanning tree takes its place
 	}
@@ -139,7 +146,8 @@ func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
 	if spec.Topology == ir.Tree {
 		configs[0].Graph = tree
 	}
-	configs[0].Graph.Names, configs[0].Roots = tree.Names, []int{root}
+	configs[0].Graph.Names = tree.Names
+	configs[0].Roots = []int{root}
 	return configs, notes, nil
 }
 
@@ -159,16 +167,17 @@ func (s *search) measure(config machine.Config) (*Instance, error) {
 	}
 	if s.Network != nil {
 		s.metric = newMetric(s.Network)
-		stretch, pair := s.metric.stretch()
-		bound := new(big.Rat).Add(stretch, big.NewRat(1, 1))
-		result.Tree, result.Weighted = s.metric.tree.String(), &Weighted{
-			Stretch: exact(stretch), StretchPair: pair,
-			Bound: exact(bound.Quo(bound, big.NewRat(2, 1))), BoundVerdict: invariants.Unknown,
-		}
+		result.Tree = s.metric.tree.String()
+		result.Weighted = s.metric.promise()
+	}
+	if s.Finite {
+		result.Finite = &Finite{}
 	}
 	s.stateKey, result.Symmetry = s.stateKeys(m)
 	err = s.build()
-	result.States, result.Transitions, result.Complete = len(s.numbers), len(s.edges), err == nil
+	result.States = s.found.Len()
+	result.Transitions = len(s.edges)
+	result.Complete = err == nil
 	if err == nil {
 		err = s.fill(result)
 	}
@@ -184,7 +193,9 @@ func (s *search) conclude(result *Instance, err error) error {
 	reason := err.Error()
 	fault, faulted := errors.AsType[*eval.Fault](err)
 	if faulted && !fault.Limit {
-		result.Verdict, reason = invariants.Violated, "a step faults: "+reason
+		result.Verdict = invariants.Violated
+		result.faulted = true
+		reason = "a step faults: " + reason
 	}
 	if _, meaningless := errors.AsType[noFigure](err); meaningless || faulted {
 		if request, ok := errors.AsType[*requestError](err); ok {

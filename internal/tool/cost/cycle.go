@@ -80,7 +80,8 @@ func (r *relaxation) gainingCycle(ctx context.Context) ([]hop, error) {
 			for _, e := range r.from(v) {
 				if r.excess(v, e) > 0 {
 					r.longest[e.to].Set(&r.sum)
-					r.last[e.to], changed = hop{v, e}, true
+					r.last[e.to] = hop{v, e}
+					changed = true
 				}
 			}
 		}
@@ -126,7 +127,8 @@ func (r *relaxation) shorten(best []hop, m measure) []hop {
 		_, denominator := m(p)
 		counts[i] = denominator.Sign() > 0
 	}
-	effort, longest := 0, len(best)
+	effort := 0
+	longest := len(best)
 	for start := int32(0); start < r.size() && effort < shortenEffort; start++ {
 		into := map[int32]hop{}
 		for level, length := []int32{start}, 1; length <= longest && len(level) > 0; length++ {
@@ -135,7 +137,8 @@ func (r *relaxation) shorten(best []hop, m measure) []hop {
 				for _, e := range r.from(v) {
 					effort++
 					if _, seen := into[e.to]; !seen && counts[e.price] && r.excess(v, e) == 0 {
-						into[e.to], next = hop{v, e}, append(next, e.to)
+						into[e.to] = hop{v, e}
+						next = append(next, e.to)
 					}
 				}
 			}

@@ -22,7 +22,10 @@ func (s *search) fill(result *Instance) error {
 	for _, part := range []struct {
 		name string
 		fill func(*Instance) error
-	}{{"min", s.fillExtremes}, {"delay", s.fillDelay}, {"amortized", s.fillAmortized}, {"ratio", s.fillRatio}, {"mean", s.fillMean}} {
+	}{
+		{"min", s.fillExtremes}, {"delay", s.fillDelay}, {"amortized", s.fillAmortized},
+		{"ratio", s.fillRatio}, {"finite", s.fillFinite}, {"mean", s.fillMean},
+	} {
 		err := part.fill(result)
 		if reason, ok := errors.AsType[noFigure](err); ok {
 			result.Reasons[part.name] = string(reason)
@@ -34,11 +37,9 @@ func (s *search) fill(result *Instance) error {
 }
 
 func (s *search) fillExtremes(result *Instance) error {
-	least, most := s.prices[0].messages, 0
-	for _, p := range s.prices {
-		least, most = min(least, p.messages), max(most, p.messages)
-	}
-	result.Messages.Min, result.Messages.Max = whole(least), whole(most)
+	byMessages := func(a, b price) int { return a.messages - b.messages }
+	result.Messages.Min = whole(slices.MinFunc(s.prices, byMessages).messages)
+	result.Messages.Max = whole(slices.MaxFunc(s.prices, byMessages).messages)
 	return nil
 }
 
@@ -61,10 +62,12 @@ func (s *search) fillAmortized(result *Instance) error {
 	if cycle == nil {
 		return s.requestsRunOut()
 	}
-	if result.AmortizedSequence, err = s.sequence(cycle); err == nil {
-		result.Messages.Amortized = exact(mean)
+	result.AmortizedSequence, err = s.sequence(cycle)
+	if err != nil {
+		return err
 	}
-	return err
+	result.Messages.Amortized = exact(mean)
+	return nil
 }
 
 func (s *search) fillMean(result *Instance) (err error) {
@@ -107,13 +110,12 @@ func (s *search) fillRatio(result *Instance) error {
 			return slices.Index(s.metric.tree.Names, a) - slices.Index(s.metric.tree.Names, b)
 		})
 	}
-	result.BoundVerdict = invariants.Violated
 	if ratio == nil {
+		result.BoundVerdict = invariants.Violated
 		return noFigure("it is unbounded: a node that asks again and again sends messages, where the best directory sends none")
 	}
-	if result.Ratio = exact(ratio); result.Ratio.compare(result.Bound) <= 0 {
-		result.BoundVerdict = invariants.Holds
-	}
+	result.Ratio = exact(ratio)
+	result.judgeBound(result.Ratio)
 	return nil
 }
 

@@ -84,3 +84,52 @@ func TestSolvedAndIteratedMeansAgreeBeforeAndAfterLumping(t *testing.T) {
 		}
 	}
 }
+
+// pathsFrom lists the paths of at most so many edges that continue one.
+func pathsFrom(g *graph, v int32, path []hop, edges int) (paths [][]hop) {
+	for _, e := range g.from(v) {
+		longer := append(slices.Clone(path), hop{v, e})
+		paths = append(paths, longer)
+		if edges > 1 {
+			paths = append(paths, pathsFrom(g, e.to, longer, edges-1)...)
+		}
+	}
+	return paths
+}
+
+func TestWorstPathAgreesWithListingThemAll(t *testing.T) {
+	attained, approached := 0, 0
+	for seed := range uint64(200) {
+		g := randomGraph(seed)
+		all := pathsFrom(g, 0, nil, 7)
+		if len(reached(all)) < int(g.size()) {
+			continue // a search finds only graphs that the origin spans
+		}
+		path, ratio, err := g.worstPath(t.Context(), 1, distanceOverDirect)
+		require.NoError(t, err)
+		for _, other := range all {
+			order := ratioOf(g, other).Cmp(ratio)
+			require.True(t, order < 0 || order == 0 && path != nil && len(other) >= len(path), "seed %d", seed)
+		}
+		if path != nil {
+			attained++
+			require.Contains(t, all, path)
+			require.Zero(t, ratio.Cmp(ratioOf(g, path)))
+		} else if len(all) > 0 {
+			approached++
+			_, longRun, err := g.worstCycle(t.Context(), distanceOverDirect)
+			require.NoError(t, err)
+			require.Zero(t, ratio.Cmp(longRun))
+		}
+	}
+	assert.Greater(t, min(attained, approached), 10)
+}
+
+// reached returns the origin and the ends of the paths.
+func reached(paths [][]hop) map[int32]bool {
+	ends := map[int32]bool{0: true}
+	for _, path := range paths {
+		ends[path[len(path)-1].to] = true
+	}
+	return ends
+}

@@ -56,11 +56,13 @@ func (c *chain) restricted(states []int32, number func(int32) int32) *chain {
 
 // lumped merges the states whose futures cost the same, which keeps the equations few where symmetry did not.
 func (c *chain) lumped(ctx context.Context) (*chain, error) {
-	class, classes := make([]int32, c.size()), 1
+	class := make([]int32, c.size())
+	classes := 1
 	successors := make([]int32, c.nodes)
 	var signature []byte
 	for ctx.Err() == nil {
-		refined, numbers := make([]int32, c.size()), map[string]int32{}
+		refined := make([]int32, c.size())
+		numbers := map[string]int32{}
 		var members []int32
 		for v := range c.size() {
 			for i, to := range c.after(v) {
@@ -74,14 +76,16 @@ func (c *chain) lumped(ctx context.Context) (*chain, error) {
 			number, known := numbers[string(signature)]
 			if !known {
 				number = int32(len(members))
-				numbers[string(signature)], members = number, append(members, v)
+				numbers[string(signature)] = number
+				members = append(members, v)
 			}
 			refined[v] = number
 		}
 		if len(members) == classes {
 			return c.restricted(members, func(v int32) int32 { return refined[v] }), nil
 		}
-		class, classes = refined, len(members)
+		class = refined
+		classes = len(members)
 	}
 	return nil, context.Cause(ctx)
 }
@@ -149,7 +153,8 @@ func (c *chain) solvedMean(ctx context.Context) (*Figure, error) {
 		for _, to := range c.after(v) {
 			row[to]--
 		}
-		row[last], row[last+1] = int64(c.nodes), int64(c.messages[v])
+		row[last] = int64(c.nodes)
+		row[last+1] = int64(c.messages[v])
 		rows[v] = make([]big.Int, len(row))
 		for column, entry := range row {
 			rows[v][column].SetInt64(entry)

@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
 // metric holds the distances of a weighted network, in a unit that makes them all whole.
@@ -26,7 +27,8 @@ func newMetric(network *topology.Network) *metric {
 			inTree = append(inTree, e)
 		}
 	}
-	m.shortest, m.onTree = distances(m.tree.Size(), all), distances(m.tree.Size(), inTree)
+	m.shortest = distances(m.tree.Size(), all)
+	m.onTree = distances(m.tree.Size(), inTree)
 	return m
 }
 
@@ -48,13 +50,22 @@ func distances(nodes int, edges []topology.Edge) [][]*big.Int {
 				if d[u][via] == nil || d[via][v] == nil {
 					continue
 				}
-				if sum.Add(d[u][via], d[via][v]); d[u][v] == nil || sum.Cmp(d[u][v]) < 0 {
+				sum.Add(d[u][via], d[via][v])
+				if d[u][v] == nil || sum.Cmp(d[u][v]) < 0 {
 					d[u][v] = new(big.Int).Set(&sum)
 				}
 			}
 		}
 	}
 	return d
+}
+
+// promise returns the stretch, and the bound that Arrow promises for it: (1 + stretch) / 2.
+func (m *metric) promise() *Weighted {
+	stretch, pair := m.stretch()
+	bound := new(big.Rat).Add(stretch, big.NewRat(1, 1))
+	bound.Quo(bound, big.NewRat(2, 1))
+	return &Weighted{Stretch: exact(stretch), StretchPair: pair, Bound: exact(bound), BoundVerdict: invariants.Unknown}
 }
 
 // stretch returns the greatest ratio of the distance along the tree to the shortest, and the first pair that has it.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -42,6 +43,9 @@ type Instance struct {
 	Delay             *Figure   `json:"delay"`
 	AmortizedSequence *Sequence `json:"amortized_sequence,omitempty"`
 	*Weighted
+	*Finite
+
+	faulted bool
 
 	Exact   map[string]string `json:"exact"` // each exact figure as a fraction, by name
 	Reasons map[string]string `json:"reasons,omitempty"`
@@ -133,7 +137,19 @@ func (i *Instance) figures() []namedFigure {
 	if i.Weighted != nil {
 		figures = append(figures, namedFigure{"stretch", i.Stretch}, namedFigure{"ratio", i.Ratio}, namedFigure{"bound", i.Bound})
 	}
+	if i.Finite != nil {
+		figures = slices.Insert(figures, len(figures)-1, namedFigure{"finite", i.FiniteRatio}) // before the bound
+	}
 	return figures
+}
+
+// judgeBound compares one more ratio with the bound. One that breaks it decides.
+func (w *Weighted) judgeBound(ratio *Figure) {
+	if ratio.compare(w.Bound) > 0 {
+		w.BoundVerdict = invariants.Violated
+	} else if w.BoundVerdict != invariants.Violated {
+		w.BoundVerdict = invariants.Holds
+	}
 }
 
 // settle fills in the fractions, gives the reason to each missing figure that has none yet, and decides the verdict.
@@ -144,6 +160,9 @@ func (i *Instance) settle(reason string) {
 		} else if figure.Fraction != nil {
 			i.Exact[figure.name] = figure.Fraction.RatString()
 		}
+	}
+	if i.Finite != nil && i.FiniteRatio == nil && i.BoundVerdict == invariants.Holds {
+		i.BoundVerdict = invariants.Unknown // only the long run is known to keep it
 	}
 	if i.Weighted != nil && i.BoundVerdict == invariants.Violated {
 		i.Verdict = invariants.Violated

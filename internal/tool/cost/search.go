@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -39,9 +40,8 @@ type search struct {
 	metric   *metric // or nil
 	stateKey func(*value.State) []byte
 
-	numbers  map[string]int32
+	found    graphs.BreadthFirst[string, vertex]
 	priceIDs map[string]int32
-	queue    []vertex
 	origins  []origin // the first vertices
 	parents  []hop    // how each of the others was first reached
 	work     int64
@@ -54,7 +54,9 @@ type search struct {
 
 // spend counts one step, and now and then looks at the budgets.
 func (s *search) spend() error {
-	if s.work++; s.work%1024 != 1 {
+	const stepsBetweenLooks = 1024
+	s.work++
+	if s.work%stepsBetweenLooks != 1 {
 		return nil
 	}
 	if s.ctx.Err() != nil {
@@ -72,7 +74,9 @@ func (s *search) spend() error {
 	}
 	if s.Progress != nil {
 		status := s.status
-		status.States, status.Memory = int64(len(s.numbers)), used
+		status.States = int64(s.found.Len())
+		status.Depth = s.found.Depth()
+		status.Memory = used
 		status.RunStates += status.States
 		s.Progress(status)
 	}
@@ -80,19 +84,15 @@ func (s *search) spend() error {
 }
 
 func (s *search) build() error {
-	s.numbers, s.priceIDs, s.first = map[string]int32{}, map[string]int32{}, []int32{0}
+	s.found.Forget = true
+	s.priceIDs = map[string]int32{}
+	s.first = []int32{0}
 	for _, root := range s.runner.Config.Roots {
 		if err := s.addOrigins(root); err != nil {
 			return err
 		}
 	}
-	for levelEnd := len(s.numbers); len(s.queue) > 0; {
-		if int(s.size()) == levelEnd {
-			levelEnd = len(s.numbers)
-			s.status.Depth++
-		}
-		from := s.queue[0]
-		s.queue[0], s.queue = vertex{}, s.queue[1:]
+	for _, from := range s.found.Visit() {
 		for requester := range s.runner.Size {
 			if err := s.addEdges(from, requester); err != nil {
 				return err
@@ -117,7 +117,7 @@ func (s *search) addOrigins(root int) error {
 			return err
 		}
 		for _, end := range ends {
-			// If the root is not the first holder, that is one request's error, and no part of a long run.
+			// The root counts as the first holder. Only the finite ratio depends on that.
 			v := s.vertexOf(end, root)
 			if _, fresh, err := s.number(v); err != nil {
 				return err
@@ -165,11 +165,13 @@ func (s *search) hopTo(number int32, from vertex, requester int, end point) (h h
 	to = s.vertexOf(end, requester)
 	paid := price{messages: end.messages, distance: end.distance, direct: new(big.Int)}
 	if s.metric != nil {
-		paid.direct.Lsh(s.metric.shortest[from.holder][requester], 1)
+		oneWay := s.metric.shortest[from.holder][requester]
+		paid.direct.Add(oneWay, oneWay)
 	}
 	key := fmt.Sprint(paid.messages, paid.distance, paid.direct)
 	if _, known := s.priceIDs[key]; !known {
-		s.priceIDs[key], s.prices = int32(len(s.prices)), append(s.prices, paid)
+		s.priceIDs[key] = int32(len(s.prices))
+		s.prices = append(s.prices, paid)
 	}
 	h = hop{number, edge{price: s.priceIDs[key], requester: uint8(requester)}}
 	h.to, fresh, err = s.number(to)
@@ -178,16 +180,15 @@ func (s *search) hopTo(number int32, from vertex, requester int, end point) (h h
 
 // number returns a vertex's number, which is the same for all its renamings. A fresh vertex joins the queue.
 func (s *search) number(v vertex) (number int32, fresh bool, err error) {
-	key := append(s.stateKey(v.state), byte(v.holder))
-	if number, known := s.numbers[string(key)]; known {
-		return number, false, nil
+	key := string(append(s.stateKey(v.state), byte(v.holder)))
+	if known, found := s.found.Number(key); found {
+		return int32(known), false, nil
 	}
-	if int64(len(s.numbers)) >= s.MaxStates {
+	if int64(s.found.Len()) >= s.MaxStates {
 		return 0, false, fmt.Errorf("the limit of %s was reached", text.Count(s.MaxStates, "state"))
 	}
-	number = int32(len(s.numbers))
-	s.numbers[string(key)], s.queue = number, append(s.queue, v)
-	return number, true, nil
+	added, _ := s.found.Add(key, v)
+	return int32(added), true, nil
 }
 
 // specError is a mistake in the spec that shows before any step.

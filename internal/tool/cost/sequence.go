@@ -47,7 +47,8 @@ func (w *walk) takeLike(wanted hop) error {
 				return err
 			}
 			if h.to == wanted.to && h.price == wanted.price {
-				w.at, w.requests = to, append(w.requests, Request{w.name(requester), end.messages})
+				w.at = to
+				w.requests = append(w.requests, Request{w.name(requester), end.messages})
 				return nil
 			}
 		}

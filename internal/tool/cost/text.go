@@ -86,7 +86,8 @@ func (s *Sequence) write(out *strings.Builder) {
 		lead = append(lead, request.Node)
 	}
 	for _, request := range s.Cycle {
-		cycle, messages = append(cycle, request.Node), append(messages, strconv.Itoa(request.Messages))
+		cycle = append(cycle, request.Node)
+		messages = append(messages, strconv.Itoa(request.Messages))
 	}
 	fmt.Fprintf(out, "  root      %s\n", s.Root)
 	if len(lead) > 0 {
@@ -106,8 +107,26 @@ func (i *Instance) writeWeighted(out *strings.Builder) {
 	default:
 		out.WriteString("ratio    -\n")
 	}
+	if i.Finite != nil {
+		fmt.Fprintf(out, "finite   %s%s\n", cell(i.FiniteRatio), i.finiteWitness())
+	}
 	verdict := map[invariants.Verdict]string{invariants.Holds: "holds", invariants.Violated: "is violated"}[i.BoundVerdict]
 	fmt.Fprintf(out, "bound    (1 + stretch) / 2 = %s %s\n", i.Bound, cmp.Or(verdict, "is not decided"))
+}
+
+// finiteWitness says, as the end of a line, which requests attain the finite ratio.
+func (i *Instance) finiteWitness() string {
+	switch {
+	case i.FiniteRatio == nil:
+		return ""
+	case i.FiniteSequence == nil:
+		return ", which only the long run reaches"
+	}
+	var requesters []string
+	for _, request := range i.FiniteSequence.Lead {
+		requesters = append(requesters, request.Node)
+	}
+	return fmt.Sprintf(", when the object starts at %s and the requesters are %s", i.FiniteSequence.Root, strings.Join(requesters, ", "))
 }
 
 // remarks explains the missing figures, with one line for the instances and figures that share a reason.
