@@ -69,6 +69,7 @@ func (s *sweep) plan(spec *ir.Spec) error {
 	}
 	result := s.report.newSpecResult(spec, selected, configs)
 	result.Notes = notes
+	result.noteLackOfClaims(spec, s.options.Properties)
 	result.Planned = 0
 	for i, config := range configs {
 		if s.options.Shard.takes(earlier + int64(i)) {

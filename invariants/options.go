@@ -23,7 +23,7 @@ type Options struct {
 
 	NoSymmetry bool // search every state, and not one for each orbit
 	KeepGoing  bool // go on after a violation, until every property of every instance has a verdict
-	Strict     bool // a warning makes the verdict unknown
+	Strict     bool // a warning, an empty shard or an unproved given makes the verdict unknown
 
 	Workers   int   // changes nothing but time; 0 for all cores
 	MaxStates int64 // for each search; 0 for no limit

@@ -16,7 +16,11 @@ import (
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
-// ProofOptions direct Prove. The zero value decides every proof of the spec on 2 and 3 nodes.
+// mostProofNodes is the last of a spec's sizes that Prove takes by default, since each further node costs it dearly.
+const mostProofNodes = 3
+
+// ProofOptions direct Prove. The zero value decides every proof of the spec on its sizes up to 3 nodes, or on its
+// smallest size if that is larger.
 type ProofOptions struct {
 	// Of these, Properties names proofs, or invariants that together are the claims of one more proof.
 	// MaxStates limits both the search of reachable states and the dead ends of each induction step.
@@ -40,7 +44,6 @@ func Prove(ctx context.Context, spec *model.Spec, options ProofOptions) (*Report
 	if err != nil {
 		return nil, err
 	}
-	run.gatherUnproved()
 	if options.Minimize && report.Stopped == "" {
 		if err := run.minimize(ctx); err != nil {
 			return nil, err
@@ -65,8 +68,8 @@ func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	small := *spec // a spec that needs more nodes than the default says so in its sizes
-	small.MinNodes, small.MaxNodes = max(2, spec.MinNodes), max(3, spec.MinNodes)
+	small := *spec
+	small.MaxNodes = min(spec.MaxNodes, max(spec.MinNodes, mostProofNodes))
 	configs, notes, err := options.Instances(&small, proofs)
 	if err != nil {
 		return nil, err
@@ -126,20 +129,6 @@ func selectProofs(spec *ir.Spec, names, given []string) ([]*ir.Property, error) 
 		return nil, fmt.Errorf("%s declares no proof; add one, or name some invariants with --property", specName(spec))
 	}
 	return proofs, nil
-}
-
-// gatherUnproved lists, in each proof's summary, the givens that some instance left unproved.
-func (r *proofRun) gatherUnproved() {
-	for i, summary := range r.report.Specs[0].Properties {
-		for _, given := range summary.Proof.Given {
-			unproved := func(instance InstanceResult) bool {
-				return slices.Contains(instance.Properties[i].Proof.Unproved, given)
-			}
-			if slices.ContainsFunc(r.report.Instances, unproved) {
-				summary.Proof.Unproved = append(summary.Proof.Unproved, given)
-			}
-		}
-	}
 }
 
 // minimize finds the givens that each proof needs, if it holds.

@@ -1,7 +1,6 @@
 package invariants
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -57,14 +56,19 @@ func (r *Report) proofScope() string {
 	if least != most {
 		scope = ", with at most N messages in transit on N nodes"
 	}
-	var unproved []string
-	for _, property := range r.Specs[0].Properties {
-		if property.Verdict == Holds && property.Proof != nil {
-			unproved = slices.Concat(unproved, property.Proof.Unproved)
-		}
-	}
-	if r.Verdict == Holds && len(unproved) > 0 {
-		scope += fmt.Sprintf(", assuming %s", strings.Join(union(unproved, nil), ", "))
+	if unproved := r.unprovedGivens(); r.Verdict == Holds && len(unproved) > 0 {
+		scope += ", assuming " + strings.Join(unproved, ", ")
 	}
 	return scope
+}
+
+// unprovedOnAny lists the givens of a proof that some instance left unproved.
+func unprovedOnAny(summary *PropertyResult, instances []*InstanceResult) []string {
+	var unproved []string
+	for _, instance := range instances {
+		if result := instance.Property(summary.Name); result != nil && result.Proof != nil {
+			unproved = append(unproved, result.Proof.Unproved...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(summary.Proof.Given), func(given string) bool { return !slices.Contains(unproved, given) })
 }

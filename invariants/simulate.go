@@ -81,6 +81,7 @@ func planSimulation(spec *ir.Spec, options SimulateOptions) (*sweep, error) {
 	}
 	result := s.report.newSpecResult(spec, selected, configs)
 	result.Notes = notes
+	result.noteLackOfClaims(spec, options.Properties)
 	s.report.Specs = []SpecResult{result}
 	settings := &s.report.Settings
 	settings.Symmetry = false

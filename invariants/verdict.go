@@ -2,6 +2,7 @@ package invariants
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
@@ -60,8 +61,8 @@ func (r *Report) settle() {
 	for i := range r.Specs {
 		r.settleSpec(&r.Specs[i])
 	}
-	if r.Settings.Strict && len(r.Warnings) > 0 {
-		r.lower(Unknown, text.Count(len(r.Warnings), "warning")+" in a strict run")
+	if objection := r.objection(); r.Settings.Strict && objection != "" {
+		r.lower(Unknown, objection)
 	}
 	if r.Verdict != Unknown {
 		r.Reason = ""
@@ -91,6 +92,9 @@ func (r *Report) settleSpec(spec *SpecResult) {
 			r.settleReachable(summary.Name, instances, len(instances) == spec.Planned)
 		}
 		r.summarize(summary, instances, spec.Planned)
+		if summary.Proof != nil {
+			summary.Proof.Unproved = unprovedOnAny(summary, instances)
+		}
 		r.lower(summary.Verdict, summary.Reason)
 	}
 	for _, instance := range instances {
@@ -99,7 +103,7 @@ func (r *Report) settleSpec(spec *SpecResult) {
 			r.lower(Unknown, "a search was not complete")
 		}
 	}
-	r.Warnings = append(r.Warnings, r.warningsAbout(spec, instances)...)
+	r.Warnings = slices.Concat(r.Warnings, r.claimless(spec), r.warningsAbout(spec, instances))
 }
 
 // summarize judges one property over the instances of its spec.

@@ -16,12 +16,14 @@ const (
 	partRule    = "rule"
 	partMessage = "message"
 	partPremise = "premise"
+	partClaims  = "claims" // stands in for the properties of a spec that has none to decide
+	partBound   = "bound"  // only in a Warning
 )
 
 // Part is something in a spec that a run should put to use: a rule, a kind of message, or the left side of an
 // implies or a leadsto in a selected property.
 type Part struct {
-	Kind string `json:"kind"`           // rule, message or premise
+	Kind string `json:"kind"`           // rule, message, premise or claims
 	Name string `json:"name"`           // for a premise, that of its property
 	Text string `json:"text,omitempty"` // a premise as it is written
 	Place
@@ -130,7 +132,7 @@ func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []
 			warnings = append(warnings, Warning{spec.Name, part.Kind, part.Name, part.Place, message})
 		}
 	}
-	return append(warnings, r.uncompared(spec, instances)...)
+	return slices.Concat(warnings, r.uncompared(spec, instances), r.immobile(spec, instances))
 }
 
 // uncompared warns of a serializable property that a simulation never had occasion to judge.
@@ -160,4 +162,38 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 		return fmt.Sprintf("in %s, the premise `%s` was never true", p.Name, p.Text)
 	}
 	return ""
+}
+
+// noteLackOfClaims marks a spec of which nothing but well_formed is decided, unless that is what was asked for.
+func (s *SpecResult) noteLackOfClaims(spec *ir.Spec, asked []string) {
+	if len(asked) == 0 && len(s.Properties) == 1 {
+		s.Parts = append(s.Parts, Part{Kind: partClaims, Name: ir.WellFormed, Place: placeOf(ir.Span{File: spec.Files[0]})})
+	}
+}
+
+// claimless warns of a spec that claims nothing. Even a shard can tell.
+func (r *Report) claimless(spec *SpecResult) []Warning {
+	for _, part := range spec.Parts {
+		if part.Kind == partClaims && spec.Properties[0].Verdict.clean() {
+			message := fmt.Sprintf("the spec has no property for %s to decide, so a pass says only that no rule faults", r.Command)
+			return []Warning{{spec.Name, part.Kind, part.Name, part.Place, message}}
+		}
+	}
+	return nil
+}
+
+// immobile warns of bounds that leave nothing but the initial states.
+func (r *Report) immobile(spec *SpecResult, instances []*InstanceResult) []Warning {
+	var bounds []string
+	for _, instance := range instances {
+		if instance.Depth > 0 {
+			return nil
+		}
+		bounds = union(bounds, instance.Bounds)
+	}
+	if len(bounds) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("the bound %s cut every step, so only the initial states were checked", strings.Join(bounds, " and "))
+	return []Warning{{Spec: spec.Name, Kind: partBound, Name: bounds[0], Message: message}}
 }

@@ -50,6 +50,9 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 		}
 		outcome.Decisions[proof] = decision
 	}
+	if err := s.checkGivens(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.checkMessageCap(ctx); err != nil {
 		return nil, err
 	}
