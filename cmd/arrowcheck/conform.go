@@ -7,6 +7,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
@@ -19,11 +20,14 @@ func init() {
 		details: `A log has one JSON object on each line. A step needs "node" and "rule", and what it leaves out is searched for:
   {"node": 1, "rule": "forward", "from": 0, "fields": {"w": 2}, "vars": {"link": 0}}
 Lines without "rule" are skipped, and other keys are ignored. One log gives the order of all steps; several logs
-have no common clock. "-" is standard input. Invariants and step properties are checked along the way.`,
+have no common clock. "-" is standard input. Invariants and step properties are checked along the way.
+A log of events alone must be a history of the spec. For a service, that is a check of linearizability:
+  {"node": 1, "event": "write_called", "fields": {"value": 7}}`,
 		examples: []string{
 			"conform arrow run.jsonl --tree path --nodes 5",
 			"conform arrow logs/node-*.jsonl --tree sites.txt --root paris",
 			"conform mine.ioa run.jsonl --names ann,bob,cy --lose 2 --trace-dir traces",
+			"conform services/register history.jsonl --set VALUES=1000",
 		},
 		setup: setupConform,
 	})
@@ -36,6 +40,7 @@ func setupConform(flags *pflag.FlagSet) action {
 	addNames(flags, &options.Names, "names", "the nodes' names in the log, in the order of their numbers")
 	addFaults(flags, &options.Scope)
 	addProperties(flags, &options.Properties)
+	flags.BoolVar(&options.Events, "events", false, "read only the events, even if the log has steps too")
 	addStrict(flags, &options.Strict)
 	addCount(flags, &options.MaxStates, "max-states", 1, "budget of states for the whole run")
 	addMaxMemory(flags, &options.MaxMemory)
@@ -53,9 +58,9 @@ func setupConform(flags *pflag.FlagSet) action {
 		}
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
-		var logs []conform.Log
+		var logs []logfile.Log
 		for _, path := range args[1:] {
-			log, release, err := conform.Open(ctx, path)
+			log, release, err := logfile.Open(ctx, path)
 			if err != nil {
 				return exitError, err
 			}

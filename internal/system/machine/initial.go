@@ -26,6 +26,8 @@ type Start struct {
 	// inits holds, for each node, all that its init block can do from any of its declared values. Nodes can be listed
 	// apart because init touches no global, and no two nodes send on one link. It is nil without init blocks.
 	inits [][]eval.Effect
+
+	narrowed bool // Narrow has left out some candidates
 }
 
 // Start sets the runner's root and works out the initial values. Its error is an *eval.Fault in the spec.
@@ -184,7 +186,7 @@ func (s *Start) States() iter.Seq2[*value.State, error] {
 				return
 			}
 		}
-		if !kept {
+		if !kept && !s.narrowed {
 			yield(nil, s.noneLeft())
 		}
 	}

@@ -34,13 +34,16 @@ func (c claim) describes(step *machine.Step) bool {
 	if step.Rule != c.rule || step.Node != c.node || c.from >= 0 && step.Message.From() != c.from {
 		return false
 	}
-	for i, v := range c.fields {
-		if !value.Equal(v, fieldsOf(step)[i]) {
-			return false
-		}
+	sameEvent := func(a, b value.Event) bool {
+		return a.Kind == b.Kind && slices.EqualFunc(a.Fields, b.Fields, func(x, y value.Value) bool { return x.IsUndefined() || value.Equal(x, y) })
 	}
-	for i, v := range c.vars {
-		if !value.Equal(v, step.Vars[i]) {
+	return allEqual(c.fields, fieldsOf(step)) && allEqual(c.vars, step.Vars) && allEqual(c.globals, step.Globals) &&
+		(c.emits == nil || slices.EqualFunc(c.emits, step.Emitted, sameEvent))
+}
+
+func allEqual(given map[int]value.Value, values []value.Value) bool {
+	for i, v := range given {
+		if !value.Equal(v, values[i]) {
 			return false
 		}
 	}
@@ -81,18 +84,23 @@ func (s *system) bruteForce(t *testing.T, logs [][]claim) (found truth, complete
 			if fault != nil {
 				continue // a step that faults matches no line
 			}
-			next, count, line := positions, matched, claim{node: move.Node, from: -1}
-			if move.Rule != nil {
-				i := move.Node % len(logs)
-				if positions[i] == len(logs[i]) || logs[i][positions[i]].rule != move.Rule {
-					continue
-				}
-				next, count, line = slices.Clone(positions), matched+1, logs[i][positions[i]]
-				next[i]++
+			log := move.Node % len(logs)
+			due := positions[log] < len(logs[log]) && logs[log][positions[log]].rule == move.Rule
+			if move.Rule != nil && !due {
+				continue
 			}
 			for step := range s.Outcomes(state, move) {
-				if step.Fault == nil && line.describes(step) {
-					visit(step.Next, next, count, broken || s.violates(step.Next, state, step))
+				if step.Fault != nil {
+					continue
+				}
+				brokenNow := broken || s.violates(step.Next, state, step)
+				if move.Rule == nil {
+					visit(step.Next, positions, matched, brokenNow)
+				}
+				if due && (move.Rule != nil || move.Kind == machine.Crash) && logs[log][positions[log]].describes(step) {
+					next := slices.Clone(positions)
+					next[log]++
+					visit(step.Next, next, matched+1, brokenNow)
 				}
 			}
 		}
@@ -137,7 +145,10 @@ func (s *system) agree(t *testing.T, logs [][]claim, want truth) *conform.Report
 	texts := s.texts(t, logs)
 	report := check(t, s.spec, conform.Options{Scope: s.scope}, texts...)
 	about := fmt.Sprintf("%+v\n%s\n%s\n%+v", want, s.spec.Files[0].Text, strings.Join(texts, "--\n"), report)
-	faultless := s.scope.Lose+s.scope.Duplicate == 0
+	faultless := s.Budget(machine.Lose)+s.Budget(machine.Duplicate)+s.Budget(machine.Crash) == 0
+	if _, unreliable := s.spec.Use(ir.LossyChannel, ir.DuplicatingChannel); unreliable {
+		faultless = false
+	}
 	switch {
 	case want.clean:
 		require.Equal(t, conform.Conforms, report.Outcome, about)
@@ -168,7 +179,7 @@ func requireMixed(t *testing.T, mix map[string]int, least int) {
 	for _, key := range []string{"conforms in 1", "conforms in 2", "mismatch in 1", "mismatch in 2", "violation in 1", "violation in 2"} {
 		assert.GreaterOrEqual(t, mix[key], least, key)
 	}
-	assert.Positive(t, mix["either"])
+	assert.GreaterOrEqual(t, mix["either"], min(least, 1))
 }
 
 func TestBundledSpecsAgreeWithBruteForce(t *testing.T) {
@@ -176,14 +187,20 @@ func TestBundledSpecsAgreeWithBruteForce(t *testing.T) {
 	names := append(specs.Names(), "../../../testdata/cases/arrow-polite.ioa", "../../../testdata/cases/arrow-no-flip.ioa")
 	for i, name := range names {
 		spec := load(t, name)
+		if len(spec.Uses) > 0 || testing.Short() && i%3 != 0 {
+			continue // those with channels, crashes or roles have their own sizes and networks
+		}
 		for j, scope := range []model.Scope{{}, {Network: "fifo", Lose: 1}, {Network: "unordered", Duplicate: 1}} {
-			if scope.MinNodes = 3; spec.Topology == ir.Tree {
+			scope.MinNodes = 3
+			if spec.Topology == ir.Tree {
 				scope.Tree = "path"
 			}
 			newSystem(t, spec, scope).compare(t, uint64(3*i+j), 4**effort, mix)
 		}
 	}
-	requireMixed(t, mix, 1)
+	if !testing.Short() {
+		requireMixed(t, mix, 1)
+	}
 }
 
 // In this spec the order of arrivals matters, and is easy to guess wrong.
@@ -215,6 +232,37 @@ func TestRacesAgreeWithBruteForce(t *testing.T) {
 		}
 	}
 	requireMixed(t, mix, 2)
+}
+
+func TestChannelsAndCrashesAgreeWithBruteForce(t *testing.T) {
+	const (
+		echo     = "\nmessage ack\ninput both { send note(0) to root; send ack to root; send note(1) to root }\nreceive got: ack { told = 0 }"
+		restarts = "\nvolatile var up: bool = false\ninput rise { up = true }\nrestart { told = 0; send note(1) to root }"
+	)
+	mix := map[string]int{}
+	for i, extra := range []string{
+		"network fifo lossy" + echo,
+		"network fifo lossy duplicating capacity 2" + echo,
+		"network unordered lossy capacity 1" + echo,
+		"network unordered duplicating\ninvariant few: size(note) <= 2",
+		"network unordered duplicating capacity 2" + echo,
+		"network fifo capacity 2\nchannel acks fifo lossy capacity 1: ack" + echo,
+		"network set",
+		"network fifo\ndiscard note(x) when x == 0 and sum == 1\ncrashes 1" + restarts,
+		"crashes 2 of nodes - {root}\ninvariant calm: size(down) <= 1" + restarts,
+		"crashes 1\ninput suspect(v: node) assume v in down { last = v }\nstep kept: after(root.up) or not root.up" + restarts,
+		"global var turn: 0..2 in {0, 1}\ninput bump when turn < 2 { turn = turn + 1 }\ninput peek { sum = turn }",
+		"event saw(x: 0..2)\ninput show { choose x in 0..1; if x == 1 { emit saw(sum); emit saw(told) } }",
+		"init { choose x in 0..1; sum = x; send note(x) to root }\ninitially one: exists v in nodes: v.sum == 1",
+		"role boss { var n: 0..1 = 0\ninput flip { n = 1 - n } }\nrole hand[N - 1] { var n: bool = false\ninput mark { n = true } }",
+	} {
+		spec := compile(t, gossip+extra)
+		for j, scope := range []model.Scope{{MinNodes: 2}, {MinNodes: 3}, {MinNodes: 2, Lose: 1, Duplicate: 1}} {
+			newSystem(t, spec, scope).compare(t, uint64(3*i+j), 8**effort, mix)
+		}
+	}
+	requireMixed(t, mix, 0)
+	assert.Greater(t, mix["mismatch in 2"], 20)
 }
 
 func TestGeneratedSpecsAgreeWithBruteForce(t *testing.T) {

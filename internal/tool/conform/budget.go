@@ -3,6 +3,8 @@ package conform
 import (
 	"cmp"
 	"context"
+	"errors"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"runtime"
 	"runtime/metrics"
 
@@ -17,13 +19,27 @@ type stopped string
 
 func (s stopped) Error() string { return string(s) }
 
+func isStopped(err error) bool {
+	_, is := errors.AsType[stopped](err)
+	return is
+}
+
+// stoppedAtLimit turns a limit of the checker into a stopped, and leaves any other error as it is.
+func stoppedAtLimit(err error) error {
+	if fault, isFault := errors.AsType[*eval.Fault](err); isFault && fault.Limit {
+		return stopped(fault.Error())
+	}
+	return err
+}
+
 // budget counts the work of a whole run.
 type budget struct {
 	ctx                  context.Context
 	maxStates, maxMemory int64
 	states, ticks        int64
 	progress             func(nodes, matched int, states int64)
-	nodes, matched       int // of the latest state
+	nodes, matched       int   // of the latest state
+	spent                error // why there is no more time or memory
 }
 
 func newBudget(ctx context.Context, options Options) *budget {
@@ -34,7 +50,8 @@ func newBudget(ctx context.Context, options Options) *budget {
 
 // visit counts a state.
 func (b *budget) visit(t *trail) error {
-	b.nodes, b.matched = len(t.state.Nodes), t.matched
+	b.nodes = len(t.state.Nodes)
+	b.matched = t.matched
 	if b.maxStates > 0 && b.states >= b.maxStates {
 		return stopped("the budget of " + text.Count(b.maxStates, "state") + " was used up")
 	}
@@ -42,13 +59,21 @@ func (b *budget) visit(t *trail) error {
 	return b.tick()
 }
 
-// tick counts a small piece of work, and now and then looks at the clock and the heap.
+func (b *budget) cause() error  { return context.Cause(b.ctx) }
+func (b *budget) expired() bool { return b.ctx.Err() != nil }
+
+// tick counts a small piece of work, and now and then looks at the clock and the heap. Once it fails, it always does.
 func (b *budget) tick() error {
 	const interval = 256
-	if b.ticks++; b.ticks%interval != 1 {
-		return nil
+	b.ticks++
+	if b.spent == nil && b.ticks%interval == 1 {
+		b.spent = b.look()
 	}
-	if err := context.Cause(b.ctx); err != nil {
+	return b.spent
+}
+
+func (b *budget) look() error {
+	if err := b.cause(); err != nil {
 		return stopped(err.Error())
 	}
 	if b.progress != nil && b.states > 0 {
@@ -58,7 +83,8 @@ func (b *budget) tick() error {
 		return nil
 	}
 	// With less than a quarter free, the run would do little but collect garbage.
-	if runtime.GC(); heapBytes() > b.maxMemory/4*3 {
+	runtime.GC()
+	if heapBytes() > b.maxMemory/4*3 {
 		return stopped("the memory budget of " + humanize.IBytes(uint64(b.maxMemory)) + " was used up")
 	}
 	return nil

@@ -1,17 +1,21 @@
 package conform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
-	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 )
+
+// mostTrails is how many explanations of the lines before a mismatch are looked at to describe it.
+const mostTrails = 1000
 
 // closeness says how near an entry came to a step. The nearest miss is most likely the cause of a mismatch, and
 // a line that only waits for a message least likely.
@@ -34,8 +38,8 @@ type miss struct {
 }
 
 // misses diagnoses each stuck entry, the likeliest cause first.
-func (m *matcher) misses(f *finding) (misses []miss) {
-	const mostTrails = 1000
+func (m *matcher) misses(f *finding) []miss {
+	var misses []miss
 	for _, e := range f.stuck {
 		best := m.diagnose(f.trail, e, f.stuck)
 		for _, t := range f.others[:min(len(f.others), mostTrails)] {
@@ -45,109 +49,181 @@ func (m *matcher) misses(f *finding) (misses []miss) {
 		}
 		misses = append(misses, best)
 	}
-	slices.SortStableFunc(misses, func(a, b miss) int { return int(b.closeness - a.closeness) })
+	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(b.closeness, a.closeness) })
 	return misses
 }
 
 func (m *matcher) diagnose(t *trail, e *entry, stuck []*entry) miss {
-	best := miss{trail: t, entry: e}
-	if e.rule == nil {
-		best.reason = m.wrongStart(e)
-		return best
+	found := miss{closeness: refused, trail: t, entry: e}
+	if found.reason = m.unavailable(t.state, e); found.reason != "" {
+		return found
 	}
-	moves := m.moves(t.state, e)
-	if len(moves) == 0 && e.rule.Kind == ir.Receive {
-		best.closeness, best.reason = m.missingMessage(t.state, e, stuck)
-	} else if len(moves) == 0 {
-		best.closeness, best.reason = refused, m.wrongArguments(e)
+	before := t
+	if e.Kind == logfile.Step && e.Rule.Restart {
+		before = cmp.Or(m.strike(t, machine.Move{Kind: machine.Crash, Node: e.Node}), t)
 	}
-	fewest := len(e.vars) + 1
+	moves := m.moves(before.state, e)
+	switch {
+	case len(moves) > 0:
+		found.reason = m.refusal(before.state, moves[0])
+	case e.Receives():
+		found.closeness, found.reason = m.missingMessage(before.state, e, stuck)
+	default:
+		found.reason = m.wrongArguments(e)
+	}
+	var fewest []string
 	for _, move := range moves {
-		if best.reason == "" {
-			best.closeness, best.reason = refused, m.refusal(t.state, move)
-		}
-		for step := range m.Outcomes(t.state, move) {
-			if differences := m.differences(e, step.Vars); step.Fault == nil && len(differences) < fewest {
-				best.closeness, best.reason, fewest = otherResult, strings.Join(differences, "; "), len(differences)
+		for step := range m.Outcomes(before.state, move) {
+			if step.Fault != nil {
+				continue
+			}
+			if differences := m.differences(e, step); fewest == nil || len(differences) < len(fewest) {
+				fewest = differences
 			}
 		}
 	}
-	return best
+	if fewest != nil {
+		found.closeness = otherResult
+		found.reason = strings.Join(fewest, "; ")
+	}
+	return found
 }
 
-func (m *matcher) format(t *value.Type, v value.Value) string { return t.Format(v, m.Graph.Names) }
+// unavailable says why a node cannot take a rule at all, or cannot crash. If it can, it returns "".
+func (m *matcher) unavailable(s *value.State, e *entry) string {
+	isDown := s.Down.Has(e.Node)
+	needsCrash := e.Kind == logfile.Crash || e.Rule.Restart && !isDown
+	crashes := m.Budget(machine.Crash)
+	switch {
+	case e.Kind == logfile.Step && !m.Plays(e.Node, e.Rule.Role):
+		return fmt.Sprintf("only the role %s has that rule", e.Rule.Role.Name)
+	case isDown && (e.Kind == logfile.Crash || !e.Rule.Restart):
+		return "it is down, and has not restarted"
+	case needsCrash && s.Crashed == crashes:
+		return fmt.Sprintf("that takes a crash, and the limit of %s is reached; --crash raises it", text.Count(crashes, "crash"))
+	case needsCrash && !m.MayCrash(e.Node):
+		return "it is not among the nodes that may crash"
+	}
+	return ""
+}
 
 func (m *matcher) wrongStart(e *entry) string {
-	g := e.vars[slices.IndexFunc(e.vars, func(g given) bool { return !slices.ContainsFunc(m.start[e.node][g.index], g.is) })]
-	t := m.VarTypes[g.index]
-	var options []string
-	for _, option := range m.start[e.node][g.index] {
-		options = append(options, m.format(t, option))
+	for v, fact := range m.variables(e) {
+		possible := m.start.Possible(e.Node, v)
+		if slices.ContainsFunc(possible, fact.Is) {
+			continue
+		}
+		var options []string
+		for _, option := range possible {
+			options = append(options, m.format(m.TypeOf(v), option))
+		}
+		return fmt.Sprintf("the log has %s = %s, but it can start only as %s",
+			v.Name, m.format(m.TypeOf(v), fact.Value), strings.Join(text.Abridged(options), ", "))
 	}
-	return fmt.Sprintf("the log has %s = %s, but it can start only as %s",
-		m.Spec.Vars[g.index].Name, m.format(t, g.value), strings.Join(text.Abridged(options), ", "))
+	return "no initial state with the log's values satisfies `initially`"
 }
 
 func (m *matcher) wrongArguments(e *entry) string {
-	types := m.ParamTypes(e.rule)
-	for _, g := range e.fields {
-		if t := types[g.index]; !jsonvalue.Within(t, g.value) {
-			return fmt.Sprintf("%s = %s is outside its type, %s", e.rule.Params[g.index].Name, m.format(t, g.value), t)
+	types := m.ParamTypes(e.Rule)
+	for _, fact := range e.Fields {
+		if t := types[fact.Index]; !jsonvalue.Within(t, fact.Value) {
+			return fmt.Sprintf("%s = %s is outside its type, %s", e.Rule.Params[fact.Index].Name, m.format(t, fact.Value), t)
 		}
 	}
-	return "a parameter of " + e.rule.Name + " has an empty type"
+	return "a parameter of " + e.Rule.Name + " has an empty type"
 }
 
 func (m *matcher) missingMessage(s *value.State, e *entry, stuck []*entry) (closeness, string) {
-	if at := slices.IndexFunc(s.Messages, e.concerns); at >= 0 {
-		head, _ := slices.BinarySearchFunc(s.Messages, s.Messages[at], value.CompareChannels)
-		return otherMessage, fmt.Sprintf("%s is behind %s, and the network is fifo",
-			m.FormatMessage(s.Messages[at]), execution.Content(m.Machine, s.Messages[head]))
+	if at := slices.IndexFunc(s.Messages, e.Concerns); at >= 0 {
+		wanted := s.Messages[at]
+		head := s.Messages[m.firstOnLink(s, wanted)]
+		return otherMessage, fmt.Sprintf("%s is behind %s, and %s is fifo",
+			m.FormatMessage(wanted), execution.Content(m.Machine, head), channelName(m.ChannelOf(head)))
 	}
 	var similar []string
 	for _, message := range s.Messages {
-		if message.To() == e.node && message.Kind() == e.rule.Message.Index {
+		if message.To() == e.Node && message.Kind() == e.Rule.Message.Index {
 			similar = append(similar, m.FormatMessage(message))
 		}
 	}
 	if len(similar) > 0 {
 		return otherMessage, "no such message is in transit, only " + strings.Join(text.Abridged(similar), ", ")
 	}
-	reason := fmt.Sprintf("no %s is in transit to node %s", e.rule.Message.Name, m.Graph.Names[e.node])
+	reason := fmt.Sprintf("no %s is in transit to node %s", e.Rule.Message.Name, m.Graph.Names[e.Node])
 	for _, other := range stuck {
-		if other != e && other.node == e.from {
+		if other != e && other.Node == e.From {
 			return senderStuck, fmt.Sprintf("%s, and its sender cannot get past %s", reason, other.Place)
 		}
+	}
+	if m.Discardable(e.Rule.Message.Index) {
+		reason += "; if one was sent, the spec has discarded it"
 	}
 	return noMessage, reason
 }
 
+func channelName(channel *machine.Channel) string {
+	if channel.Index == 0 {
+		return "the network"
+	}
+	return "the channel " + channel.Name
+}
+
+// refusal says why a move is not enabled, if it is not.
 func (m *matcher) refusal(s *value.State, move machine.Move) string {
+	if move.Rule == nil {
+		return ""
+	}
+	for message := range m.Refusals(s, move) {
+		return fmt.Sprintf("%s is not enabled: %s has no room for %s", move.Rule.Name, channelName(m.ChannelOf(message)), m.FormatMessage(message))
+	}
 	keyword, cond := "assume", move.Rule.Assume
 	if passed, _ := m.Guard(s, move); !passed || cond == nil {
 		keyword, cond = "when", move.Rule.When
 	}
-	if cond == nil {
+	switch {
+	case move.Rule.Restart:
+		return "the spec gives that node no restart block"
+	case cond == nil:
 		return ""
 	}
 	return fmt.Sprintf("%s is not enabled: `%s %s` is false (%s)",
 		move.Rule.Name, keyword, strings.Join(strings.Fields(cond.Span.Text()), " "), cond.Span)
 }
 
-func (m *matcher) differences(e *entry, vars []value.Value) (differences []string) {
-	for _, g := range e.vars {
-		if t := m.VarTypes[g.index]; !g.is(vars[g.index]) {
-			differences = append(differences, fmt.Sprintf("the log has %s = %s, but the spec gives %s",
-				m.Spec.Vars[g.index].Name, m.format(t, g.value), m.format(t, vars[g.index])))
+// differences lists where a step does something other than the entry says.
+func (m *matcher) differences(e *entry, step *machine.Step) []string {
+	var differences []string
+	for v, fact := range m.variables(e) {
+		values := step.Vars
+		if v.Global {
+			values = step.Globals
 		}
+		if t := m.TypeOf(v); !fact.Is(values[v.Index]) {
+			differences = append(differences, fmt.Sprintf("the log has %s = %s, but the spec gives %s",
+				v.Name, m.format(t, fact.Value), m.format(t, values[v.Index])))
+		}
+	}
+	if !emitsAgree(e, step) {
+		var logged, emitted []string
+		for _, emit := range e.Emits {
+			logged = append(logged, m.describeEmit(emit))
+		}
+		for _, event := range step.Emitted {
+			emitted = append(emitted, m.FormatEvent(event))
+		}
+		differences = append(differences, fmt.Sprintf("the log has it emit %s, but the spec emits %s", listOrNothing(logged), listOrNothing(emitted)))
 	}
 	return differences
 }
 
+func listOrNothing(items []string) string { return cmp.Or(strings.Join(items, ", "), "nothing") }
+
 // allowed describes the steps that a node can take.
-func (m *matcher) allowed(s *value.State, node int) (steps []string) {
-	for move, fault := range m.Moves(s) {
-		if move.Node != node || move.Rule == nil || fault != nil {
+func (m *matcher) allowed(s *value.State, node int) []string {
+	var steps []string
+	own := func(move machine.Move) bool { return move.Node == node && move.Kind == machine.ByRule }
+	for move, fault := range m.Candidates(s, own) {
+		if fault != nil {
 			continue
 		}
 		for step := range m.Outcomes(s, move) {
@@ -160,35 +236,41 @@ func (m *matcher) allowed(s *value.State, node int) (steps []string) {
 	return steps
 }
 
-func (m *matcher) describeStep(before *value.State, step *machine.Step) string {
-	d := execution.Describe(m.Machine, before, step)
-	words := strings.TrimSpace(d.Rule + " " + d.In)
-	if effects := d.Effects(); len(effects) > 0 {
-		words += ": " + strings.Join(effects, "; ")
-	}
-	return words
-}
+// mostMoves is how many moves are tried to find the events that a node could have shown.
+const mostMoves = 100_000
 
-// describeEntry puts a line in the spec's words.
-func (m *matcher) describeEntry(e *entry) string {
-	words := "node " + m.Graph.Names[e.node]
-	if e.rule == nil {
-		return "the initial values of " + words
-	}
-	words += " takes " + e.rule.Name
-	if e.from != anyNode {
-		words += " from " + m.Graph.Names[e.from]
-	}
-	var fields []string
-	for _, g := range e.fields {
-		if kind := e.rule.Message; kind != nil {
-			fields = append(fields, kind.Fields[g.index].Name+" = "+m.format(m.Type(kind.Fields[g.index].Type), g.value))
-		} else {
-			fields = append(fields, e.rule.Params[g.index].Name+" = "+m.format(m.Type(e.rule.Params[g.index].Type), g.value))
+// allowedEvents describes the events that a node can show after any of the trails.
+func (m *matcher) allowedEvents(trails []*trail, node int) []string {
+	var events []string
+	own := func(move machine.Move) bool { return move.Node == node && move.Rule != nil }
+	tried := 0
+	for _, t := range trails {
+		for move, fault := range m.Candidates(t.state, own) {
+			tried++
+			if tried > mostMoves || len(events) > text.MaxListed {
+				return append(events[:min(len(events), text.MaxListed)], "and perhaps more")
+			}
+			if fault != nil {
+				continue
+			}
+			for step := range m.Outcomes(t.state, move) {
+				if len(step.Emitted) > 0 && !slices.Contains(events, m.FormatEvent(step.Emitted[0])) {
+					events = append(events, m.FormatEvent(step.Emitted[0]))
+				}
+			}
 		}
 	}
-	if len(fields) > 0 {
-		words += " with " + strings.Join(fields, ", ")
+	return events
+}
+
+// unshowable says why no execution goes on with an entry's event.
+func (m *matcher) unshowable(e *entry) string {
+	emit := e.Emits[0]
+	for _, fact := range emit.Fields {
+		if t := m.EventTypes[emit.Event.Index][fact.Index]; !jsonvalue.Within(t, fact.Value) {
+			return fmt.Sprintf("%s = %s is outside its type, %s; if a constant sets that, raise it with --set",
+				emit.Event.Fields[fact.Index].Name, m.format(t, fact.Value), t)
+		}
 	}
-	return words
+	return "no execution of the spec with the events before it goes on so"
 }

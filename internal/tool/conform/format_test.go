@@ -150,3 +150,32 @@ func TestManyHarmlessKeysHideNoWarning(t *testing.T) {
 	require.Len(t, report.Warnings, 1)
 	assert.Contains(t, report.Warnings[0], `the key "link" is ignored`)
 }
+
+func TestSlogsOwnKeysHideNothingInSilence(t *testing.T) {
+	spec := compile(t, "var level: 0..3 = 0\ninput up(time: 0..9) { level = 1 }")
+	const slog = `{"time": "2026-01-02T03:04:05Z", "level": "INFO", "msg": "step", "node": 0, "rule": "up"`
+	for details, warning := range map[string]string{
+		``:                                     "",
+		`, "level": 3`:                         `"level" is taken for the logger's own, and ignored; to have the variable`,
+		`, "time": 3`:                          `parameter of that name checked, put it inside "fields"`,
+		`, "level": 3, "vars": {"level": 1}`:   "",
+		`, "!BADKEY": "level"`:                 "not pairs of a key and a value",
+		`}` + "\n" + `{"!BADKEY": "up"`:        "not pairs of a key and a value",
+		`}` + "\n" + `{"!BADKEY": "unrelated"`: "",
+		`}` + "\n" + `{"fw": {"rule": "deny"}, "waf": {"rule": "x"}`: "",
+	} {
+		report := check(t, spec, conform.Options{}, slog+details+"}")
+		assert.Equal(t, conform.Conforms, report.Outcome)
+		assert.Equal(t, warning == "", len(report.Warnings) == 0, "%s: %v", details, report.Warnings)
+		assert.Contains(t, strings.Join(report.Warnings, ""), warning)
+	}
+}
+
+func TestALargeSearchSaysWhichKeysToLog(t *testing.T) {
+	options := onThree
+	options.MaxStates = 2
+	report := check(t, load(t, "arrow"), options,
+		`{"node": 1, "rule": "request"}`+"\n"+`{"node": 1, "rule": "forward", "from": 1}`, `{"node": 0, "rule": "enqueue"}`)
+	require.Equal(t, conform.Undecided, report.Outcome)
+	assert.Contains(t, report.Notes[0], `log "fields": {"w"} for forward; "from", "fields": {"w"} for enqueue`)
+}

@@ -19,10 +19,14 @@ func (o *Options) openTree(spec *ir.Spec) bool {
 	return spec.Topology == ir.Tree && (o.Tree == "" || o.Tree == "all")
 }
 
+// explicitTree reports whether the scope gives the tree's edges, and with them the nodes.
+func (o *Options) explicitTree() bool {
+	return o.Tree != "" && o.Tree != "all" && topology.Named(o.Tree, 1) == nil
+}
+
 // openSize reports whether only the logs can tell how many nodes there are.
-func (o *Options) openSize() bool {
-	explicit := o.Tree != "" && o.Tree != "all" && topology.Named(o.Tree, 1) == nil
-	return o.MinNodes == 0 && o.MaxNodes == 0 && len(o.Names) == 0 && !explicit
+func (o *Options) openSize(spec *ir.Spec) bool {
+	return o.MinNodes == 0 && o.MaxNodes == 0 && len(o.Names) == 0 && !o.explicitTree() && !spec.SizedByRoles
 }
 
 // instances lists, size by size, the instances that the logs may come from. They name at least that many nodes.
@@ -31,20 +35,26 @@ func (o *Options) instances(spec *ir.Spec, named int) (bySize [][]machine.Config
 	switch {
 	case o.Tree == "random":
 		return nil, errors.New("--tree random is only for simulate; name the tree that the nodes ran on")
-	case o.openSize():
+	case o.openSize(spec):
 		if root, ok := jsonvalue.Number(o.Root); ok && root < topology.MaxNodes {
 			named = max(named, root+1)
 		}
 		// A node that never took a step leaves no sign of itself, so the spec's larger sizes are tried too.
 		scope.MinNodes = max(named, min(2, spec.MinNodes))
-		if scope.MaxNodes = scope.MinNodes; !o.openTree(spec) {
+		if len(spec.Roles) > 0 { // whose counts may not add up for fewer
+			scope.MinNodes = max(named, spec.MinNodes)
+		}
+		scope.MaxNodes = scope.MinNodes
+		if !o.openTree(spec) {
 			scope.MaxNodes = max(scope.MinNodes, spec.MaxNodes)
 		}
 	case len(o.Names) > 0:
 		if err := o.checkNames(); err != nil {
 			return nil, err
 		}
-		scope.MinNodes, scope.MaxNodes, scope.Root = len(o.Names), len(o.Names), ""
+		scope.MinNodes = len(o.Names)
+		scope.MaxNodes = len(o.Names)
+		scope.Root = ""
 	}
 	sizes, sample, err := scope.Sampler(spec, nil)
 	if err != nil {
@@ -67,7 +77,7 @@ func (o *Options) instances(spec *ir.Spec, named int) (bySize [][]machine.Config
 func (o *Options) checkNames() error {
 	count := len(o.Names)
 	switch {
-	case o.Tree != "" && o.Tree != "all" && topology.Named(o.Tree, 1) == nil:
+	case o.explicitTree():
 		return errors.New("--names cannot go with edges or a file for --tree, whose labels are the names")
 	case count > topology.MaxNodes:
 		return fmt.Errorf("--names: an instance has from 1 to %d nodes", topology.MaxNodes)
@@ -84,7 +94,8 @@ func (o *Options) checkNames() error {
 
 // variants gives an instance its names and, if the tree is open, every tree and root.
 func (o *Options) variants(base machine.Config) (configs []machine.Config, err error) {
-	size, open := base.Graph.Size(), o.openTree(base.Spec)
+	size := base.Graph.Size()
+	open := o.openTree(base.Spec)
 	graphs := []*topology.Graph{base.Graph}
 	if open {
 		graphs = topology.Labelled.Trees(size)
@@ -103,36 +114,10 @@ func (o *Options) variants(base machine.Config) (configs []machine.Config, err e
 			roots = append(roots, root)
 		}
 		for _, root := range roots {
-			base.Graph, base.Roots = graph, []int{root}
+			base.Graph = graph
+			base.Roots = []int{root}
 			configs = append(configs, base)
 		}
 	}
 	return configs, nil
-}
-
-// selectProperties returns the named properties or, with no names, all that one finite execution can violate.
-func selectProperties(spec *ir.Spec, names []string) (selected []*ir.Property, err error) {
-	var known []string
-	// Invariants come first, so that they all share one look at a state.
-	for _, kind := range []ir.PropertyKind{ir.Invariant, ir.Step} {
-		for _, property := range spec.Properties {
-			if property.Kind != kind {
-				continue
-			}
-			if known = append(known, property.Name); len(names) == 0 || slices.Contains(names, property.Name) {
-				selected = append(selected, property)
-			}
-		}
-	}
-	known = append(known, ir.WellFormed)
-	for _, name := range names {
-		switch other := spec.Property(name); {
-		case slices.Contains(known, name):
-		case other != nil:
-			return nil, fmt.Errorf("%s is a %s property, and a log is checked only against invariants and step properties", name, other.Kind)
-		default:
-			return nil, fmt.Errorf("the spec has no property %.40q%s", name, jsonvalue.Hint(name, known))
-		}
-	}
-	return selected, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -55,9 +56,10 @@ func compile(t testing.TB, source string) *ir.Spec {
 
 // claim is a line of a log.
 type claim struct {
-	node, from   int // from is -1 if it is left out
-	rule         *ir.Rule
-	fields, vars map[int]value.Value
+	node, from            int      // from is -1 if it is left out
+	rule                  *ir.Rule // nil for a crash
+	fields, vars, globals map[int]value.Value
+	emits                 []value.Event // nil if they are left out
 }
 
 func fieldsOf(step *machine.Step) []value.Value {
@@ -79,26 +81,42 @@ func (s *system) walk(t testing.TB, random *rand.Rand, length int, detail float6
 			break
 		}
 		step := steps[random.IntN(len(steps))]
-		if state = step.Next; step.Rule == nil {
-			continue
+		state = step.Next
+		logged := func() bool { return random.Float64() < detail }
+		if step.Rule != nil || step.Kind == machine.Crash && logged() {
+			log = append(log, s.claimOf(step, logged))
 		}
-		c := claim{node: step.Node, from: -1, rule: step.Rule, fields: map[int]value.Value{}, vars: map[int]value.Value{}}
-		if step.HasMessage() && random.Float64() < detail {
-			c.from = step.Message.From()
-		}
-		for i, v := range fieldsOf(step) {
-			if (!step.HasMessage() || !step.Rule.Message.Fields[i].Ghost) && random.Float64() < detail {
-				c.fields[i] = v
-			}
-		}
-		for i, v := range step.Vars {
-			if !s.Spec.Vars[i].Ghost && random.Float64() < detail {
-				c.vars[i] = v
-			}
-		}
-		log = append(log, c)
 	}
 	return log
+}
+
+// claimOf asks of each detail whether it is logged.
+func (s *system) claimOf(step *machine.Step, logged func() bool) claim {
+	some := func(values []value.Value, known func(int) bool) map[int]value.Value {
+		given := map[int]value.Value{}
+		for i, v := range values {
+			if known(i) && logged() {
+				given[i] = v
+			}
+		}
+		return given
+	}
+	c := claim{node: step.Node, from: -1, rule: step.Rule}
+	if step.HasMessage() && logged() {
+		c.from = step.Message.From()
+	}
+	c.fields = some(fieldsOf(step), func(i int) bool { return !step.HasMessage() || !step.Rule.Message.Fields[i].Ghost })
+	c.vars = some(step.Vars, func(i int) bool { return s.hasReal(step.Node, i) })
+	c.globals = some(step.Globals, func(i int) bool { return !s.Spec.Globals[i].Ghost })
+	if len(s.Spec.Events) > 0 && logged() {
+		c.emits = append([]value.Event{}, step.Emitted...)
+	}
+	return c
+}
+
+func (s *system) hasReal(node, variable int) bool {
+	v := s.Spec.Vars[variable]
+	return !v.Ghost && s.Plays(node, v.Role)
 }
 
 func (s *system) field(rule *ir.Rule, i int) (string, *value.Type) {
@@ -121,10 +139,15 @@ func (s *system) mutated(random *rand.Rand, log []claim) []claim {
 		log[at], log[other] = log[other], log[at]
 	case 2:
 		c.node = random.IntN(s.Size)
+		if len(s.Spec.Roles) > 0 {
+			c.vars = nil
+		}
 	case 3:
 		c.rule, c.from, c.fields = s.Spec.Rules[random.IntN(len(s.Spec.Rules))], -1, nil
 	case 4:
-		if c.rule.Message != nil {
+		if len(c.emits) > 0 {
+			c.emits = c.emits[1:]
+		} else if c.rule != nil && c.rule.Message != nil {
 			c.from = random.IntN(s.Size)
 		}
 		if _, given := c.fields[0]; given {
@@ -132,7 +155,7 @@ func (s *system) mutated(random *rand.Rand, log []claim) []claim {
 			c.fields = map[int]value.Value{0: t.Random(random)}
 		}
 	case 5:
-		if i := random.IntN(len(s.Spec.Vars) + 1); i < len(s.Spec.Vars) && !s.Spec.Vars[i].Ghost {
+		if i := random.IntN(len(s.Spec.Vars) + 1); i < len(s.Spec.Vars) && s.hasReal(c.node, i) {
 			c.vars = map[int]value.Value{i: s.VarTypes[i].Random(random)}
 		}
 	default:
@@ -173,6 +196,17 @@ func (s *system) plain(t *value.Type, v value.Value) any {
 	return array
 }
 
+func (s *system) plainEvent(event value.Event) map[string]any {
+	declared := s.Spec.Events[event.Kind]
+	fields := map[string]any{}
+	for i, v := range event.Fields {
+		if !v.IsUndefined() {
+			fields[declared.Fields[i].Name] = s.plain(s.EventTypes[event.Kind][i], v)
+		}
+	}
+	return map[string]any{"event": declared.Name, "fields": fields}
+}
+
 func (s *system) text(t testing.TB, log []claim) string {
 	var out strings.Builder
 	for _, c := range log {
@@ -184,7 +218,20 @@ func (s *system) text(t testing.TB, log []claim) string {
 		for i, v := range c.vars {
 			vars[s.Spec.Vars[i].Name] = s.plain(s.VarTypes[i], v)
 		}
-		line := map[string]any{"node": c.node, "rule": c.rule.Name, "fields": fields, "vars": vars}
+		for i, v := range c.globals {
+			vars[s.Spec.Globals[i].Name] = s.plain(s.GlobalTypes[i], v)
+		}
+		line := map[string]any{"node": c.node, "rule": "crash", "fields": fields, "vars": vars}
+		if c.rule != nil {
+			line["rule"] = c.rule.Name
+		}
+		if c.emits != nil {
+			emits := []any{}
+			for _, event := range c.emits {
+				emits = append(emits, s.plainEvent(event))
+			}
+			line["emits"] = emits
+		}
 		if c.from >= 0 {
 			line["from"] = c.from
 		}
@@ -209,10 +256,10 @@ func (s *system) texts(t testing.TB, logs [][]claim) (texts []string) {
 	return texts
 }
 
-func logsOf(texts ...string) (logs []conform.Log) {
+func logsOf(texts ...string) (logs []logfile.Log) {
 	for i, content := range texts {
 		reader := io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
-		logs = append(logs, conform.Log{Name: fmt.Sprintf("log%d", i), Content: reader})
+		logs = append(logs, logfile.Log{Name: fmt.Sprintf("log%d", i), Content: reader})
 	}
 	return logs
 }

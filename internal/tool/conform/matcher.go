@@ -5,24 +5,13 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
-)
-
-// faultMode says where a search lets the network lose and duplicate messages.
-type faultMode uint8
-
-const (
-	noFaults faultMode = iota
-
-	// lateFaults has a fault only just before the receive that needs it. That explains every log that can be
-	// explained, as long as no assume or property looks at the network in between.
-	lateFaults
-
-	allFaults
 )
 
 // matcher finds the steps of one instance that agree with an entry.
@@ -30,24 +19,54 @@ type matcher struct {
 	*machine.Runner
 	budget     *budget
 	properties []*ir.Property
-	bounds     []*ir.Bound
-	start      [][][]value.Value // for each node and variable, the initial values that the log leaves
+	bounds     []*ir.Bound    // those that the machine leaves out
+	start      *machine.Start // narrowed to what the log says
 
-	mode  faultMode
-	limit *eval.Fault // the first limit that made a search skip something
-	key   []byte
+	mode faultMode
+	// gap says why the latest search skipped something, if it did. Such a search cannot show that there is no explanation.
+	gap string
+	key []byte
 }
 
-// initials yields a trail for each initial state.
-func (m *matcher) initials() iter.Seq[*trail] {
-	return func(yield func(*trail) bool) {
-		vars := len(m.Spec.Vars)
-		for values := range value.Product(slices.Concat(m.start...)) {
-			state := &value.State{Nodes: make([][]value.Value, m.Size)}
-			for node := range state.Nodes {
-				state.Nodes[node] = values[node*vars : (node+1)*vars]
+// begin works out the initial states that the log allows. It returns the first entry that leaves none.
+func (m *matcher) begin(initials []*entry) (contradicted *entry, err error) {
+	if m.start, err = m.Start(m.Config.Roots[0]); err != nil {
+		return nil, stoppedAtLimit(err)
+	}
+	for _, e := range initials {
+		for v, fact := range m.variables(e) {
+			if !m.start.Narrow(e.Node, v, fact.Value) {
+				return e, nil
 			}
-			if !yield(&trail{state: state}) {
+		}
+	}
+	for _, err := range m.initials() {
+		return nil, err
+	}
+	return initials[len(initials)-1], nil // only narrowing can leave no state without an error
+}
+
+// variables yields each variable of which an entry gives the value.
+func (m *matcher) variables(e *entry) iter.Seq2[*ir.Var, logfile.Fact] {
+	return func(yield func(*ir.Var, logfile.Fact) bool) {
+		for _, fact := range e.Vars {
+			if !yield(m.Spec.Vars[fact.Index], fact) {
+				return
+			}
+		}
+		for _, fact := range e.Globals {
+			if !yield(m.Spec.Globals[fact.Index], fact) {
+				return
+			}
+		}
+	}
+}
+
+// initials yields a trail for each initial state. An error is the last thing that it yields.
+func (m *matcher) initials() iter.Seq2[*trail, error] {
+	return func(yield func(*trail, error) bool) {
+		for state, err := range m.start.States() {
+			if !yield(&trail{state: state}, stoppedAtLimit(err)) || err != nil {
 				return
 			}
 		}
@@ -59,139 +78,116 @@ func (m *matcher) note(fault *eval.Fault) bool {
 	if fault == nil || !fault.Limit {
 		return false
 	}
-	if m.limit == nil {
-		m.limit = fault
+	if fault.Stopped {
+		m.noteGap(m.budget.cause().Error())
 	}
+	m.noteGap(fault.Error())
 	return true
 }
 
-// concerns reports whether the entry could be about a message.
-func (e *entry) concerns(message value.Message) bool {
-	return message.To() == e.node && message.Kind() == e.rule.Message.Index &&
-		(e.from == anyNode || e.from == message.From()) && agrees(e.fields, message.Fields())
+func (m *matcher) noteGap(reason string) {
+	if m.gap == "" {
+		m.gap = reason
+	}
 }
 
 // moves lists the moves that the entry could be, enabled or not.
-func (m *matcher) moves(s *value.State, e *entry) (moves []machine.Move) {
-	move := machine.Move{Rule: e.rule, Node: e.node}
-	if e.rule.Kind == ir.Receive {
-		for move.Message = range m.Deliverable(s) {
-			if e.concerns(move.Message) {
-				moves = append(moves, move)
-			}
+func (m *matcher) moves(s *value.State, e *entry) []machine.Move {
+	if e.Kind == logfile.Crash {
+		return []machine.Move{{Kind: machine.Crash, Node: e.Node}}
+	}
+	if !e.Receives() {
+		return m.instances(e.Rule, e.Fields, e)
+	}
+	var moves []machine.Move
+	for message := range m.Deliverable(s) {
+		if e.Concerns(message) {
+			moves = m.appendReceipts(moves, s, e, message)
 		}
-		return moves
-	}
-	if len(e.rule.Params) == 0 {
-		return []machine.Move{move}
-	}
-	for move.Args = range m.arguments(e) {
-		moves = append(moves, move)
 	}
 	return moves
 }
 
-// arguments fills in, in every way, the parameters that the entry leaves out.
-func (m *matcher) arguments(e *entry) iter.Seq[[]value.Value] {
-	types := m.ParamTypes(e.rule)
-	options := make([][]value.Value, len(types))
-	none := func(func([]value.Value) bool) {}
-	for _, g := range e.fields {
-		if !jsonvalue.Within(types[g.index], g.value) {
-			return none
-		}
-		options[g.index], types[g.index] = []value.Value{g.value}, nil
+// instances lists the moves of an input or an action at the entry's node. It fills in, in every way, the parameters
+// that are not given.
+func (m *matcher) instances(rule *ir.Rule, given logfile.Facts, e *entry) []machine.Move {
+	if len(rule.Params) == 0 {
+		return []machine.Move{{Rule: rule, Node: e.Node}}
 	}
-	open := slices.DeleteFunc(slices.Clone(types), func(t *value.Type) bool { return t == nil })
-	switch count := value.CountTuples(open, value.MaxItems); {
-	case count == 0:
-		return none
-	case count > value.MaxItems:
-		reason := fmt.Sprintf("%s leaves more than %d combinations of the parameters of %s open, which is the limit",
-			e.Place, value.MaxItems, e.rule.Name)
-		m.note(&eval.Fault{Span: e.rule.Span, Reason: reason, Limit: true})
-		return none
-	}
+	types := m.ParamTypes(rule)
+	var open []*value.Type
 	for i, t := range types {
-		if t != nil {
+		if v, isGiven := given.Find(i); !isGiven {
+			open = append(open, t)
+		} else if !jsonvalue.Within(t, v) {
+			return nil
+		}
+	}
+	count := value.CountTuples(open, value.MaxItems)
+	if count > value.MaxItems {
+		m.noteGap(fmt.Sprintf("%s: %s leaves more than %d combinations of the parameters of %s open, which is the limit",
+			rule.Span, e.Place, value.MaxItems, rule.Name))
+	}
+	if count == 0 || count > value.MaxItems {
+		return nil
+	}
+	options := make([][]value.Value, len(types))
+	for i, t := range types {
+		if v, isGiven := given.Find(i); isGiven {
+			options[i] = []value.Value{v}
+		} else {
 			options[i] = t.Values()
 		}
 	}
-	return value.Product(options)
+	var moves []machine.Move
+	for args := range value.Product(options) {
+		moves = append(moves, machine.Move{Rule: rule, Node: e.Node, Args: args})
+	}
+	return moves
 }
 
 // follow appends each way to go on from a trail with a step that agrees with the entry.
 func (m *matcher) follow(found []*trail, t *trail, e *entry) []*trail {
-	for _, move := range m.moves(t.state, e) {
-		found = m.take(found, t, move, e)
-	}
-	if m.mode != lateFaults || e.rule.Kind != ir.Receive {
-		return found
-	}
-	for message := range m.Deliverable(t.state) {
-		if message.To() == e.node && (e.from == anyNode || e.from == message.From()) {
-			found = m.followWithFaults(found, t, e, message)
-		}
+	before := len(found)
+	found = m.takeEach(found, t, m.moves(t.state, e), e)
+	if m.mode == lateFaults && e.Kind == logfile.Step {
+		found = m.followAfterFaults(found, t, e, len(found) > before)
 	}
 	return found
 }
 
-func (m *matcher) take(found []*trail, t *trail, move machine.Move, e *entry) []*trail {
+func (m *matcher) takeEach(found []*trail, t *trail, moves []machine.Move, e *entry) []*trail {
+	for _, move := range moves {
+		found = m.take(found, t, move, e, 0)
+	}
+	return found
+}
+
+// take appends the outcomes of a move that agree with the entry. Under late faults it also makes room on the full
+// links that the move sends on, from the one with that rank up.
+func (m *matcher) take(found []*trail, t *trail, move machine.Move, e *entry, leastRank int) []*trail {
+	var crowdedOut []value.Message
 	for step := range m.Outcomes(t.state, move) {
-		if m.note(step.Fault); step.Fault == nil && agrees(e.vars, step.Vars) {
+		m.note(step.Fault)
+		if step.Fault == nil && agrees(e, step) {
 			found = append(found, t.then(step, e))
 		}
+		crowdedOut = append(crowdedOut, step.TurnedAway...)
 	}
-	return found
-}
-
-// followWithFaults receives a duplicate of the message or, under fifo, one behind it after those in front are lost.
-func (m *matcher) followWithFaults(found []*trail, t *trail, e *entry, head value.Message) []*trail {
-	for lost := false; ; lost = true {
-		if receive := (machine.Move{Rule: e.rule, Node: e.node, Message: head}); e.concerns(head) {
-			if lost {
-				found = m.take(found, t, receive, e)
-			}
-			if doubled := m.mishap(t, machine.Duplicate, head); doubled != nil {
-				found = m.take(found, doubled, receive, e)
-			}
-		}
-		if !m.Config.Fifo {
-			return found
-		}
-		if t = m.mishap(t, machine.Lose, head); t == nil {
-			return found
-		}
-		next, exists := slices.BinarySearchFunc(t.state.Messages, head, value.CompareChannels)
-		if !exists {
-			return found
-		}
-		head = t.state.Messages[next]
-	}
-}
-
-// mishap loses or duplicates a message, or returns nil if the network may not.
-func (m *matcher) mishap(t *trail, kind machine.MoveKind, message value.Message) *trail {
-	step := m.Take(t.state, machine.Move{Kind: kind, Node: message.To(), Message: message}, nil)
-	if step == nil || m.note(step.Fault) {
-		return nil
-	}
-	return t.then(step, nil)
-}
-
-// mishaps appends each fault that can happen next, if the search has them at any time.
-func (m *matcher) mishaps(found []*trail, t *trail) []*trail {
-	if m.mode != allFaults {
+	if m.mode != lateFaults {
 		return found
 	}
-	for message := range m.Deliverable(t.state) {
-		for _, kind := range []machine.MoveKind{machine.Lose, machine.Duplicate} {
-			if next := m.mishap(t, kind, message); next != nil {
-				found = append(found, next)
-			}
-		}
-	}
-	return found
+	crowdedOut = slices.AppendSeq(crowdedOut, m.Refusals(t.state, move))
+	return m.takeWithRoom(found, t, move, e, crowdedOut, leastRank)
+}
+
+// agrees reports whether what a step does is what the entry says.
+func agrees(e *entry, step *machine.Step) bool {
+	return e.Vars.Agree(step.Vars) && e.Globals.Agree(step.Globals) && emitsAgree(e, step)
+}
+
+func emitsAgree(e *entry, step *machine.Step) bool {
+	return e.Emits == nil || slices.EqualFunc(e.Emits, step.Emitted, logfile.Emit.Describes)
 }
 
 // faulting returns the violation of well_formed that an entry leads to, if it does.
@@ -199,66 +195,11 @@ func (m *matcher) faulting(t *trail, e *entry) *violation {
 	for _, move := range m.moves(t.state, e) {
 		for step := range m.Outcomes(t.state, move) {
 			if step.Fault != nil && !step.Fault.Limit {
-				return &violation{at: t.then(step, e)}
+				return &violation{property: claim.WellFormed, at: t.then(step, e)}
 			}
 		}
 	}
 	return nil
-}
-
-// inspect checks the properties and the bounds on the steps that lead from one trail to a longer one, and marks the
-// trails with what it finds. With a nil since it starts at the initial state. It returns false at a limit.
-func (m *matcher) inspect(t, since *trail) bool {
-	if t.prev == since {
-		return m.inspectLast(t)
-	}
-	start := -1
-	if since != nil {
-		start = since.length
-	}
-	for _, prefix := range t.last(t.length - start - 1) {
-		if !m.inspectLast(prefix) {
-			return false
-		}
-	}
-	return true
-}
-
-func (m *matcher) inspectLast(t *trail) bool {
-	if t.prev != nil {
-		t.broken, t.beyond = t.prev.broken, t.prev.beyond
-	}
-	if t.broken != nil {
-		return true
-	}
-	m.Look(machine.Scene{State: t.state})
-	for _, bound := range m.bounds {
-		if t.beyond != nil {
-			break
-		}
-		if inside, _ := m.Holds(bound.Cond); !inside {
-			t.beyond = &excursion{bound, t.lastEntry()}
-		}
-	}
-	for _, property := range m.properties {
-		if property.Kind == ir.Step {
-			if t.prev == nil || !machine.Sees(property, t.step) {
-				continue
-			}
-			scene := machine.Scene{State: t.prev.state, Next: t.state}
-			if property.On != nil {
-				scene.Move, scene.Self = &t.step.Move, t.step.Node
-			}
-			m.Look(scene)
-		}
-		if holds, fault := m.Holds(property.Cond); m.note(fault) {
-			return false
-		} else if !holds {
-			t.broken = &violation{property, t}
-			break
-		}
-	}
-	return true
 }
 
 // keyOf returns bytes that are equal for trails with the same future. They are good until the next call.

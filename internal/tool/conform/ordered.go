@@ -92,8 +92,11 @@ func (f *frontier) shorten() {
 // ordered follows one log line by line, with every state that the lines so far can have led to.
 func (m *matcher) ordered(entries iter.Seq2[*entry, error]) (*finding, error) {
 	now := &frontier{matcher: m}
-	for t := range m.initials() {
-		if err := now.add(t, nil); err != nil {
+	for t, err := range m.initials() {
+		if err == nil {
+			err = now.add(t, nil)
+		}
+		if err != nil {
 			return &finding{}, err
 		}
 	}
@@ -101,13 +104,10 @@ func (m *matcher) ordered(entries iter.Seq2[*entry, error]) (*finding, error) {
 		return now.failure(&frontier{matcher: m}, nil), nil
 	}
 	for e, err := range entries {
-		if err == nil && e.rule == nil {
-			continue
-		}
 		next := &frontier{matcher: m}
 		if err == nil {
 			now.shorten()
-			err = now.extend(now, m.mishaps)
+			err = now.extend(now, m.earlyFaults)
 		}
 		if err == nil {
 			err = next.extend(now, func(found []*trail, t *trail) []*trail { return m.follow(found, t, e) })
@@ -141,30 +141,16 @@ func (f *frontier) failure(before *frontier, e *entry) *finding {
 
 // decideOrdered tries first the searches that assume least about the network, since they have the fewest states.
 func (m *matcher) decideOrdered(entries iter.Seq2[*entry, error]) (found *finding, err error) {
-	for _, m.mode = range m.modes() {
-		m.limit = nil
-		if found, err = m.ordered(entries); err != nil || found.outcome == Conforms {
+	for _, mode := range m.modes() {
+		m.mode = mode
+		m.gap = ""
+		found, err = m.ordered(entries)
+		if err != nil || found.outcome == Conforms {
 			break
 		}
-		if m.mode == lateFaults && found.outcome == Mismatch && !m.assumes() {
+		if mode == lateFaults && found.outcome == Mismatch && m.lateIsEnough(m.Spec.Rules) {
 			break
 		}
 	}
 	return found, err
-}
-
-func (m *matcher) modes() []faultMode {
-	if m.Config.Lose == 0 && m.Config.Duplicate == 0 {
-		return []faultMode{noFaults}
-	}
-	return []faultMode{noFaults, lateFaults, allFaults}
-}
-
-func (m *matcher) assumes() bool {
-	for _, rule := range m.Spec.Rules {
-		if rule.Assume != nil {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package conform
 import (
 	"fmt"
 
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -31,6 +32,7 @@ type Report struct {
 
 	Spec       string    `json:"spec"`
 	Logs       []string  `json:"logs"`
+	History    bool      `json:"history,omitempty"`  // the log was read for its events, which Matched, Recent and Allowed are then about
 	Instance   *Instance `json:"instance,omitempty"` // the one that explains most; nil if the run ended before any
 	Properties []string  `json:"properties"`         // those that were checked
 
@@ -40,7 +42,7 @@ type Report struct {
 
 	Mismatches []Miss   `json:"mismatches,omitempty"` // the line at which each log is stuck, the likeliest cause first
 	Violation  *Failure `json:"violation,omitempty"`  // unless the outcome is Violation, of some explanation only
-	Recent     []Step   `json:"recent,omitempty"`     // the last steps before the mismatch, or up to the violation
+	Recent     []Step   `json:"recent,omitempty"`     // the last steps before the mismatch, or up to the violation; in a history, the events up to the mismatch
 
 	Notes    []string `json:"notes,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -58,11 +60,12 @@ type Instance struct {
 	Constants map[string]string `json:"constants,omitempty"` // those that the run overrides
 	Lose      int               `json:"lose,omitempty"`
 	Duplicate int               `json:"duplicate,omitempty"`
+	Crash     int               `json:"crash,omitempty"`
 }
 
 // Miss is a line that is no step of the spec.
 type Miss struct {
-	Place
+	logfile.Place
 	Node    string   `json:"node"`
 	Says    string   `json:"says"`
 	Reason  string   `json:"reason"`
@@ -72,7 +75,7 @@ type Miss struct {
 
 // Failure is a violated property. Its place is the last line before it fails, and zero for an initial state.
 type Failure struct {
-	Place
+	logfile.Place
 	Property string   `json:"property"`
 	Text     string   `json:"text,omitempty"`
 	Reason   []string `json:"reason"`
@@ -86,9 +89,9 @@ func (f *Failure) Headline() string {
 	return fmt.Sprintf("%s is violated after %s", f.Property, f.Place)
 }
 
-// Step is a step of an explanation. Its place is zero for a fault of the network.
+// Step is a step of an explanation. Its place is zero for a fault of the environment.
 type Step struct {
-	Place
+	logfile.Place
 	Node string `json:"node"`
 	Text string `json:"text"`
 }

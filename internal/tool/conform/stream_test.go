@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -48,7 +49,7 @@ func stream(t testing.TB, lines int) (peaks [2]uint64) {
 			peaks[2*matched/lines] = max(peaks[2*matched/lines], stats.HeapAlloc)
 		}
 	}}
-	report, err := conform.Check(t.Context(), load(t, "arrow"), []conform.Log{{Name: "long", Content: content}}, options)
+	report, err := conform.Check(t.Context(), load(t, "arrow"), []logfile.Log{{Name: "long", Content: content}}, options)
 	require.NoError(t, err)
 	require.Equal(t, conform.Conforms, report.Outcome)
 	require.EqualValues(t, lines+1, report.States, "one state for each line")

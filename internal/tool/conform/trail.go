@@ -13,18 +13,23 @@ type trail struct {
 	prev  *trail // nil at an initial state, or where the past is forgotten
 	step  *machine.Step
 	state *value.State // after the step; before it, if the step faults
-	entry *entry       // that the step explains; nil for a fault of the network
+	entry *entry       // that the step explains; nil for a step that no line shows
 
-	matched int // how many entries are explained
-	length  int // how many links lead back from here
-	omitted int // how many steps the links leave out
-	partial bool
+	matched int  // how many entries are explained
+	length  int  // how many links lead back from here
+	omitted int  // how many steps the links leave out
+	partial bool // the past is forgotten, so the links are no execution
 
+	marks
+}
+
+// marks are what inspecting a trail and its prefixes has found.
+type marks struct {
 	broken *violation // the first on the way here
 	beyond *excursion
 }
 
-// violation is a trail that ends where a property fails. A nil property is well_formed.
+// violation is a trail that ends where a property fails.
 type violation struct {
 	property *ir.Property
 	at       *trail
@@ -38,7 +43,9 @@ type excursion struct {
 
 func (t *trail) then(step *machine.Step, e *entry) *trail {
 	next := *t
-	next.prev, next.step, next.entry = t, step, e
+	next.prev = t
+	next.step = step
+	next.entry = e
 	next.length++
 	if step.Next != nil {
 		next.state = step.Next
@@ -96,13 +103,16 @@ func (t *trail) shortened(limit int) *trail {
 			for _, gone := range keys[place+1:] {
 				delete(places, gone)
 			}
-			kept, keys = kept[:place+1], keys[:place+1]
+			kept = kept[:place+1]
+			keys = keys[:place+1]
 			continue
 		}
-		kept, keys = append(kept, prefix), append(keys, string(key))
+		kept = append(kept, prefix)
+		keys = append(keys, string(key))
 		places[keys[len(keys)-1]] = len(keys) - 1
 	}
-	if kept = append(kept, prefixes[older:]...); len(kept)-1 > limit {
+	kept = append(kept, prefixes[older:]...)
+	if len(kept)-1 > limit {
 		return t.forgetful()
 	}
 	return relinked(kept, false)
@@ -114,7 +124,10 @@ func (t *trail) forgetful() *trail { return relinked(t.last(recentSteps), true) 
 func relinked(prefixes []*trail, partial bool) (t *trail) {
 	for i, prefix := range prefixes {
 		link := *prefix
-		link.prev, link.length, link.omitted, link.partial = t, i, prefix.omitted+prefix.length-i, partial
+		link.prev = t
+		link.length = i
+		link.omitted = prefix.omitted + prefix.length - i
+		link.partial = partial
 		t = &link
 	}
 	return t

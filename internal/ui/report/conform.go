@@ -1,13 +1,16 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
+	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -34,11 +37,17 @@ func (d conformDocument) headline() string { return text.Printable(d.outcome()) 
 
 func (d conformDocument) outcome() string {
 	r := d.result
-	matched := text.Count(r.Matched, "step")
+	unit, checked := "step", ", "+text.Count(len(r.Properties), "property")+" checked"
+	if r.History {
+		unit, checked = "event", ""
+	}
+	matched := text.Count(r.Matched, unit)
 	if len(r.Logs) > 1 {
 		matched += " in " + text.Count(len(r.Logs), "log")
 	}
 	switch {
+	case r.Outcome == conform.Mismatch && r.History:
+		return fmt.Sprintf("does not conform: the spec does not allow %s, after %s", r.Mismatches[0].Place, matched)
 	case r.Outcome == conform.Mismatch:
 		return fmt.Sprintf("does not conform: %s is no step of the spec, after %s", r.Mismatches[0].Place, matched)
 	case r.Outcome == conform.Violation:
@@ -46,7 +55,7 @@ func (d conformDocument) outcome() string {
 	case r.Verdict != invariants.Holds:
 		return fmt.Sprintf("unknown: %s; %s matched", r.Reason, matched)
 	}
-	outcome := fmt.Sprintf("conforms: %s, %s checked", matched, text.Count(len(r.Properties), "property"))
+	outcome := "conforms: " + matched + checked
 	if r.Skipped > 0 {
 		outcome += ", " + text.Count(r.Skipped, "other line") + " skipped"
 	}
@@ -55,7 +64,7 @@ func (d conformDocument) outcome() string {
 
 // culprit is the line of a log that the verdict blames, or the zero place.
 func (d conformDocument) culprit() invariants.Place {
-	var place conform.Place
+	var place logfile.Place
 	switch d.result.Outcome {
 	case conform.Mismatch:
 		place = d.result.Mismatches[0].Place
@@ -107,6 +116,9 @@ func describeConformed(in *conform.Instance) string {
 	if in.Duplicate > 0 {
 		parts = append(parts, fmt.Sprintf("may duplicate %d", in.Duplicate))
 	}
+	if in.Crash > 0 {
+		parts = append(parts, fmt.Sprintf("may crash %d", in.Crash))
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -114,9 +126,16 @@ func (d conformDocument) writeRecent(p *page) {
 	if len(d.result.Recent) == 0 {
 		return
 	}
+	if d.result.History {
+		d.writeLanes(p)
+		return
+	}
 	rows := [][]string{{"", "", ""}} // a header, which is not shown
 	for _, step := range d.result.Recent {
 		place := "(network)"
+		if strings.HasPrefix(step.Text, "crash") {
+			place = "(no line)"
+		}
 		if step.Line > 0 {
 			place = step.String()
 		}
@@ -125,6 +144,28 @@ func (d conformDocument) writeRecent(p *page) {
 	p.line("The last steps that match:")
 	p.list(text.Columns(rows)[1:])
 	p.line()
+}
+
+// writeLanes shows the end of a history with a column for each node.
+func (d conformDocument) writeLanes(p *page) {
+	var nodes []string
+	for _, event := range d.result.Recent {
+		nodes = append(nodes, event.Node)
+	}
+	slices.SortFunc(nodes, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	nodes = slices.Compact(nodes)
+	lanes := table{header: []string{"line"}}
+	for _, node := range nodes {
+		lanes.header = append(lanes.header, "node "+node)
+	}
+	for _, event := range d.result.Recent {
+		row := make([]string, len(lanes.header))
+		row[0] = strconv.Itoa(event.Line)
+		row[1+slices.Index(nodes, event.Node)] = event.Text
+		lanes.rows = append(lanes.rows, row)
+	}
+	p.line("The history, up to the event that does not fit:")
+	p.table(lanes)
 }
 
 func (d conformDocument) writeMismatches(p *page) {
@@ -138,6 +179,8 @@ func (d conformDocument) writeMismatches(p *page) {
 		p.list(first.Allowed)
 	} else if len(first.State) > 0 {
 		p.line("The spec allowed it no step.")
+	} else if len(d.result.Recent) > 0 && d.result.History {
+		p.line("The spec allowed it no event.")
 	}
 	var others []string
 	for _, miss := range d.result.Mismatches[1:] {

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -19,54 +19,67 @@ import (
 // reporter puts an attempt into words.
 type reporter struct {
 	*Report
-	run *run
-	m   *matcher
+	run     *run
+	m       *matcher
+	reading *reading
 }
 
 func (r *run) report(a attempt) (*Report, error) {
-	rep := reporter{run: r, m: a.matcher, Report: &Report{
-		Format: reportFormat, Command: "conform", Spec: r.spec.Files[0].Name, Properties: []string{ir.WellFormed},
+	report := &Report{
+		Format: reportFormat, Command: "conform", Spec: r.spec.Files[0].Name, History: r.history, Properties: []string{},
 		Outcome: a.outcome, Verdict: invariants.Violated, Matched: a.matched(), States: r.budget.states,
-	}}
+	}
 	for _, log := range r.logs {
-		rep.Logs = append(rep.Logs, log.Name)
+		report.Logs = append(report.Logs, log.Name)
 	}
-	for _, property := range r.properties {
-		rep.Properties = append(rep.Properties, property.Name)
-	}
-	if a.decoder != nil {
-		rep.Skipped, rep.Warnings, rep.Instance = a.decoder.skipped, a.decoder.warnings, r.describeInstance(a.matcher.Machine)
+	if !r.history {
+		report.Properties = append([]string{ir.WellFormed}, claim.Names(r.properties)...)
 	}
 	if a.err != nil {
-		rep.Outcome, rep.Verdict, rep.Reason = Undecided, invariants.Unknown, a.err.Error()
+		report.Outcome = Undecided
+		report.Verdict = invariants.Unknown
+		report.Reason = a.err.Error()
 	}
-	if a.decoder == nil {
-		return rep.Report, nil
+	if a.reading == nil {
+		return report, nil
 	}
+	report.Skipped = a.reading.decoder.Skipped
+	report.Warnings = a.reading.decoder.Warnings
+	report.Instance = r.describeInstance(a.matcher.Machine)
+
+	rep := reporter{Report: report, run: r, m: a.matcher, reading: a.reading}
+	rep.m.StopWhen(nil) // what was found is described in full, even after a signal
 	rep.noteInstance()
+	rep.noteKeysToLog()
 	err := rep.explain(a.finding)
-	if rep.Outcome == Conforms {
-		rep.Verdict = invariants.Holds
-		if r.Strict && len(rep.Warnings) > 0 {
-			rep.Verdict, rep.Reason = invariants.Unknown, "there is a warning, and --strict is set"
+	if report.Outcome == Conforms {
+		report.Verdict = invariants.Holds
+		if r.Strict && len(report.Warnings) > 0 {
+			report.Verdict = invariants.Unknown
+			report.Reason = "there is a warning, and --strict is set"
 		}
 	}
-	return rep.Report, err
+	return report, err
 }
 
 func (r *run) describeInstance(m *machine.Machine) *Instance {
-	config := m.Config
 	in := &Instance{
-		Nodes: m.Size, Root: m.Graph.Names[config.Roots[0]], Network: "unordered", Constants: r.Set,
-		Lose: config.Lose, Duplicate: config.Duplicate,
-	}
-	if config.Fifo {
-		in.Network = "fifo"
+		Nodes: m.Size, Root: m.Graph.Names[m.Config.Roots[0]], Network: m.Config.Order().String(), Constants: r.Set,
+		Lose: m.Budget(machine.Lose), Duplicate: m.Budget(machine.Duplicate), Crash: m.Budget(machine.Crash),
 	}
 	if r.spec.Topology == ir.Tree {
 		in.Tree = m.Graph.String()
 	}
 	return in
+}
+
+func (r reporter) noteKeysToLog() {
+	if len(r.Logs) == 1 {
+		return
+	}
+	if advice := keysToLog(r.reading.logs, r.States, r.Outcome == Undecided); advice != "" {
+		r.notef("%s", advice)
+	}
 }
 
 func (r reporter) notef(format string, args ...any) {
@@ -82,7 +95,7 @@ func (r reporter) noteInstance() {
 	if r.run.openTree(r.run.spec) {
 		missing = append(missing, "--tree")
 	}
-	if r.run.openSize() {
+	if r.run.openSize(r.run.spec) {
 		missing = append(missing, "--nodes")
 	}
 	flags := strings.Join(missing, " and ")
@@ -103,9 +116,7 @@ func (r reporter) explain(f *finding) error {
 	}
 	if r.Outcome == Conforms {
 		r.noteExcursion(f.trail)
-		if s := f.trail.state; s.Lost+s.Duplicated > 0 {
-			r.notef("the explanation has the network lose %d and duplicate %d", s.Lost, s.Duplicated)
-		}
+		r.noteFaults(f.trail.state)
 	}
 	if f.broken == nil {
 		return nil
@@ -126,6 +137,15 @@ func (r reporter) explain(f *finding) error {
 	return nil
 }
 
+func (r reporter) noteFaults(s *value.State) {
+	if s.Lost+s.Duplicated > 0 {
+		r.notef("the explanation has the network lose %d and duplicate %d", s.Lost, s.Duplicated)
+	}
+	if s.Crashed > 0 {
+		r.notef("the explanation has %s", text.Count(s.Crashed, "crash"))
+	}
+}
+
 func (r reporter) noteExcursion(t *trail) {
 	if t.beyond == nil {
 		return
@@ -139,8 +159,11 @@ func (r reporter) noteExcursion(t *trail) {
 
 func (r reporter) explainMismatch(f *finding) error {
 	if f.trail == nil {
-		r.Mismatches = []Miss{r.describeMiss(r.m.diagnose(nil, f.stuck[0], nil))}
+		r.Mismatches = []Miss{r.describeMiss(miss{entry: f.stuck[0], reason: r.m.wrongStart(f.stuck[0])})}
 		return nil
+	}
+	if r.History {
+		return r.explainHistory(f)
 	}
 	for _, t := range slices.Concat([]*trail{f.trail}, f.others) {
 		for _, e := range f.stuck {
@@ -161,15 +184,35 @@ func (r reporter) explainMismatch(f *finding) error {
 		r.notef("the lines before have %d explanations; this one comes closest", len(f.others)+1)
 	}
 	r.Recent = r.recent(misses[0].trail)
-	return r.record(misses[0].trail, func(e *execution.Execution) (*traces.Trace, error) { return traced.Record(e, traces.Execution) })
+	return r.record(misses[0].trail, asExecution)
+}
+
+// recentEvents is how many events of a history a report shows.
+const recentEvents = 12
+
+func (r reporter) explainHistory(f *finding) error {
+	e := f.stuck[0]
+	described := r.describeMiss(miss{entry: e, reason: r.m.unshowable(e)})
+	described.Allowed = append(described.Allowed, r.m.allowedEvents(slices.Concat([]*trail{f.trail}, f.others), e.Node)...)
+	r.Mismatches = []Miss{described}
+	for _, shown := range r.reading.logs[0][max(0, r.Matched+1-recentEvents) : r.Matched+1] {
+		r.Recent = append(r.Recent, Step{Place: shown.Place, Node: r.m.Graph.Names[shown.Node], Text: r.m.describeEmit(shown.Emits[0])})
+	}
+	return r.record(f.trail, asExecution)
+}
+
+func asExecution(e *execution.Execution) (*traces.Trace, error) {
+	return traced.Record(e, traces.Execution)
 }
 
 func (r reporter) describeMiss(miss miss) Miss {
-	m, e := r.m, miss.entry
-	described := Miss{Place: e.Place, Node: m.Graph.Names[e.node], Says: m.describeEntry(e), Reason: miss.reason, Allowed: []string{}}
+	m := r.m
+	e := miss.entry
+	described := Miss{Place: e.Place, Node: m.Graph.Names[e.Node], Says: m.describeEntry(e), Reason: miss.reason, Allowed: []string{}}
 	if miss.trail != nil {
-		described.State = execution.Values(m.Machine, miss.trail.state.Nodes[e.node])
-		described.Allowed = append(described.Allowed, m.allowed(miss.trail.state, e.node)...)
+		state := miss.trail.state
+		described.State = append(execution.Values(m.Machine, state.Nodes[e.Node]), execution.Globals(m.Machine, state)...)
+		described.Allowed = append(described.Allowed, m.allowed(state, e.Node)...)
 	}
 	return described
 }
@@ -177,13 +220,13 @@ func (r reporter) describeMiss(miss miss) Miss {
 func (r reporter) explainViolation(v *violation) error {
 	// One step shows any of these violations, however much of the past is forgotten.
 	last := r.execution(v.at.last(1))
-	found, err := judge.Decide(last, v.property)
+	found, err := claim.Decide(last, v.property)
 	if err != nil || found == nil {
 		return fmt.Errorf("a violation that the search found could not be confirmed: %v", err) //nolint:errorlint // it may be nil
 	}
-	r.Violation = &Failure{Property: ir.WellFormed, Reason: judge.Explain(last, v.property, found).Lines}
-	if v.property != nil {
-		r.Violation.Property, r.Violation.Text = v.property.Name, v.property.Text
+	r.Violation = &Failure{Property: v.property.Name, Reason: claim.Explain(last, v.property, found).Lines}
+	if v.property != claim.WellFormed {
+		r.Violation.Text = v.property.Text
 	}
 	if e := v.at.lastEntry(); e != nil {
 		r.Violation.Place = e.Place
@@ -204,60 +247,4 @@ func (r reporter) recent(t *trail) (steps []Step) {
 		steps = append(steps, step)
 	}
 	return steps
-}
-
-func (r reporter) execution(prefixes []*trail) *execution.Execution {
-	e := &execution.Execution{Machine: r.m.Machine, Root: r.m.Config.Roots[0], Initial: prefixes[0].state, Loop: execution.NoLoop}
-	for _, link := range prefixes[1:] {
-		e.Steps = append(e.Steps, link.step)
-	}
-	return e
-}
-
-// record makes the report's trace, if the trail is not too long for one.
-func (r reporter) record(t *trail, encode func(*execution.Execution) (*traces.Trace, error)) (err error) {
-	if t = t.shortened(maxTrail(r.m.Size) + 1); t.partial {
-		r.notef("there is no trace, because the execution is too long to keep: it has %s", text.Count(t.length+t.omitted, "step"))
-		return nil
-	}
-	if t.omitted > 0 {
-		r.notef("the trace leaves out %s that only led back to an earlier state", text.Count(t.omitted, "step"))
-	}
-	prefixes := t.last(t.length)
-	e := r.execution(prefixes)
-	if r.leavesBound(prefixes) {
-		if e.Machine, err = r.unboundedOnPaper(); err != nil {
-			return err
-		}
-		r.notef("the trace leaves a bound, so it holds the spec with its bounds lifted")
-	}
-	r.Trace, err = encode(e)
-	return err
-}
-
-func (r reporter) leavesBound(prefixes []*trail) bool {
-	return slices.ContainsFunc(r.m.bounds, func(bound *ir.Bound) bool {
-		return slices.ContainsFunc(prefixes, func(t *trail) bool {
-			inside, _ := r.m.Test(bound.Cond, t.state)
-			return !inside
-		})
-	})
-}
-
-// unboundedOnPaper returns the machine with one more spec file, which lifts the bounds. A trace holds its spec's text,
-// and must be an execution of that.
-func (r reporter) unboundedOnPaper() (*machine.Machine, error) {
-	spec := *r.m.Spec
-	source := "extends \"bounded.ioa\"\n"
-	for _, bound := range r.m.bounds {
-		source += "bound " + bound.Name + ": true\n"
-	}
-	name := strings.TrimSuffix(spec.Files[0].Name, ".ioa") + "-unbounded.ioa"
-	spec.Files = slices.Concat([]*ir.File{{Name: name, Text: source}}, spec.Files)
-	if _, err := resolve.FromFiles(spec.Files); err != nil {
-		return nil, fmt.Errorf("the bounds cannot be lifted for the trace: %w", err)
-	}
-	config := r.m.Config
-	config.Spec = &spec
-	return machine.New(config)
 }

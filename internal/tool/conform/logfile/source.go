@@ -1,4 +1,9 @@
-package conform
+// Package logfile reads the log of an implementation, which has a JSON object on each line, in the terms of a spec.
+// docs/conform.md describes the format.
+//
+// A log is read more than once: [Scan] finds what must be known before an instance can be chosen, and a [Decoder]
+// turns the lines into entries for one set of nodes.
+package logfile
 
 import (
 	"bufio"
@@ -33,25 +38,31 @@ func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 // Open opens a log; "-" is standard input. What comes through a pipe is kept in a temporary file until release.
 func Open(ctx context.Context, path string) (log Log, release func(), err error) {
-	file := os.Stdin
 	if path == "-" {
-		path = "stdin"
-	} else if file, err = os.Open(path); err != nil {
+		return adopt(ctx, "stdin", os.Stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
 		return Log{}, nil, err
 	}
-	release = func() { _ = file.Close() }
+	return adopt(ctx, path, file)
+}
+
+// adopt makes a log of an open file, and takes over the duty to close it.
+func adopt(ctx context.Context, name string, file *os.File) (Log, func(), error) {
+	release := func() { _ = file.Close() }
 	info, err := file.Stat()
 	if err == nil && info.Mode().IsRegular() {
-		return Log{path, io.NewSectionReader(file, 0, info.Size())}, release, nil
+		return Log{name, io.NewSectionReader(file, 0, info.Size())}, release, nil
 	}
 	defer release()
 	if err != nil {
 		return Log{}, nil, err
 	}
 	if info.IsDir() {
-		return Log{}, nil, fmt.Errorf("%s is a folder; name the log files in it", path)
+		return Log{}, nil, fmt.Errorf("%s is a folder; name the log files in it", name)
 	}
-	return spool(ctx, path, file)
+	return spool(ctx, name, file)
 }
 
 func spool(ctx context.Context, name string, pipe io.Reader) (Log, func(), error) {
@@ -60,7 +71,10 @@ func spool(ctx context.Context, name string, pipe io.Reader) (Log, func(), error
 		return Log{}, nil, fmt.Errorf("cannot keep a copy of %s: %w", name, err)
 	}
 	_ = os.Remove(file.Name()) // where an open file can go, even a killed run leaves nothing behind
-	release := func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	release := func() {
+		_ = file.Close()
+		_ = os.Remove(file.Name())
+	}
 	var size int64
 	copied := make(chan error, 1)
 	go func() {
@@ -80,15 +94,15 @@ func spool(ctx context.Context, name string, pipe io.Reader) (Log, func(), error
 	return Log{Name: name, Content: io.NewSectionReader(file, 0, size)}, release, nil
 }
 
-// line is a line that is not blank.
-type line struct {
+// Line is a line that is not blank.
+type Line struct {
 	Place
 	text string
 }
 
 // lines reads the log from its start. An error is the last thing that it yields.
-func (l Log) lines() iter.Seq2[line, error] {
-	return func(yield func(line, error) bool) {
+func (l Log) lines() iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
 		source := &failureNoter{Reader: text.NewReader(io.NewSectionReader(l.Content, 0, l.Content.Size()))}
 		scanner := bufio.NewScanner(source)
 		scanner.Buffer(nil, maxLineBytes)
@@ -99,14 +113,14 @@ func (l Log) lines() iter.Seq2[line, error] {
 		for ; scanner.Scan(); at.Line++ {
 			// Joining files leaves their byte order marks at the starts of lines.
 			content := strings.TrimSpace(strings.TrimPrefix(scanner.Text(), "\uFEFF"))
-			if content != "" && !yield(line{at, content}, nil) {
+			if content != "" && !yield(Line{at, content}, nil) {
 				return
 			}
 		}
 		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(line{}, fmt.Errorf("%s: the line is longer than the limit of %d MiB", at, maxLineBytes>>20))
+			yield(Line{}, fmt.Errorf("%s: the line is longer than the limit of %d MiB", at, maxLineBytes>>20))
 		} else if err != nil {
-			yield(line{}, fmt.Errorf("%s: %w", at, err))
+			yield(Line{}, fmt.Errorf("%s: %w", at, err))
 		}
 	}
 }
