@@ -29,10 +29,10 @@ type Trace struct {
 	Initial  State     `json:"initial"`
 	Steps    []Step    `json:"steps"`
 
-	// Loop is the state that the last step of a liveness trace returns to, or len(Steps) if the execution stops.
+	// Loop is the state that the last step of a liveness or temporal trace returns to, or len(Steps) if the execution stops.
 	Loop *int `json:"loop,omitempty"`
 
-	Files  []File `json:"files"`  // the spec, then the files that it extends
+	Files  []File `json:"files"`  // the spec, then the files that it extends or implements
 	Digest string `json:"digest"` // of all that running the steps again cannot confirm
 }
 
@@ -129,7 +129,7 @@ type Message struct {
 
 // Step is one move of a node or of the network, and what came of it.
 type Step struct {
-	Kind    string    `json:"kind"` // input, action, receive, lose, duplicate or crash
+	Kind    string    `json:"kind"` // input, action, receive, lose, duplicate, crash, or drop for a lossy channel
 	Node    string    `json:"node"` // who takes the rule; for a message, its receiver
 	Rule    string    `json:"rule,omitempty"`
 	Args    []Binding `json:"args,omitempty"`    // of an input or an action

@@ -19,18 +19,12 @@ import (
 // Certify runs an execution again, judges it, orders its steps as a story and explains it. A nil property is
 // well_formed. It fails if the execution neither violates the property nor is a witness of it.
 func Certify(e *execution.Execution, property *ir.Property) (*tracefile.Trace, error) {
-	e, err := e.Rerun()
-	if err != nil {
-		return nil, fmt.Errorf("the trace does not replay: %w", err)
-	}
-	finding, err := decide(e, property)
+	property = cmp.Or(property, claim.WellFormed)
+	e, finding, err := claim.Confirm(e, property)
 	if err != nil {
 		return nil, err
 	}
-	if !finding.Lasso {
-		e.Steps, e.Loop = e.Steps[:finding.Steps], execution.NoLoop
-	}
-	e, finding = judge.Story(e, property, finding)
+	e, finding = claim.Story(e, property, finding)
 	return Explained(e, property, finding), nil
 }
 
@@ -41,7 +35,7 @@ func Record(e *execution.Execution, kind tracefile.Kind) (*tracefile.Trace, erro
 	}
 	e, err := e.Rerun()
 	if err == nil {
-		err = judge.CheckStart(e)
+		err = claim.CheckStart(e)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the trace does not replay: %w", err)
@@ -51,32 +45,7 @@ func Record(e *execution.Execution, kind tracefile.Kind) (*tracefile.Trace, erro
 	return t, nil
 }
 
-// decide is judge.Decide for an execution that is claimed to show something.
-func decide(e *execution.Execution, property *ir.Property) (*judge.Finding, error) {
-	finding, err := judge.Decide(e, property)
-	if err != nil {
-		return nil, fmt.Errorf("the trace cannot be judged: %w", err)
-	}
-	if finding == nil {
-		return nil, errors.New("the trace shows nothing about " + describeProperty(property).Name + flawOf(e, property))
-	}
-	if finding.Induction {
-		return finding, nil
-	}
-	return finding, judge.CheckStart(e)
-}
-
-// flawOf says, as the end of a sentence, why an execution cannot violate a liveness property.
-func flawOf(e *execution.Execution, property *ir.Property) string {
-	if property != nil && property.Kind == ir.Liveness {
-		if flaw, _ := judge.Flaw(e); flaw != "" {
-			return ", because " + flaw
-		}
-	}
-	return ""
-}
-
-func kindOf(finding *judge.Finding) tracefile.Kind {
+func kindOf(finding *claim.Finding) tracefile.Kind {
 	switch {
 	case finding.Witness:
 		return tracefile.Witness
@@ -87,10 +56,10 @@ func kindOf(finding *judge.Finding) tracefile.Kind {
 }
 
 // Explained builds the trace of an execution that ends at its finding.
-func Explained(e *execution.Execution, property *ir.Property, finding *judge.Finding) *tracefile.Trace {
+func Explained(e *execution.Execution, property *ir.Property, finding *claim.Finding) *tracefile.Trace {
 	t := Encode(e, kindOf(finding))
 	c := codec.Codec{Machine: e.Machine}
-	reason := judge.Explain(e, property, finding)
+	reason := claim.Explain(e, property, finding)
 	t.Property = describeProperty(property)
 	t.Reason = &tracefile.Reason{Text: strings.Join(reason.Lines, "\n"), State: reason.State, Messages: c.Messages(reason.Messages)}
 	if reason.Span.File != nil {

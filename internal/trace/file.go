@@ -117,9 +117,9 @@ func verify(t *tracefile.Trace) error {
 
 func verifyVerdict(t *tracefile.Trace, e *execution.Execution, property *ir.Property) error {
 	if t.Property == nil {
-		return judge.CheckStart(e)
+		return claim.CheckStart(e)
 	}
-	finding, err := decide(e, property)
+	_, finding, err := claim.Confirm(e, cmp.Or(property, claim.WellFormed))
 	if err != nil {
 		return err
 	}

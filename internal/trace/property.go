@@ -9,17 +9,15 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
-const builtin = "builtin"
-
 func describeProperty(property *ir.Property) *tracefile.Property {
-	if property == nil {
-		return &tracefile.Property{Name: ir.WellFormed, Kind: builtin}
+	if property == claim.WellFormed {
+		return &tracefile.Property{Name: ir.WellFormed, Kind: string(claim.Builtin)}
 	}
 	described := &tracefile.Property{Name: property.Name, Kind: string(property.Kind), Text: property.Text}
-	for _, claim := range property.Claims {
-		described.Claims = append(described.Claims, claim.Name)
+	for _, invariant := range property.Claims {
+		described.Claims = append(described.Claims, invariant.Name)
 	}
-	for _, given := range judge.Givens(property) {
+	for _, given := range claim.Givens(property) {
 		described.Given = append(described.Given, given.Name)
 	}
 	return described
@@ -28,7 +26,7 @@ func describeProperty(property *ir.Property) *tracefile.Property {
 // PropertyIn finds the property in a spec. It is nil for well_formed. A proof that the spec lacks is put together from its
 // invariants, since the command line can ask for one.
 func PropertyIn(p *tracefile.Property, spec *ir.Spec) (*ir.Property, error) {
-	if p == nil || p.Kind == builtin {
+	if p == nil || p.Kind == string(claim.Builtin) {
 		return nil, nil
 	}
 	found := spec.Property(p.Name)

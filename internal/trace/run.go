@@ -57,16 +57,16 @@ func CheckShape(t *tracefile.Trace) error {
 		return fmt.Errorf("the reason speaks of state %d, but the last state is %d", t.Reason.State, len(t.Steps))
 	case t.Kind == tracefile.Induction && (t.Property.Kind != string(ir.Proof) || len(t.Steps) != 1):
 		return errors.New("a counterexample to induction needs a proof and one step")
-	case t.Loop != nil && (!judged || t.Property.Kind != string(ir.Liveness)):
-		return errors.New("only a counterexample to a liveness property has a loop")
+	case t.Loop != nil && (!judged || !claim.KindNamed(t.Property.Kind).NeedsLasso()):
+		return errors.New("only a counterexample to a liveness or temporal property has a loop")
 	case t.Loop != nil && (*t.Loop < 0 || *t.Loop > len(t.Steps)):
 		return fmt.Errorf("the loop starts at state %d, but the last state is %d", *t.Loop, len(t.Steps))
 	}
 	if len(t.Initial.Nodes) != len(t.Instance.Nodes) {
 		return fmt.Errorf("the first state has %d nodes, not %d", len(t.Initial.Nodes), len(t.Instance.Nodes))
 	}
-	if t.Initial.Lost < 0 || t.Initial.Duplicated < 0 {
-		return errors.New("the first state counts less than no faults of the network")
+	if t.Initial.Lost < 0 || t.Initial.Duplicated < 0 || t.Initial.Crashed < 0 {
+		return errors.New("the first state counts less than no faults of the environment")
 	}
 	for i, step := range t.Steps {
 		if step.State == nil && (step.Fault == "" || i < len(t.Steps)-1) {
@@ -121,11 +121,15 @@ func compareSteps(s, actual *tracefile.Step, names []string) error {
 		return fmt.Errorf("the spec faults: %s", actual.Fault)
 	case s.State == nil && actual.State != nil:
 		return errors.New("the trace has a fault, but the spec has none")
-	case s.Kind != actual.Kind || s.Rule != actual.Rule || s.Message != nil && !SameMessage(*s.Message, *actual.Message),
+	case s.Kind != actual.Kind || s.Rule != actual.Rule || s.Kept != actual.Kept || s.Message != nil && !SameMessage(*s.Message, *actual.Message),
 		!slices.EqualFunc(s.Args, actual.Args, sameBinding), !slices.EqualFunc(s.Choices, actual.Choices, sameBinding):
 		return errors.New("the spec takes the step in another way than the trace says")
 	case !slices.EqualFunc(s.Sent, actual.Sent, SameMessage):
 		return errors.New("the spec sends other messages than the trace says")
+	case !slices.EqualFunc(s.TurnedAway, actual.TurnedAway, SameMessage), !slices.EqualFunc(s.Discarded, actual.Discarded, SameMessage):
+		return errors.New("the spec turns away or discards other messages than the trace says")
+	case !slices.EqualFunc(s.Events, actual.Events, sameEvent):
+		return errors.New("the spec emits other events than the trace says")
 	case s.State == nil:
 		return nil
 	}
@@ -134,23 +138,40 @@ func compareSteps(s, actual *tracefile.Step, names []string) error {
 
 func compareStates(s, actual *tracefile.State, names []string) error {
 	for node, row := range actual.Nodes {
-		if maps.EqualFunc(s.Nodes[node], row, jsonvalue.Same) {
-			continue
+		if err := compareVariables(s.Nodes[node], row, "node "+names[node]+"'s"); err != nil {
+			return err
 		}
-		both := map[string]json.RawMessage{}
-		maps.Copy(both, row)
-		maps.Copy(both, s.Nodes[node])
-		for _, name := range slices.Sorted(maps.Keys(both)) {
-			if !jsonvalue.Same(s.Nodes[node][name], row[name]) {
-				return fmt.Errorf("the trace has %.60s for node %s's %s, but the spec gives %.60s",
-					jsonvalue.Compact(s.Nodes[node][name]), names[node], name, jsonvalue.Compact(row[name]))
-			}
-		}
+	}
+	if err := compareVariables(s.Globals, actual.Globals, "the global"); err != nil {
+		return err
 	}
 	if !slices.EqualFunc(s.Messages, actual.Messages, SameMessage) || s.Lost != actual.Lost || s.Duplicated != actual.Duplicated {
 		return errors.New("the spec gives another network than the trace says")
 	}
+	if !slices.Equal(s.Down, actual.Down) || s.Crashed != actual.Crashed {
+		return errors.New("the spec gives other crashes than the trace says")
+	}
 	return nil
+}
+
+func compareVariables(recorded, actual map[string]json.RawMessage, whose string) error {
+	if maps.EqualFunc(recorded, actual, jsonvalue.Same) {
+		return nil
+	}
+	both := map[string]json.RawMessage{}
+	maps.Copy(both, actual)
+	maps.Copy(both, recorded)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		if !jsonvalue.Same(recorded[name], actual[name]) {
+			return fmt.Errorf("the trace has %.60s for %s %s, but the spec gives %.60s",
+				jsonvalue.Compact(recorded[name]), whose, name, jsonvalue.Compact(actual[name]))
+		}
+	}
+	return nil
+}
+
+func sameEvent(e, other tracefile.Event) bool {
+	return e.Name == other.Name && e.Node == other.Node && slices.EqualFunc(e.Fields, other.Fields, sameBinding)
 }
 
 func sameBinding(b, other tracefile.Binding) bool {

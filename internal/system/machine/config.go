@@ -41,7 +41,8 @@ type Config struct {
 	Properties []*ir.Property
 	AllGhosts  bool
 
-	values map[*ir.Const]value.Value // a service's constants that the implementing spec gives
+	// Values overrides constants as Consts does: those that a service is given, and the sets and sequences of a trace.
+	Values map[*ir.Const]value.Value
 }
 
 // Order returns the order of the instance's network.
@@ -58,7 +59,7 @@ func (c Config) Order() ir.Order {
 	return ir.Unordered
 }
 
-func (c Config) overrides() eval.Overrides { return eval.Overrides{Exprs: c.Consts, Values: c.values} }
+func (c Config) overrides() eval.Overrides { return eval.Overrides{Exprs: c.Consts, Values: c.Values} }
 
 // RoleGraph returns the graph of a spec with roles, whose nodes are named home, cache1, cache2 and so on. If the spec
 // is sized by its roles, nodes is ignored. Its error is an *eval.Fault.

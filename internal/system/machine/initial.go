@@ -244,6 +244,10 @@ func (s *Start) Pick(pick func(n int) int) (*value.State, error) {
 	return nil, s.noneLeft()
 }
 
+// At returns the initial state of one candidate, or nil if an initial condition rejects it. The picks are places in
+// each node's Inits or, without an init block, in the Options of each of its variables; and then in the GlobalOptions.
+func (s *Start) At(picks []int) (*value.State, error) { return s.state(picks) }
+
 // Includes reports whether a state is initial. It looks at no bound.
 func (s *Start) Includes(state *value.State) bool {
 	r := s.runner

@@ -26,7 +26,7 @@ func (m *Machine) Service(property *ir.Property) (*Service, error) {
 		graph.Names = m.Graph.Names
 	}
 	config := Config{
-		Spec: spec, Graph: graph, Roots: m.Config.Roots, Network: &spec.Channels[0].Order, values: map[*ir.Const]value.Value{},
+		Spec: spec, Graph: graph, Roots: m.Config.Roots, Network: &spec.Channels[0].Order, Values: map[*ir.Const]value.Value{},
 		Properties: []*ir.Property{{Kind: ir.Implements, Service: &ir.Service{Spec: spec, Events: spec.Events}}},
 	}
 	for _, constant := range spec.Consts {
@@ -38,7 +38,7 @@ func (m *Machine) Service(property *ir.Property) (*Service, error) {
 		if !ok {
 			return nil, &eval.Fault{Span: own.Span, Reason: fmt.Sprintf("the constant %s of %s cannot have this value", own.Name, spec.Name)}
 		}
-		config.values[constant] = given
+		config.Values[constant] = given
 	}
 	service, err := New(config)
 	if err != nil {

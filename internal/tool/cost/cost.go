@@ -23,6 +23,22 @@ import (
 // DefaultMaxStates ends the search of a spec whose quiet states have no end.
 const DefaultMaxStates = 3_000_000
 
+// meaningless lists the features under which a request has no cost of its own. With the first three, the environment
+// decides how many messages it takes, or it never ends. Nodes that share a variable talk without messages.
+var meaningless = []ir.Feature{ir.LossyChannel, ir.DuplicatingChannel, ir.SetChannel, ir.GlobalVariable}
+
+// refuse is the same for what the command line can change.
+func refuse(m *machine.Machine) error {
+	if m.Budget(machine.Crash) > 0 {
+		refusal := cmp.Or(m.Spec.Refuse("cost", ir.Crashing), errors.New("cost cannot take crashes"))
+		return fmt.Errorf("%w; --crash 0 gives the costs of runs without any", refusal)
+	}
+	if m.Channels[0].IsSet() {
+		return errors.New("cost cannot take --network set, in which a request never ends")
+	}
+	return nil
+}
+
 // Options say what to measure. Request and Grant are needed, and Rules finds them.
 type Options struct {
 	Request, Grant *ir.Rule
@@ -86,6 +102,9 @@ func Measure(ctx context.Context, spec *ir.Spec, options Options) (*Report, erro
 	options.MaxMemory = cmp.Or(options.MaxMemory, memory.Default())
 	if options.Finite && options.Network == nil {
 		return nil, errors.New("--finite needs --graph, whose distances give the ratio")
+	}
+	if err := spec.Refuse("cost", meaningless...); err != nil {
+		return nil, err
 	}
 	configs, notes, err := options.instances(spec)
 	if err != nil {
@@ -154,6 +173,9 @@ func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
 // measure returns an error, with the figures so far, if the run must stop.
 func (s *search) measure(config machine.Config) (*Instance, error) {
 	m, err := machine.New(config)
+	if err == nil {
+		err = refuse(m)
+	}
 	if err != nil {
 		return nil, specError{err}
 	}

@@ -99,7 +99,8 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 	// Most requests are one short line of steps, which needs no record of where it has been.
 	if forked || depth > 2*r.runner.Size {
 		if r.known == nil {
-			r.onPath, r.known = map[string]bool{}, map[string]bool{}
+			r.onPath = map[string]bool{}
+			r.known = map[string]bool{}
 		}
 		state := p.state.AppendKey(nil)
 		switch {
@@ -114,16 +115,19 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 		if r.known[key] {
 			return nil
 		}
-		r.known[key], r.onPath[string(state)] = true, true
+		r.known[key] = true
+		r.onPath[string(state)] = true
 		defer delete(r.onPath, string(state))
 	}
 	var steps []*machine.Step
 	for move, fault := range r.runner.Moves(p.state) {
-		if move.Fair() && fault != nil {
-			return fault
-		} else if move.Fair() {
-			steps = slices.AppendSeq(steps, r.runner.Outcomes(p.state, move))
+		if !move.Internal() {
+			continue
 		}
+		if fault != nil {
+			return fault
+		}
+		steps = slices.AppendSeq(steps, r.runner.Outcomes(p.state, move))
 	}
 	if len(steps) == 0 {
 		r.ends = append(r.ends, p)
@@ -154,7 +158,7 @@ func (r *serial) takeable(p point, step *machine.Step) []int {
 			places = append(places, i)
 		}
 	}
-	if r.runner.Config.Fifo {
+	if r.runner.ChannelOf(step.Message).IsFifo() {
 		return places[:1]
 	}
 	return places
@@ -171,7 +175,8 @@ func (r *serial) after(p point, step *machine.Step, taken int) point {
 	if p.delay != notGranted {
 		return p
 	}
-	p.chains, p.flying = slices.Clone(p.chains), slices.Clone(p.flying)
+	p.chains = slices.Clone(p.chains)
+	p.flying = slices.Clone(p.flying)
 	if taken >= 0 {
 		p.chains[step.Node] = max(p.chains[step.Node], p.flying[taken].chain)
 		p.flying = slices.Delete(p.flying, taken, taken+1)
@@ -179,8 +184,11 @@ func (r *serial) after(p point, step *machine.Step, taken int) point {
 	for _, message := range step.Sent {
 		p.flying = append(p.flying, stamped{message, p.chains[step.Node] + hops(message)})
 	}
+	p.flying = slices.DeleteFunc(p.flying, func(s stamped) bool { return slices.ContainsFunc(step.Discarded, s.message.Equal) })
 	if step.Rule == r.Grant && step.Node == r.requester {
-		p.delay, p.chains, p.flying = p.chains[step.Node], nil, nil
+		p.delay = p.chains[step.Node]
+		p.chains = nil
+		p.flying = nil
 	}
 	return p
 }

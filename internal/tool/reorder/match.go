@@ -65,7 +65,7 @@ func (m *matcher) turn(request int) bool {
 		})
 	}
 	for {
-		due := judge.FairSteps(m.runner, m.Serial.Last())
+		due := serial.FairSteps(m.runner, m.Serial.Last())
 		if len(due) == 0 {
 			break
 		}

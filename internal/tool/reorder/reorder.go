@@ -104,7 +104,7 @@ func (r *Result) finish(runner *machine.Runner) error {
 func repeat(runner *machine.Runner, s *value.State, old *machine.Step) *machine.Step {
 	same := func(a, b value.Message) bool { return sameMessage(runner, a, b) }
 	wanted := *old
-	if old.HasMessage() && (runner.Config.Fifo || !slices.ContainsFunc(s.Messages, old.Message.Equal)) {
+	if old.HasMessage() && (runner.ChannelOf(old.Message).IsFifo() || !slices.ContainsFunc(s.Messages, old.Message.Equal)) {
 		at := slices.IndexFunc(s.Messages, func(message value.Message) bool { return same(message, old.Message) })
 		if at < 0 {
 			return nil

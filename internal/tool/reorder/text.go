@@ -82,7 +82,7 @@ func (r *Result) conclusion() []string {
 		"The serial order takes " + text.Count(r.Swaps, "swap") + " of neighbouring steps.",
 		"Each swap keeps the messages sent and received, and the result is an execution.",
 	}
-	if r.Concurrent.Machine.Config.Fifo {
+	if r.Concurrent.Machine.Channels[0].IsFifo() {
 		lines = append(lines, "The result keeps every queue in order. The orders on the way there need not.")
 	}
 	return lines

@@ -25,6 +25,9 @@ func Trace(ctx context.Context, t *traces.Trace, name string) (*Result, error) {
 	if n := len(e.Steps); n > 0 && e.Steps[n-1].Fault != nil {
 		return nil, errors.New("the trace cannot be serialized: its last step faults")
 	}
+	if err := refuse(e.Machine); err != nil {
+		return nil, err
+	}
 	if name == "" && own != nil && own.Kind == ir.Serializable {
 		name = own.Name
 	}
@@ -38,6 +41,14 @@ func Trace(ctx context.Context, t *traces.Trace, name string) (*Result, error) {
 		obstacle.Violation, _ = traced.Certify(e, property) // which fails unless there is one
 	}
 	return result, err
+}
+
+// refuse fails if a request has no end: a message in a set can be received again and again.
+func refuse(m *machine.Machine) error {
+	if !slices.ContainsFunc(m.Channels, (*machine.Channel).IsSet) {
+		return nil
+	}
+	return cmp.Or(m.Spec.Refuse("--serialize", ir.SetChannel), errors.New("--serialize cannot take a trace whose network is a set"))
 }
 
 func choose(spec *ir.Spec, name string) (*ir.Property, error) {

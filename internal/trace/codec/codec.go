@@ -63,11 +63,33 @@ func (c Codec) Messages(messages []value.Message) (encoded []tracefile.Message) 
 	return encoded
 }
 
-func (c Codec) variables(vars []value.Value) map[string]json.RawMessage {
+// Names lists the names of a set of nodes. It returns nil for none.
+func (c Codec) Names(nodes value.NodeSet) (names []string) {
+	for node := range nodes.All() {
+		names = append(names, c.Name(node))
+	}
+	return names
+}
+
+// Event writes an event.
+func (c Codec) Event(event value.Event) tracefile.Event {
+	kind := c.Spec.Events[event.Kind]
+	encoded := tracefile.Event{Name: kind.Name, Node: c.Name(event.Node)}
+	for i, field := range kind.Fields {
+		raw := c.Encode(c.EventTypes[event.Kind][i], event.Fields[i])
+		encoded.Fields = append(encoded.Fields, tracefile.Binding{Name: field.Name, Value: raw})
+	}
+	return encoded
+}
+
+// Has reports whether the states hold a variable at a node.
+func (c Codec) Has(node int, v *ir.Var) bool { return c.Ghosts.HoldsVar(v) && c.Plays(node, v.Role) }
+
+func (c Codec) variables(s *value.State, node int) map[string]json.RawMessage {
 	row := map[string]json.RawMessage{}
 	for i, v := range c.Spec.Vars {
-		if c.Ghosts.HoldsVar(v) {
-			row[v.Name] = c.Encode(c.VarTypes[i], vars[i])
+		if c.Has(node, v) {
+			row[v.Name] = c.Encode(c.VarTypes[i], s.Nodes[node][i])
 		}
 	}
 	return row
@@ -76,39 +98,62 @@ func (c Codec) variables(vars []value.Value) map[string]json.RawMessage {
 // State writes a state.
 func (c Codec) State(s *value.State) tracefile.State {
 	rows := make([]map[string]json.RawMessage, len(s.Nodes))
-	for node, vars := range s.Nodes {
-		rows[node] = c.variables(vars)
+	for node := range s.Nodes {
+		rows[node] = c.variables(s, node)
 	}
 	return c.stateWith(rows, s)
 }
 
 func (c Codec) stateWith(rows []map[string]json.RawMessage, s *value.State) tracefile.State {
-	return tracefile.State{Nodes: rows, Messages: append([]tracefile.Message{}, c.Messages(s.Messages)...), Lost: s.Lost, Duplicated: s.Duplicated}
+	state := tracefile.State{
+		Nodes: rows, Messages: append([]tracefile.Message{}, c.Messages(s.Messages)...),
+		Lost: s.Lost, Duplicated: s.Duplicated, Crashed: s.Crashed, Down: c.Names(s.Down),
+	}
+	for i, v := range c.Spec.Globals {
+		if c.Ghosts.HoldsVar(v) {
+			put(&state.Globals, v.Name, c.Encode(c.GlobalTypes[i], s.Globals[i]))
+		}
+	}
+	return state
 }
 
 // Step writes a step. Its state shares the rows of the other nodes with the state before.
 func (c Codec) Step(step *machine.Step, before *tracefile.State) tracefile.Step {
-	encoded := tracefile.Step{Kind: kindOfMove(step.Move), Node: c.Name(step.Node), Sent: c.Messages(step.Sent)}
-	if step.Rule != nil {
-		encoded.Rule = step.Rule.Name
-	}
-	if step.HasMessage() {
-		encoded.Message = new(c.Message(step.Message))
-	} else {
-		for i, param := range step.Rule.Params {
-			encoded.Args = append(encoded.Args, c.binding(param, step.Args[i]))
-		}
-	}
+	encoded := c.Move(step.Move)
 	for _, choice := range step.Choices {
 		encoded.Choices = append(encoded.Choices, c.binding(choice.Local, choice.Value))
 	}
 	if step.Fault != nil {
-		encoded.Fault, encoded.Sent = step.Fault.Error(), nil
+		encoded.Fault = step.Fault.Error()
 		return encoded
 	}
+	encoded.Sent = c.Messages(step.Entered())
+	encoded.TurnedAway = c.Messages(step.TurnedAway)
+	encoded.Discarded = c.Messages(step.Discarded)
+	for _, event := range step.Emitted {
+		encoded.Events = append(encoded.Events, c.Event(event))
+	}
 	rows := slices.Clone(before.Nodes)
-	rows[step.Node] = c.variables(step.Next.Nodes[step.Node])
+	rows[step.Node] = c.variables(step.Next, step.Node)
 	encoded.State = new(c.stateWith(rows, step.Next))
+	return encoded
+}
+
+// Move writes as much of a step as its move says.
+func (c Codec) Move(move machine.Move) tracefile.Step {
+	encoded := tracefile.Step{Node: c.Name(move.Node), Kept: move.Kind == machine.Twin}
+	if move.Rule == nil {
+		encoded.Kind = move.Kind.Env().Name
+	} else {
+		encoded.Kind = ruleKinds[move.Rule.Kind]
+		encoded.Rule = move.Rule.Name
+	}
+	if move.HasMessage() {
+		encoded.Message = new(c.Message(move.Message))
+	}
+	for i, arg := range move.Args {
+		encoded.Args = append(encoded.Args, c.binding(move.Rule.Params[i], arg))
+	}
 	return encoded
 }
 
@@ -116,14 +161,4 @@ func (c Codec) binding(local *ir.Local, v value.Value) tracefile.Binding {
 	return tracefile.Binding{Name: local.Name, Value: c.Encode(c.Type(local.Type), v)}
 }
 
-var (
-	ruleKinds     = map[ir.RuleKind]string{ir.Input: "input", ir.Action: "action", ir.Receive: "receive"}
-	NetworkFaults = map[machine.MoveKind]string{machine.Lose: "lose", machine.Duplicate: "duplicate"}
-)
-
-func kindOfMove(move machine.Move) string {
-	if move.Rule == nil {
-		return NetworkFaults[move.Kind]
-	}
-	return ruleKinds[move.Rule.Kind]
-}
+var ruleKinds = map[ir.RuleKind]string{ir.Input: "input", ir.Action: "action", ir.Receive: "receive"}

@@ -44,7 +44,8 @@ func (f Follower) Take(s *value.State, recorded *tracefile.Step) (*machine.Step,
 	var steps []*machine.Step
 	for _, move := range moves {
 		outcomes, refusal := f.outcomes(s, move, recorded)
-		steps, err = append(steps, outcomes...), cmp.Or(err, refusal)
+		steps = append(steps, outcomes...)
+		err = cmp.Or(err, refusal)
 	}
 	if len(steps) == 0 {
 		return nil, err
@@ -63,21 +64,24 @@ func (f Follower) moves(s *value.State, recorded *tracefile.Step) ([]machine.Mov
 		return nil, err
 	}
 	move := machine.Move{Node: node}
-	for kind, name := range codec.NetworkFaults {
-		if recorded.Kind == name {
-			move.Kind = kind
-		}
-	}
-	if move.Kind == machine.ByRule {
-		if move.Rule = f.Spec.Rule(recorded.Rule); move.Rule == nil {
+	if fault := machine.EnvFaultNamed(recorded.Kind); fault != nil && fault.Kind != machine.Twin {
+		move.Kind = fault.Kind
+	} else {
+		move.Rule = f.Spec.Rule(recorded.Rule)
+		if move.Rule == nil {
 			return nil, fmt.Errorf("the spec has no rule %q", recorded.Rule)
+		}
+		if recorded.Kept && move.Rule.Kind == ir.Receive {
+			move.Kind = machine.Twin
 		}
 	}
 	switch {
 	case move.HasMessage() && recorded.Message == nil:
 		return nil, errors.New("it needs a message, and the trace gives none")
 	case !move.HasMessage() && recorded.Message != nil:
-		return nil, fmt.Errorf("%s does not receive a message", move.Rule.Name)
+		return nil, fmt.Errorf("%s does not receive a message", move.Name())
+	case move.Kind == machine.Crash:
+		return []machine.Move{move}, nil
 	case !move.HasMessage():
 		return f.withArguments(move, recorded.Args)
 	case move.Rule != nil && move.Rule.Message.Name != recorded.Message.Kind:
@@ -89,15 +93,17 @@ func (f Follower) moves(s *value.State, recorded *tracefile.Step) ([]machine.Mov
 // withArguments fills in the parameters. One that the trace lacks takes each value of its type.
 func (f Follower) withArguments(move machine.Move, args []tracefile.Binding) ([]machine.Move, error) {
 	types := f.ParamTypes(move.Rule)
-	options, combinations := make([][]value.Value, len(types)), 1
+	options := make([][]value.Value, len(types))
+	combinations := 1
 	for i, param := range move.Rule.Params {
 		at := slices.IndexFunc(args, func(arg tracefile.Binding) bool { return arg.Name == param.Name })
 		if at < 0 && len(args) == len(types) {
 			at = i // it was renamed
 		}
 		if at < 0 {
-			if combinations *= types[i].Count(value.MaxItems); combinations == 0 || combinations > value.MaxItems {
-				f.Guesses.partial = combinations > 0
+			combinations *= types[i].Count(value.MaxItems)
+			if combinations == 0 || combinations > value.MaxItems {
+				f.Guesses.partial = f.Guesses.partial || combinations > 0
 				return nil, fmt.Errorf("the trace gives no value for the parameter %s", param.Name)
 			}
 			options[i] = types[i].Values()
@@ -128,7 +134,8 @@ func (f Follower) withMessage(s *value.State, move machine.Move, wanted *tracefi
 			return moves, nil
 		}
 	}
-	if slices.ContainsFunc(s.Messages, func(m value.Message) bool { return f.resembles(m, wanted, false) }) && f.Config.Fifo {
+	queued := func(m value.Message) bool { return f.resembles(m, wanted, false) && f.ChannelOf(m).IsFifo() }
+	if slices.ContainsFunc(s.Messages, queued) {
 		return nil, fmt.Errorf("%s is not at the head of its queue", describe(wanted))
 	}
 	for _, other := range s.Messages {
@@ -172,7 +179,8 @@ func (f Follower) outcomes(s *value.State, move machine.Move, recorded *tracefil
 	for free := (&Guesses{}); ; {
 		f.Guesses.tried++
 		step, refusal := f.outcome(s, move, recorded, free)
-		if err = cmp.Or(err, refusal); refusal == nil {
+		err = cmp.Or(err, refusal)
+		if refusal == nil {
 			steps = append(steps, step)
 		}
 		if !free.Next() {
@@ -200,7 +208,7 @@ func (f Follower) outcome(s *value.State, move machine.Move, recorded *tracefile
 		return max(option, 0)
 	})
 	if step == nil {
-		return nil, f.whyDisabled(s, move)
+		return nil, cmp.Or(err, f.whyDisabled(s, move))
 	}
 	if err == nil && step.Cut != nil {
 		err = fmt.Errorf("it leaves the bound %s", step.Cut.Name)
@@ -212,22 +220,8 @@ func (f Follower) agrees(step *machine.Step, recorded *tracefile.Step) bool {
 	if recorded.State == nil || step.Fault != nil {
 		return recorded.State == nil && step.Fault != nil
 	}
-	for i, v := range f.Spec.Vars {
-		if raw, present := recorded.State.Nodes[step.Node][v.Name]; present && !v.Ghost && !f.Equal(f.VarTypes[i], step.Vars[i], raw) {
-			return false
-		}
-	}
-	return slices.EqualFunc(step.Sent, recorded.Sent, func(m value.Message, wanted tracefile.Message) bool { return f.resembles(m, &wanted, false) })
-}
-
-func (f Follower) whyDisabled(s *value.State, move machine.Move) error {
-	if move.Rule == nil {
-		return fmt.Errorf("the network may not %s another message", codec.NetworkFaults[move.Kind])
-	}
-	guard := move.Rule.When
-	if passed, _ := f.runner.Guard(s, move); passed {
-		guard = move.Rule.Assume
-	}
-	why := judge.Why(f.runner, guard, machine.Scene{State: s, Move: &move, Self: move.Node})
-	return fmt.Errorf("%s is disabled at node %s (%s).\n%s", move.Rule.Name, f.Name(move.Node), guard.Span, why)
+	resembles := func(m value.Message, wanted tracefile.Message) bool { return f.resembles(m, &wanted, false) }
+	return f.differences(f.Spec.Vars, step.Next.Nodes[step.Node], recorded.State.Nodes[step.Node], step.Node) == 0 &&
+		f.differences(f.Spec.Globals, step.Next.Globals, recorded.State.Globals, step.Node) == 0 &&
+		slices.EqualFunc(step.Entered(), recorded.Sent, resembles)
 }

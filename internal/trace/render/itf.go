@@ -50,13 +50,23 @@ func (r *renderer) itf() {
 
 func hardJSON(v any) string { return string(jsonvalue.Hardened(jsonvalue.MustMarshal(v))) }
 
-// itfMeta says which step led to state k.
+// itfMeta says which step led to state k, and which channels are full there. None of it is a variable, since a loop
+// must come back to an equal state.
 func (r *renderer) itfMeta(k int) object {
 	meta := object{"index": k}
+	note := func(key string, words []string) {
+		if len(words) > 0 {
+			meta[key] = words
+		}
+	}
+	note("full", r.fullLinks(r.run.State(k)))
 	if k > 0 {
 		d := r.run.Describe(k)
 		meta["rule"] = d.Rule
 		meta["node"] = d.Who
+		note("emits", d.Emits)
+		note("turned_away", d.TurnedAway)
+		note("discarded", d.Discarded)
 	}
 	return meta
 }
@@ -70,18 +80,36 @@ func (r *renderer) itfVars() (vars []itfVar) {
 		if !c.Ghosts.HoldsVar(v) {
 			continue
 		}
-		add(v.Name, "(Str -> "+itfType(c.VarTypes[i], v.Ghost)+")", func(s *value.State) any {
+		add(r.itfName(v), "(Str -> "+itfType(c.VarTypes[i], v.Ghost)+")", func(s *value.State) any {
 			pairs := []any{}
-			for node, row := range s.Nodes {
-				pairs = append(pairs, []any{c.Name(node), c.value(c.VarTypes[i], row[i], v.Ghost)})
+			for node := range c.NodesOf(v.Role).All() {
+				pairs = append(pairs, []any{c.Name(node), c.value(c.VarTypes[i], s.Nodes[node][i], v.Ghost)})
 			}
 			return object{"#map": pairs}
 		})
+	}
+	for i, v := range c.Spec.Globals {
+		if c.Ghosts.HoldsVar(v) {
+			t := c.GlobalTypes[i]
+			add(v.Name, itfType(t, v.Ghost), func(s *value.State) any { return c.value(t, s.Globals[i], v.Ghost) })
+		}
 	}
 	add("in_transit", c.messagesType(), func(s *value.State) any { return c.messages(s.Messages) })
 	if r.Instance.Lose+r.Instance.Duplicate > 0 {
 		add("lost", "Int", func(s *value.State) any { return itfInt(int64(s.Lost)) })
 		add("duplicated", "Int", func(s *value.State) any { return itfInt(int64(s.Duplicated)) })
 	}
+	if r.Instance.Crash > 0 {
+		add("crashed", "Int", func(s *value.State) any { return itfInt(int64(s.Crashed)) })
+		add("down", "Set(Str)", func(s *value.State) any { return object{"#set": append([]string{}, c.Names(s.Down)...)} })
+	}
 	return vars
+}
+
+// itfName puts a variable's role before its name if another role has that name too.
+func (r *renderer) itfName(v *ir.Var) string {
+	if slices.ContainsFunc(r.codec.Spec.Vars, func(other *ir.Var) bool { return other != v && other.Name == v.Name }) {
+		return v.Role.Name + "_" + v.Name
+	}
+	return v.Name
 }

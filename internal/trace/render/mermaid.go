@@ -11,7 +11,7 @@ import (
 )
 
 // Mermaid refuses a text of more than 50,000 characters. These limits are in bytes, of which a character has at least
-// one. All but the steps fit into half of the diagram, even with the most nodes.
+// one. All but the steps fit into two thirds of the diagram, even with the most nodes.
 const (
 	maxDiagram  = 50_000
 	maxSteps    = 36_000 // of all steps together
@@ -20,6 +20,7 @@ const (
 	maxNodeName = 120
 
 	mostInTransit = 32  // arrows
+	mostLost      = 8   // arrows of one step, for each way to lose a message
 	stepsFrame    = 200 // the note on steps left out, and the lines of a loop
 )
 
@@ -52,10 +53,13 @@ func (r *renderer) mermaidEnding() string {
 	var out strings.Builder
 	pending := r.run.Last().Messages
 	for _, message := range pending[:min(len(pending), mostInTransit)] {
-		out.WriteString(r.mermaidArrow(message, "--)", " (in transit)"))
+		out.WriteString(r.mermaidArrow(message, "--)", " (in transit"+when(r.full(r.run.Last(), message), ", channel full")+")"))
 	}
 	if len(pending) > mostInTransit {
 		out.WriteString(r.banner(fmt.Sprintf("%d more messages are in transit.", len(pending)-mostInTransit)))
+	}
+	if down := r.run.Last().Down; down != 0 {
+		out.WriteString(r.banner("Down at the end: " + strings.Join(r.codec.Names(down), ", ")))
 	}
 	if r.Reason != nil {
 		out.WriteString(r.banner(r.reasonLines()...))
@@ -78,17 +82,33 @@ func (r *renderer) mermaidSteps(room int) (first int, steps []string) {
 }
 
 func (r *renderer) mermaidStep(k, sentAt int) string {
-	step, d, arrow := r.run.Steps[k-1], r.run.Describe(k), ""
+	step := r.run.Steps[k-1]
+	d := r.describe(k)
+	var out strings.Builder
 	if step.HasMessage() {
-		head := map[machine.MoveKind]string{machine.ByRule: "->>", machine.Lose: "--x", machine.Duplicate: "--)"}[step.Kind]
-		remark := ""
-		if sentAt > 0 && sentAt < k-1 {
-			remark = fmt.Sprintf(" (sent at step %d)", sentAt)
-		}
-		arrow = r.mermaidArrow(step.Message, head, remark)
+		remark := when(sentAt > 0 && sentAt < k-1, fmt.Sprintf(" (sent at step %d)", sentAt))
+		out.WriteString(r.mermaidArrow(step.Message, arrowHead(step.Move), remark))
 	}
 	lines := append([]string{fmt.Sprintf("%d. %s", k, d.Rule)}, d.Effects()...)
-	return fmt.Sprintf("%s  Note over n%d: %s\n", arrow, step.Node, mermaidText(maxNote, lines...))
+	fmt.Fprintf(&out, "  Note over n%d: %s\n", step.Node, mermaidText(maxNote, lines...))
+	for _, message := range step.TurnedAway[:min(len(step.TurnedAway), mostLost)] {
+		out.WriteString(r.mermaidArrow(message, "--x", " (lost: channel full)"))
+	}
+	for _, message := range step.Discarded[:min(len(step.Discarded), mostLost)] {
+		out.WriteString(r.mermaidArrow(message, "--x", " (discarded)"))
+	}
+	return out.String()
+}
+
+// arrowHead is solid for a receipt, a cross for a loss, and open for a copy.
+func arrowHead(move machine.Move) string {
+	switch {
+	case move.Rule != nil:
+		return "->>"
+	case move.Kind.Env().Consumes:
+		return "--x"
+	}
+	return "--)"
 }
 
 func (r *renderer) mermaidArrow(message value.Message, head, remark string) string {

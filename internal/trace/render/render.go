@@ -37,11 +37,11 @@ func Write(w io.Writer, t *tracefile.Trace, format string, options Options) erro
 	if step := options.Step; step != nil && (*step < 0 || *step > len(t.Steps)) {
 		return fmt.Errorf("there is no step %d: the trace has %s, and 0 is its first state", *step, text.Count(len(t.Steps), "step"))
 	}
-	e, _, err := trace.Run(t)
+	e, property, err := trace.Run(t)
 	if err != nil {
 		return err
 	}
-	r := &renderer{Trace: t, Options: options, codec: codec.Codec{Machine: e.Machine}, run: e}
+	r := &renderer{Trace: t, Options: options, codec: codec.Codec{Machine: e.Machine}, run: e, property: property}
 	write(r)
 	_, err = r.out.WriteTo(w)
 	return err
@@ -50,9 +50,10 @@ func Write(w io.Writer, t *tracefile.Trace, format string, options Options) erro
 type renderer struct {
 	*tracefile.Trace
 	Options
-	codec codec.Codec
-	run   *execution.Execution
-	out   bytes.Buffer
+	codec    codec.Codec
+	run      *execution.Execution
+	property *ir.Property // or nil
+	out      bytes.Buffer
 }
 
 func (r *renderer) line(format string, args ...any) { fmt.Fprintf(&r.out, format+"\n", args...) }
@@ -76,7 +77,10 @@ func (r *renderer) setting() string {
 	if len(in.Edges) > 0 {
 		parts = append(parts, "tree "+r.codec.Graph.String())
 	}
-	parts = append(parts, "root "+in.Root, in.Network+" network")
+	parts = append(parts, "root "+in.Root, channelWords(r.codec.Channels[0])+" network"+capacityWords(r.codec.Channels[0]))
+	for _, channel := range r.codec.Channels[1:] {
+		parts = append(parts, channelWords(channel)+" channel "+channel.Name+capacityWords(channel))
+	}
 	for _, constant := range r.codec.Spec.Consts {
 		if raw, overridden := in.Constants[constant.Name]; overridden {
 			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, jsonvalue.Brief(raw)))
@@ -88,7 +92,68 @@ func (r *renderer) setting() string {
 	if in.Duplicate > 0 {
 		parts = append(parts, fmt.Sprintf("may duplicate %d", in.Duplicate))
 	}
+	if in.Crash > 0 {
+		parts = append(parts, fmt.Sprintf("may crash %d", in.Crash))
+	}
 	return strings.Join(parts, ", ")
+}
+
+func channelWords(channel *machine.Channel) string {
+	return channel.Order.String() + when(channel.Lossy, " lossy") + when(channel.Duplicating, " duplicating")
+}
+
+func capacityWords(channel *machine.Channel) string {
+	return when(channel.Bounded(), fmt.Sprintf(" of capacity %d", channel.Capacity))
+}
+
+// describe describes step k, from 1. Its changes include a node's going down or coming up.
+func (r *renderer) describe(k int) execution.Description {
+	d := r.run.Describe(k)
+	node := r.run.Steps[k-1].Node
+	switch was, is := r.run.State(k-1).Down.Has(node), r.run.State(k).Down.Has(node); {
+	case is && !was:
+		d.Changes = slices.Insert(d.Changes, 0, "goes down")
+	case was && !is:
+		d.Changes = slices.Insert(d.Changes, 0, "comes up")
+	}
+	return d
+}
+
+// full reports whether a message in transit lies on a link that has no room for another.
+func (r *renderer) full(s *value.State, message value.Message) bool {
+	return r.codec.ChannelOf(message).Bounded() && r.codec.Full(s.Messages, message)
+}
+
+// fullLinks names each link that has no room, as in "network from 0 to 1".
+func (r *renderer) fullLinks(s *value.State) (links []string) {
+	for _, message := range s.Messages {
+		if !r.full(s, message) {
+			continue
+		}
+		link := fmt.Sprintf("%s from %s to %s", r.codec.ChannelOf(message).Name, r.codec.Name(message.From()), r.codec.Name(message.To()))
+		if !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// hindrances says which nodes are down in a state, and which channels are full.
+func (r *renderer) hindrances(s *value.State) (lines []string) {
+	if s.Down != 0 {
+		lines = append(lines, "down: "+strings.Join(r.codec.Names(s.Down), ", "))
+	}
+	if links := r.fullLinks(s); len(links) > 0 {
+		lines = append(lines, "full: "+strings.Join(links, ", "))
+	}
+	return lines
+}
+
+func when(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
 }
 
 func (r *renderer) reasonLines() []string {

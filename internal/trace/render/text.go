@@ -22,7 +22,8 @@ const (
 
 // styled writes one line of users' text.
 func (r *renderer) styled(style, line string) {
-	if line = text.Printable(line); r.Color && style != "" {
+	line = text.Printable(line)
+	if r.Color && style != "" {
 		line = "\x1b[" + style + "m" + line + "\x1b[0m"
 	}
 	r.line("%s", line)
@@ -39,16 +40,25 @@ func (r *renderer) text() {
 	r.line("")
 	r.firstState()
 	r.stepTable()
+	if len(r.Steps) > 0 {
+		for _, line := range r.hindrances(r.run.Last()) {
+			r.styled(yellow, "  at the end, "+line)
+		}
+	}
+	r.history()
 	if r.Reason == nil {
 		return
 	}
 	r.line("")
-	verdict, style := " is violated", red
+	verdict := " is violated"
+	style := red
 	switch r.Kind {
 	case tracefile.Witness:
-		verdict, style = " is reached", green
+		verdict = " is reached"
+		style = green
 	case tracefile.Induction:
 		verdict = " is not inductive"
+	case tracefile.Counterexample, tracefile.Walk, tracefile.Execution:
 	}
 	if r.Reason.Place != "" {
 		verdict += " (" + r.Reason.Place + ")"
@@ -93,16 +103,23 @@ func (r *renderer) firstState() {
 	nodes := map[string][]string{}
 	for node, vars := range r.run.Initial.Nodes {
 		row := strings.Join(execution.Values(r.run.Machine, vars), ", ")
-		if nodes[row] = append(nodes[row], r.codec.Name(node)); len(nodes[row]) == 1 && row != "" {
+		nodes[row] = append(nodes[row], r.codec.Name(node))
+		if len(nodes[row]) == 1 && row != "" {
 			rows = append(rows, row)
 		}
 	}
 	for _, row := range rows {
-		noun := []string{"node", "nodes"}[min(len(nodes[row])-1, 1)]
+		noun := "node" + when(len(nodes[row]) > 1, "s")
 		r.styled("", fmt.Sprintf("  at first, %s %s: %s", noun, strings.Join(nodes[row], ", "), row))
+	}
+	if globals := execution.Globals(r.run.Machine, r.run.Initial); len(globals) > 0 {
+		r.styled("", "  at first, global: "+strings.Join(globals, ", "))
 	}
 	for _, message := range r.run.Initial.Messages {
 		r.styled("", "  at first, in transit: "+r.codec.FormatMessage(message))
+	}
+	for _, line := range r.hindrances(r.run.Initial) {
+		r.styled("", "  at first, "+line)
 	}
 }
 
@@ -110,16 +127,9 @@ func (r *renderer) stepTable() {
 	if len(r.Steps) == 0 {
 		return
 	}
-	rows := [][]string{{"step", "node", "rule", "receives", "changes", "sends"}}
+	rows := [][]string{{"step", "node", "rule", "receives", "changes", "sends", "emits", "discards"}}
 	for k := 1; k <= len(r.Steps); k++ {
-		d := r.run.Describe(k)
-		if len(d.Choices) > 0 {
-			d.Rule += " choosing " + strings.Join(d.Choices, ", ")
-		}
-		if d.Fault != "" {
-			d.Changes = []string{"(faults)"}
-		}
-		rows = append(rows, []string{strconv.Itoa(k), d.Who, d.Rule, d.In, strings.Join(d.Changes, ", "), strings.Join(d.Out, ", ")})
+		rows = append(rows, r.stepRow(k))
 	}
 	lines := text.Columns(rows)
 	r.line("")
@@ -134,5 +144,28 @@ func (r *renderer) stepTable() {
 		r.styled(yellow, fmt.Sprintf("  -- back to step %d, for ever --", r.run.Loop+1))
 	} else if r.Loop != nil {
 		r.styled(yellow, "  -- the execution stops --")
+	}
+}
+
+func (r *renderer) stepRow(k int) []string {
+	d := r.describe(k)
+	if len(d.Choices) > 0 {
+		d.Rule += " choosing " + strings.Join(d.Choices, ", ")
+	}
+	if d.Fault != "" {
+		d.Changes = []string{"(faults)"}
+	}
+	// Of equal sends, a full channel loses the last.
+	for _, lost := range d.TurnedAway {
+		for i, sent := range slices.Backward(d.Out) {
+			if sent == lost {
+				d.Out[i] += " (lost: channel full)"
+				break
+			}
+		}
+	}
+	return []string{
+		strconv.Itoa(k), d.Who, d.Rule, d.In + when(d.Kept, " (stays)"),
+		strings.Join(d.Changes, ", "), strings.Join(d.Out, ", "), strings.Join(d.Emits, ", "), strings.Join(d.Discarded, ", "),
 	}
 }

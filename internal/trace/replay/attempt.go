@@ -19,15 +19,18 @@ import (
 func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
 	t := r.trace
 	initial, err := r.Start(&t.Initial, t.Kind == tracefile.Induction)
+	if _, inSpec := errors.AsType[*eval.Fault](err); inSpec {
+		return nil, err
+	}
 	if err != nil {
 		return impossible(0, "The first state is no longer possible", err), nil
 	}
 	e := &execution.Execution{Machine: r.Machine, Root: r.Config.Roots[0], Initial: initial, Loop: execution.NoLoop}
 	if t.Kind != tracefile.Induction {
-		if err := judge.CheckStart(e); err != nil {
+		if err := claim.CheckStart(e); err != nil {
 			return nil, err
 		}
-	} else if unmet, err := judge.Unmet(e, r.properties[0]); err != nil {
+	} else if unmet, err := claim.Unmet(e, r.properties[0]); err != nil {
 		return undecided(err), nil
 	} else if unmet != "" {
 		return impossible(0, "The first state no longer meets the proof's hypotheses", unmet), nil
@@ -43,7 +46,8 @@ func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
 func (r *replayer) takeSteps(ctx context.Context, e *execution.Execution) (halt *Replayed) {
 	t := r.trace
 	if t.Loop == nil || *t.Loop == len(t.Steps) {
-		if halt = r.extend(ctx, e, 0, len(t.Steps), ""); halt == nil && t.Loop != nil {
+		halt = r.extend(ctx, e, 0, len(t.Steps), "")
+		if halt == nil && t.Loop != nil {
 			e.Loop = len(e.Steps)
 		}
 		return halt
@@ -91,8 +95,8 @@ func faulted(e *execution.Execution) bool {
 func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 	var open *Replayed
 	witnessed := false
-	for _, property := range append(slices.Clip(r.properties), nil) {
-		switch finding, err := judge.Decide(e, property); {
+	for _, property := range append(slices.Clip(r.properties), claim.WellFormed) {
+		switch finding, err := claim.Decide(e, property); {
 		case err != nil:
 			open = cmp.Or(open, undecided(err))
 		case finding == nil:
@@ -109,7 +113,7 @@ func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 		return result
 	}
 	if e.Loop != execution.NoLoop {
-		if flaw, err := judge.Flaw(e); err != nil {
+		if flaw, err := claim.Flaw(e); err != nil {
 			return undecided(err)
 		} else if flaw != "" {
 			return impossible(0, "The steps still run, but they are no longer a whole, fair execution", flaw)
@@ -118,9 +122,10 @@ func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 	return r.clean()
 }
 
-func (r *replayer) violation(e *execution.Execution, property *ir.Property, finding *judge.Finding) *Replayed {
+func (r *replayer) violation(e *execution.Execution, property *ir.Property, finding *claim.Finding) *Replayed {
 	if !finding.Lasso {
-		e.Steps, e.Loop = e.Steps[:finding.Steps], execution.NoLoop
+		e.Steps = e.Steps[:finding.Steps]
+		e.Loop = execution.NoLoop
 	}
 	now := trace.Explained(e, property, finding)
 	reason := "The steps violate " + now.Property.Name + "."

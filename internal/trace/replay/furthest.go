@@ -37,7 +37,7 @@ func Carry(ctx context.Context, spec *ir.Spec, e *execution.Execution) (*Followe
 	if err != nil {
 		return nil, err
 	}
-	return furthest(ctx, config, t, judge.CheckStart(e) != nil)
+	return furthest(ctx, config, t, claim.CheckStart(e) != nil)
 }
 
 func furthest(ctx context.Context, config machine.Config, t *tracefile.Trace, anywhere bool) (*Followed, error) {
@@ -74,7 +74,7 @@ func (r *replayer) followOnce(ctx context.Context, anywhere bool) (*Followed, er
 	}
 	e := &execution.Execution{Machine: r.Machine, Root: r.Config.Roots[0], Initial: initial, Loop: execution.NoLoop}
 	if !anywhere {
-		if err := judge.CheckStart(e); err != nil {
+		if err := claim.CheckStart(e); err != nil {
 			return nil, err
 		}
 	}

@@ -71,7 +71,7 @@ type replayer struct {
 	properties []*ir.Property // without well_formed
 }
 
-// Config fits a trace's instance to a spec. The nodes are the trace's. The constants and the network are the spec's,
+// Config fits a trace's instance to a spec. The nodes are the trace's. The constants, the network and the crashes are the spec's,
 // unless the run that made the trace overrode them. No property is selected.
 func Config(spec *ir.Spec, t *tracefile.Trace) (machine.Config, error) {
 	if err := trace.CheckShape(t); err != nil {
@@ -85,10 +85,34 @@ func Config(spec *ir.Spec, t *tracefile.Trace) (machine.Config, error) {
 	if err != nil {
 		return machine.Config{}, err
 	}
-	if config.Fifo == original.Fifo {
-		config.Fifo = spec.Fifo
+	if *config.Network == original.Channels[0].Order {
+		config.Network = new(spec.Channels[0].Order)
+	}
+	own, err := ownCrashes(t, original)
+	if err != nil {
+		return machine.Config{}, err
+	}
+	if t.Instance.Crash == own {
+		delete(config.Budgets, machine.Crash)
 	}
 	return config, nil
+}
+
+// ownCrashes returns how many crashes the trace's spec declares on the trace's instance.
+func ownCrashes(t *tracefile.Trace, original *ir.Spec) (int, error) {
+	if original.Crashes == nil {
+		return 0, nil
+	}
+	config, err := codec.Config(&t.Instance, original)
+	if err != nil {
+		return 0, err
+	}
+	delete(config.Budgets, machine.Crash)
+	m, err := machine.New(config)
+	if err != nil {
+		return 0, err
+	}
+	return m.Budget(machine.Crash), nil
 }
 
 func newReplayer(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
