@@ -5,11 +5,11 @@
 package trace
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"

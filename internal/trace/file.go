@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"

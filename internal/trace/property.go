@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )

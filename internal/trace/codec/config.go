@@ -1,5 +1,22 @@
 package codec
 
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
+)
+
 // Spec compiles the spec that the trace holds.
 func Spec(t *tracefile.Trace) (*ir.Spec, error) {
 	var files []*ir.File

@@ -1,5 +1,13 @@
 package codec
 
+import (
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
+)
+
 var topologies = map[ir.Topology]string{ir.Complete: "complete", ir.Tree: "tree", ir.Ring: "ring"}
 
 // Instance describes the machine, under one root.

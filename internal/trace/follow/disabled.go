@@ -1,5 +1,14 @@
 package follow
 
+import (
+	"errors"
+	"fmt"
+
+	"github.com/arrowcheck/arrowcheck/internal/claim/explain"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
 // whyDisabled says why the machine does not take a move whose message, if it has one, can be received.
 func (f Follower) whyDisabled(s *value.State, move machine.Move) error {
 	if why := f.whyNoFault(s, move); why != nil {

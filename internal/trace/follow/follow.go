@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"

@@ -1,5 +1,14 @@
 package render
 
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
+)
+
 // shownEvent is an event that a service can see, with its step.
 type shownEvent struct {
 	value.Event

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
