@@ -66,9 +66,6 @@ func (c *console) loadSpecs(names []string) ([]*model.Spec, error) {
 	return loadEach(names, c.loadSpec)
 }
 
-// loadSpecs loads specs that the user did not name.
-func loadSpecs(names []string) ([]*model.Spec, error) { return loadEach(names, model.Load) }
-
 func loadEach[T any](names []string, load func(name string) (T, error)) ([]T, error) {
 	loaded := make([]T, len(names))
 	errs := make([]error, len(names))

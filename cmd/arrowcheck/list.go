@@ -1,22 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
+	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 
 func init() {
 	register(&command{
 		name:    "list",
-		summary: "Name the bundled specs",
+		summary: "Name the bundled specs, by subject",
 		details: `The second column is what the spec's expect lines say of its own settings: "violated" if check
-finds a violation, "unproved" if check finds none but prove does, and otherwise "holds".`,
+finds a violation, "unproved" if check finds none but prove does, and otherwise "holds". The third is the subject.`,
 		examples: []string{"list"},
 		setup:    func(*pflag.FlagSet) action { return runList },
 	})
@@ -24,7 +27,11 @@ finds a violation, "unproved" if check finds none but prove does, and otherwise 
 
 func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 	names := specs.Names()
-	loaded, err := loadSpecs(names)
+	place := func(name string) int { return slices.Index(specs.Subjects(), specs.Subject(name)) }
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(path.Dir(a), path.Dir(b)))
+	})
+	loaded, err := loadEach(names, model.Load)
 	if err != nil {
 		return exitError, err
 	}
@@ -33,7 +40,8 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 		width = max(width, len(name))
 	}
 	for i, spec := range loaded {
-		con.printf("%-*s  %-8s  %s\n", width, names[i], expectedOf(ir.Unseal(spec)), ir.Unseal(spec).Text)
+		program := ir.Unseal(spec)
+		con.printf("%-*s  %-8s  %-11s  %s\n", width, names[i], expectedOf(program), specs.Subject(names[i]), program.Text)
 	}
 	return exitOK, nil
 }
@@ -42,8 +50,8 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 func expectedOf(spec *ir.Spec) string {
 	expected := "holds"
 	for _, line := range spec.Expects {
-		overrides := len(line.Consts) > 0 || line.Network != "" || line.Lose > 0 || line.Duplicate > 0
-		if line.Holds || overrides || line.MinNodes > spec.MaxNodes {
+		overrides := len(line.Consts) > 0 || line.Network != "" || line.Lose > 0 || line.Duplicate > 0 || line.Crash != nil
+		if line.Holds || overrides || line.MinNodes > spec.MaxNodes && !spec.SizedByRoles {
 			continue
 		}
 		checked := func(name string) bool { return !expect.IsProof(spec, name) }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -27,24 +28,23 @@ func sameTransitions(ctx context.Context, config machine.Config, mutated *ir.Spe
 	if err != nil {
 		return false, err
 	}
-	c := &comparison{original: original.NewRunner(), mutant: mutant.NewRunner(), seen: map[string]bool{}}
+	c := &comparison{original: original.NewRunner(), mutant: mutant.NewRunner()}
+	c.states.Forget = true
 	for _, root := range config.Roots {
+		// Initial values apart, the roots of one instance are alike, so a state needs only one visit.
 		if same, err := c.sameStart(root); err != nil || !same {
 			return false, err
 		}
-		for len(c.waiting) > 0 && ctx.Err() == nil {
-			if int64(len(c.seen)) > maxMemory/bytesPerState {
+		for _, state := range c.states.Visit() {
+			if int64(c.states.Len()) > maxMemory/bytesPerState {
 				return false, errTooLarge
 			}
-			state := c.waiting[0]
-			c.waiting[0] = nil
-			c.waiting = c.waiting[1:]
-			if !c.sameSteps(state) {
+			if ctx.Err() != nil || !c.sameSteps(state) {
 				return false, nil
 			}
 		}
 	}
-	return ctx.Err() == nil, nil
+	return true, nil
 }
 
 // withSpec gives the same instance of a mutant, which has the spec's constants and properties in the same order.
@@ -65,17 +65,13 @@ func withSpec(config machine.Config, mutated *ir.Spec) machine.Config {
 // comparison walks the spec's states, breadth first.
 type comparison struct {
 	original, mutant *machine.Runner
-	seen             map[string]bool
-	waiting          []*value.State
+	states           graphs.BreadthFirst[string, *value.State]
 	key              []byte
 }
 
 func (c *comparison) reach(state *value.State) {
 	c.key = state.AppendKey(c.key[:0])
-	if !c.seen[string(c.key)] {
-		c.seen[string(c.key)] = true
-		c.waiting = append(c.waiting, state)
-	}
+	c.states.Add(string(c.key), state)
 }
 
 func (c *comparison) sameStart(root int) (bool, error) {
@@ -132,7 +128,7 @@ func (c *comparison) keyOf(step *machine.Step) string {
 		rule = step.Rule.Index
 	}
 	key := c.key[:0]
-	for _, number := range []int{int(step.Kind), rule, step.Node} {
+	for _, number := range []int{int(step.Kind), rule, step.Node, len(step.Emitted)} {
 		key = value.AppendKey(key, value.Word(number))
 	}
 	for _, arg := range step.Args {
@@ -140,6 +136,10 @@ func (c *comparison) keyOf(step *machine.Step) string {
 	}
 	if step.HasMessage() {
 		key = value.AppendKey(key, value.Value(step.Message))
+	}
+	for _, event := range step.Emitted {
+		key = value.AppendKey(key, value.Word(event.Kind))
+		key = value.AppendKey(key, event.Fields...)
 	}
 	if step.Next != nil {
 		key = step.Next.AppendKey(key)

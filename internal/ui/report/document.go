@@ -160,6 +160,11 @@ func placeName(place invariants.Place) string {
 	return fmt.Sprintf("%s:%d", place.File, place.Line)
 }
 
+// canBeAllowed reports whether a warning is about an unused part of a spec, which an allow line can name.
+func canBeAllowed(warning invariants.Warning) bool {
+	return slices.Contains([]string{"rule", "message", "premise"}, warning.Kind)
+}
+
 func describeWarning(warning invariants.Warning) string {
 	return joinNonEmpty(": ", placeName(warning.Place), warning.Message)
 }

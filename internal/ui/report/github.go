@@ -51,7 +51,12 @@ func WriteAnnotations(w io.Writer, doc Document) error {
 	return err
 }
 
-func warningTitle(warning invariants.Warning) string { return "unused " + warning.Kind }
+func warningTitle(warning invariants.Warning) string {
+	if canBeAllowed(warning) {
+		return "unused " + warning.Kind
+	}
+	return "a pass that says little"
+}
 
 // withinLimit keeps the first annotations, and folds those that GitHub would drop into one that counts and lists them.
 func withinLimit(annotations []annotation) []annotation {

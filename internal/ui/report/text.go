@@ -44,7 +44,7 @@ func WriteText(w io.Writer, doc Document, style Style) error {
 	for _, warning := range doc.warnings() {
 		p.line(p.paint(yellow, "warning: "), p.paint("", describeWarning(warning)))
 	}
-	if len(doc.warnings()) > 0 {
+	if slices.ContainsFunc(doc.warnings(), canBeAllowed) {
 		p.line(p.paint(faint, `If that is intended, say so in the spec: allow NAME "why"`), "\n")
 	}
 	verdict, rest, _ := strings.Cut(doc.headline(), ":")
