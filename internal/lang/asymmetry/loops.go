@@ -10,7 +10,7 @@ import (
 // orderedLoop says why stmt is a loop over a set of nodes whose effect may depend on the order of its turns,
 // or returns "". Turns commute if each has its own channel and its own part of each variable that the loop writes.
 func orderedLoop(stmt *ir.Stmt) string {
-	if stmt.Kind != ir.For || stmt.Value.Type.Kind == ir.SeqType || !holdsNode(stmt.Value.Type) {
+	if stmt.Kind != ir.For || stmt.Value.Type.Kind == ir.SeqType || !stmt.Value.Type.HoldsNode() {
 		return ""
 	}
 	l := loop{own: aliases{stmt.Local: true}, positions: map[*ir.Var][]int{}, called: map[call]bool{}}
@@ -20,6 +20,9 @@ func orderedLoop(stmt *ir.Stmt) string {
 			l.read(operand, l.own, inner.Var)
 		}
 	})
+	if faultRacesRefusal(stmt) {
+		l.fail("one turn may fault while another finds its channel full")
+	}
 	if l.fault == "" {
 		return ""
 	}
@@ -78,9 +81,15 @@ func (l *loop) effect(stmt *ir.Stmt) {
 		if !l.narrow(stmt.Var, stmt.Path, l.own) {
 			l.fail("two turns may assign the same part of %s", stmt.Var.Name)
 		}
-	case ir.If, ir.For:
-	default:
+	case ir.If, ir.For, ir.Assert:
+	case ir.Choose:
 		l.fail("makes a choice in each turn")
+	case ir.Return:
+		l.fail("may return before the last turn")
+	case ir.Emit:
+		l.fail("emits its events in that order")
+	default:
+		l.fail("its turns may not commute")
 	}
 }
 
@@ -103,7 +112,7 @@ func (l *loop) read(e *ir.Expr, own aliases, target *ir.Var) {
 		}
 		path = slices.Insert(path, 0, selector)
 	}
-	if _, written := l.positions[e.Var]; e.Op == ir.OpVar && written {
+	if _, written := l.positions[e.Var]; (e.Op == ir.OpVar || e.Op == ir.OpGlobal) && written {
 		// A fault in one turn makes all of a ghost undefined, which the later turns would pass on and the earlier not.
 		if !l.narrow(e.Var, path, own) || e.Var.Ghost && e.Var != target {
 			l.fail("one turn may read what another writes to %s", e.Var.Name)
@@ -122,7 +131,8 @@ func (l *loop) readDef(e *ir.Expr, own aliases, target *ir.Var) {
 	ownArgs := make([]byte, len(e.Args))
 	for i, arg := range e.Args {
 		if own.has(arg) {
-			params[e.Def.Params[i]], ownArgs[i] = true, 1
+			params[e.Def.Params[i]] = true
+			ownArgs[i] = 1
 		}
 	}
 	if key := (call{e.Def, string(ownArgs), target}); !l.called[key] {

@@ -2,7 +2,8 @@
 package asymmetry
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
@@ -17,101 +18,122 @@ type Cut struct {
 	Reason string
 }
 
-// Symmetry looks at the rules, the bounds and the given properties. Initial values do not matter, because renaming
-// an execution from one initial state gives one that these parts judge in the same way.
+// Symmetry looks at all that takes effect after the first state, and at the given properties. Initial values do not
+// matter, because renaming an execution from one initial state gives one that these parts judge in the same way.
 func Symmetry(spec *ir.Spec, properties []*ir.Property) Cut {
 	var cut Cut
-	walker := cut.walker(spec)
+	cut.behaviour(spec)
+	walker := cut.walker()
+	for _, property := range properties {
+		walker.Property(property)
+		if property.Service != nil {
+			cut.service(spec, property)
+		}
+	}
+	return cut
+}
+
+// InitialValues tells whether what makes up the initial states mentions root, and whether it orders or numbers nodes.
+// That decides which instances differ, and never the symmetry of one.
+func InitialValues(spec *ir.Spec) Cut {
+	var cut Cut
+	cut.start(spec)
+	for _, property := range spec.Properties {
+		if property.Service != nil {
+			cut.start(property.Service.Spec)
+		}
+	}
+	return cut
+}
+
+func (c *Cut) start(spec *ir.Spec) {
+	walker := c.walker()
+	for _, variable := range slices.Concat(spec.Vars, spec.Globals) {
+		walker.Expr(variable.Init)
+	}
+	walker.Block(spec.Init)
+	c.loops(spec.Init)
+	for _, condition := range spec.Initially {
+		walker.Expr(condition.Cond)
+	}
+}
+
+func (c *Cut) behaviour(spec *ir.Spec) {
+	walker := c.walker()
 	for _, rule := range spec.Rules {
 		walker.Rule(rule)
-		ir.EachStmt(rule.Body, func(stmt *ir.Stmt) {
-			if reason := orderedLoop(stmt); reason != "" {
-				cut.removeAll(stmt.Span, reason)
-			}
-		})
+		c.loops(rule.Body)
 	}
 	for _, bound := range spec.Bounds {
 		walker.Expr(bound.Cond)
 	}
-	for _, property := range properties {
-		walker.Property(property)
+	for _, discard := range spec.Discards {
+		walker.Expr(discard.When)
 	}
-	return cut
-}
-
-// InitialValues tells whether the initial values mention root, and whether they order or number nodes.
-// That decides which instances differ, and never the symmetry of one.
-func InitialValues(spec *ir.Spec) Cut {
-	var cut Cut
-	walker := cut.walker(spec)
 	for _, variable := range spec.Vars {
-		walker.Expr(variable.Init)
+		if variable.Volatile {
+			walker.Expr(variable.Init)
+		}
 	}
-	return cut
+	if spec.Crashes != nil {
+		walker.Expr(spec.Crashes.Among)
+	}
 }
 
-func (c *Cut) walker(spec *ir.Spec) *ir.Walker {
+// service keeps only the renamings that are symmetries of the service too.
+func (c *Cut) service(spec *ir.Spec, property *ir.Property) {
+	service := property.Service.Spec
+	c.behaviour(service)
+	if len(service.Roles) > 0 {
+		c.removeAll(service.Roles[0].Span, "gives the service roles of its own")
+	}
+	if service.Topology != ir.Complete && service.Topology != spec.Topology {
+		c.removeAll(property.Span, "names a service on another topology")
+	}
+}
+
+func (c *Cut) loops(block []*ir.Stmt) {
+	ir.EachStmt(block, func(stmt *ir.Stmt) {
+		if reason := orderedLoop(stmt); reason != "" {
+			c.removeAll(stmt.Span, reason)
+		}
+	})
+}
+
+// walker cuts by what the table of operators says. One that the table does not know leaves no symmetry.
+func (c *Cut) walker() *ir.Walker {
 	return &ir.Walker{Visit: func(e *ir.Expr) {
-		if e.Op == ir.OpRoot {
-			c.fixRoot(e.Span)
-		} else if reason := numbering(e, spec.Topology); reason != "" {
-			c.removeAll(e.Span, reason)
+		info := e.Op.Info()
+		switch info.Symmetry {
+		case ir.Blind:
+		case ir.FixesRoot:
+			c.fixRoot(e.Span, info.Why)
+		case ir.Orders:
+			if e.Args[0].Type.HoldsNode() {
+				c.removeAll(e.Span, info.Why)
+			}
+		case ir.Lists:
+			if listed := e.Args[0].Type; listed.Kind == ir.SetType && listed.HoldsNode() {
+				c.removeAll(e.Span, info.Why)
+			}
+		case ir.Numbers:
+			c.removeAll(e.Span, cmp.Or(info.Why, "may depend on the numbers of nodes"))
 		}
 	}}
 }
 
-func (c *Cut) fixRoot(span ir.Span) {
+func (c *Cut) fixRoot(span ir.Span, reason string) {
 	if !c.None && !c.FixesRoot {
-		c.Span, c.Reason = span, "mentions root"
+		c.Span = span
+		c.Reason = reason
 	}
 	c.FixesRoot = true
 }
 
 func (c *Cut) removeAll(span ir.Span, reason string) {
 	if !c.None {
-		c.None, c.Span, c.Reason = true, span, reason
-	}
-}
-
-// numbering says how the operator of e depends on the numbers of nodes, or returns "".
-func numbering(e *ir.Expr, topology ir.Topology) string {
-	const picks = "takes the %s of some nodes"
-	switch {
-	case e.Op == ir.OpID:
-		return "takes the number of a node"
-	case e.Op == ir.OpNode:
-		return "picks a node by its number"
-	case e.Op == ir.OpToward && topology == ir.Ring:
-		return "picks one of the two ways round a ring by number"
-	case e.Op == ir.OpSucc && topology != ir.Ring:
-		return "takes the node with the next number"
-	case len(e.Args) == 0 || !holdsNode(e.Args[0].Type):
-		return ""
-	}
-	switch e.Op {
-	case ir.OpLess, ir.OpLessEqual, ir.OpGreater, ir.OpGreaterEqual, ir.OpRange:
-		return "compares nodes by number"
-	case ir.OpMin, ir.OpMinOf:
-		return fmt.Sprintf(picks, "lowest")
-	case ir.OpMax, ir.OpMaxOf:
-		return fmt.Sprintf(picks, "highest")
-	default:
-		return ""
-	}
-}
-
-// holdsNode reports whether renaming nodes can change a value of the type.
-func holdsNode(t *ir.Type) bool {
-	if t == nil {
-		return false
-	}
-	switch t.Kind {
-	case ir.BoolType, ir.IntType, ir.EnumType:
-		return false
-	case ir.OptionalType, ir.SetType, ir.SeqType, ir.MapType:
-		return holdsNode(t.Elem) || holdsNode(t.Key)
-	default:
-		// A record need not hold a node, but nothing orders records, so nothing is lost by assuming that it does.
-		return true
+		c.None = true
+		c.Span = span
+		c.Reason = reason
 	}
 }

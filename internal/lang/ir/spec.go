@@ -43,6 +43,9 @@ type Spec struct {
 	Request, Grant *Rule // those that the cost line names, or nil
 
 	Uses []Use // the first use of each feature, in the order of the features
+
+	// Names is what package resolve knows of the spec's names, so that it can check an expression against them later.
+	Names any
 }
 
 // WellFormed is the name of the built-in property that no rule faults.

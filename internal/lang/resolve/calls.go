@@ -8,28 +8,17 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
 )
 
-// functions are the built-in functions with one signature.
-var functions = map[string]signature{
-	"id":            {ir.OpID, intType, []*ir.Type{nodeType}},
-	"node":          {ir.OpNode, nodeType, []*ir.Type{intType}},
-	"acyclic":       {ir.OpAcyclic, boolType, []*ir.Type{graphType}},
-	"in_tree":       {ir.OpInTree, boolType, []*ir.Type{graphType}},
-	"spanning_tree": {ir.OpSpanningTree, boolType, []*ir.Type{graphType}},
-	"reaches":       {ir.OpReaches, boolType, []*ir.Type{graphType, nodeType, nodeType}},
-	"reaching":      {ir.OpReaching, setOf(nodeType), []*ir.Type{graphType, nodeType}},
-	"sink":          {ir.OpSink, nodeType, []*ir.Type{graphType, nodeType}},
-	"between":       {ir.OpBetween, setOf(nodeType), []*ir.Type{graphType, nodeType, nodeType}},
-}
-
-// genericFunctions are the others, each with the form of a call.
+// genericFunctions are the built-in functions without a fixed signature, each with the form of a call.
 var genericFunctions = map[string]string{
 	"after": "`after(e)`", "toward": "`toward(v)`", "size": "`size(s)`", "head": "`head(q)`", "tail": "`tail(q)`",
 	"subset": "`subset(a, b)`", "one_of": "`one_of(p, q, ...)`", "min": "`min(a, b)` or `min(set)`", "max": "`max(a, b)` or `max(set)`",
 	"count": "`count(x in S: p)`, or `size(S)`", "sum": "`sum(x in S: e)`",
+	"last": "`last(q)`", "indices": "`indices(q)`", "subsets": "`subsets(S)`",
 }
 
 func isFunction(name string) bool {
-	return functions[name].result != nil || genericFunctions[name] != ""
+	_, fixed := signatures[ir.Function][name]
+	return fixed || genericFunctions[name] != ""
 }
 
 func (c *checker) application(e *syntax.Expr) *ir.Expr {
@@ -45,10 +34,16 @@ func (c *checker) application(e *syntax.Expr) *ir.Expr {
 		return c.reject(callee.Span, "%s is not a function; a call is written `name(a, b)`", quote(callee.Span))
 	}
 	s := c.value(name)
+	if s != nil && s.keyword == "type" && c.need(s, name.Span) && s.alias.Record != nil {
+		c.mention(name, s)
+		return c.buildRecord(c.names[values][s.alias.Record.Name], name, args, e.Span)
+	}
 	switch {
 	case s != nil && s.def != nil:
+		c.mention(name, s)
 		return c.callDef(s, name, args, e.Span)
 	case s != nil && s.record != nil:
+		c.mention(name, s)
 		return c.buildRecord(s, name, args, e.Span)
 	case isFunction(name.Text):
 		return c.callBuiltin(name, args, e.Span)
@@ -61,12 +56,15 @@ func (c *checker) application(e *syntax.Expr) *ir.Expr {
 	case c.locals[name.Text] != nil || slices.Contains(builtinValues, name.Text):
 		return c.reject(name.Span, "`%s` is not a function", name.Text)
 	}
-	return c.unknownValue("function", name, slices.Concat(c.declaredAs("def", "record"), keys(functions), keys(genericFunctions)))
+	return c.unknownValue("function", name, slices.Concat(c.declaredAs("def", "record"), keys(signatures[ir.Function]), keys(genericFunctions)))
 }
 
 func (c *checker) callDef(s *symbol, name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
 	if !c.need(s, name.Span) || !c.fits(name, len(args), len(s.def.Params), "parameter", s.decl) {
 		return invalid(at)
+	}
+	if len(args) == 0 && isEmptyLiteral(s.decl.Value) {
+		return c.emptyLike(s.decl.Value, at)
 	}
 	c.grow(0, s.summary.size, at)
 	for _, r := range s.summary.readings {
@@ -91,19 +89,20 @@ func (c *checker) buildRecord(s *symbol, name syntax.Word, args []*syntax.Expr, 
 }
 
 func (c *checker) callBuiltin(name syntax.Word, args []*syntax.Expr, at ir.Span) *ir.Expr {
-	if s, found := functions[name.Text]; found {
-		if len(args) != len(s.params) {
-			return c.reject(name.Span, "`%s` takes %s, not %d", name.Text, text.Count(len(s.params), "argument"), len(args))
+	if op, found := signatures[ir.Function][name.Text]; found {
+		signature := op.Info().Signature
+		if len(args) != len(signature.Params) {
+			return c.reject(name.Span, "`%s` takes %s, not %d", name.Text, text.Count(len(signature.Params), "argument"), len(args))
 		}
-		if s.op == ir.OpNode {
+		if op == ir.OpNode {
 			c.read(readsTopology, at)
 		}
-		return c.apply(s, at, args)
+		return c.apply(op, signature, at, args)
 	}
 	var e *ir.Expr
 	switch {
 	case name.Text == "one_of" && len(args) > 0:
-		e = c.apply(signature{ir.OpOneOf, boolType, slices.Repeat([]*ir.Type{boolType}, len(args))}, at, args)
+		e = c.apply(ir.OpOneOf, &ir.Signature{Result: boolType, Params: slices.Repeat([]*ir.Type{boolType}, len(args))}, at, args)
 	case len(args) == 1:
 		e = c.callWithOne(name, args[0], at)
 	case len(args) == 2:
@@ -123,16 +122,24 @@ func (c *checker) callWithOne(name syntax.Word, arg *syntax.Expr, at ir.Span) *i
 	case "toward":
 		return c.toward(name, c.self(at), arg, at)
 	case "size":
-		return operation(ir.OpSize, intType, at, c.operand(arg, "a set, a sequence or a kind of message", ir.SetType, ir.SeqType, ir.BagType))
+		return operation(ir.OpSize, intType, at, c.operand(arg, anyCollection, collectionKinds...))
 	case "head":
-		return elementOf(ir.OpHead, c.sequence(arg), at)
+		return oneElement(ir.OpHead, c.sequence(arg), at)
+	case "last":
+		return oneElement(ir.OpLast, c.sequence(arg), at)
+	case "indices":
+		size := operation(ir.OpSize, intType, at, c.operand(arg, "a sequence", ir.SeqType))
+		lastIndex := operation(ir.OpSubtract, intType, at, size, literal(intType, 1, at))
+		return operation(ir.OpRange, setOf(intType), at, literal(intType, 0, at), lastIndex)
+	case "subsets":
+		return c.subsets(arg, at)
 	case "tail":
 		q := c.sequence(arg)
 		return operation(ir.OpTail, plain(q.Type), at, q)
 	case "min":
-		return elementOf(ir.OpMinOf, c.orderedSet(c.expr(arg), "a set"), at)
+		return oneElement(ir.OpMinOf, c.comparableSet(c.expr(arg)), at)
 	case "max":
-		return elementOf(ir.OpMaxOf, c.orderedSet(c.expr(arg), "a set"), at)
+		return oneElement(ir.OpMaxOf, c.comparableSet(c.expr(arg)), at)
 	}
 	return nil
 }
@@ -146,8 +153,17 @@ func (c *checker) sequence(arg *syntax.Expr) *ir.Expr {
 	return c.narrow(q, "a sequence", ir.SeqType)
 }
 
-// elementOf builds an operation that picks one element.
-func elementOf(op ir.Op, collection *ir.Expr, at ir.Span) *ir.Expr {
+// subsets leaves the type of {} open, as sequence does that of [].
+func (c *checker) subsets(arg *syntax.Expr, at ir.Span) *ir.Expr {
+	set := c.expr(arg)
+	if set.Type.Kind != ir.SetType {
+		set = c.narrow(set, "a set", ir.SetType)
+	}
+	return c.container(ir.OpSubsets, setOf(set.Type), at, set)
+}
+
+// oneElement builds an operation that picks one element.
+func oneElement(op ir.Op, collection *ir.Expr, at ir.Span) *ir.Expr {
 	if isInvalid(collection) {
 		return invalid(at)
 	}
@@ -158,11 +174,11 @@ func elementOf(op ir.Op, collection *ir.Expr, at ir.Span) *ir.Expr {
 func (c *checker) callWithTwo(name string, args []*syntax.Expr, at ir.Span) *ir.Expr {
 	switch name {
 	case "min", "max":
-		pair := c.orderedPair(args)
-		return operation(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], plain(pair[0].Type), at, pair...)
+		pair, both := c.orderedPair(args)
+		return operation(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], both, at, pair...)
 	case "subset":
 		a, b := c.expr(args[0]), c.expr(args[1])
-		if required(a.Type).Kind != ir.SetType {
+		if t := required(a.Type); t.Kind != ir.SetType && (t != openType || required(b.Type).Kind != ir.SetType) {
 			return c.narrow(a, "a set")
 		}
 		both := c.common(a, b)

@@ -11,6 +11,7 @@ import (
 // The limits on a whole spec. With those of package syntax, they bound the depth and the size of all that is built.
 const (
 	maxExtends    = 32
+	maxServices   = 16
 	maxChain      = 100       // declarations that each rest on the next
 	maxExpanded   = 1_000_000 // operations in a declaration, with its defs written out
 	maxInlined    = 200_000   // operations and statements in all the copies of procs
@@ -18,29 +19,44 @@ const (
 	maxComplaints = 200       // errors, with those that repeat or follow from another
 )
 
+// checker builds one spec. Once that has loaded without errors, nothing changes the checker again.
 type checker struct {
 	spec   *ir.Spec
-	files  []*syntax.File // as spec.Files
+	files  []*syntax.File // as the first of spec.Files, up to those of services
 	errors syntax.Errors
+	open   opener
+
+	isService bool // its own implements properties and expect lines are left out
+
+	// firstLanguage says that the spec has no declaration that the first version of the language lacked. Such a spec
+	// may leave a name to its variant that has since become a word of the language.
+	firstLanguage bool
 
 	symbols     []*symbol // in the order of the spec
 	names       [namespaces]map[string]*symbol
 	directives  map[string]*syntax.Decl
+	discards    map[string][]*symbol // by role and kind of message
 	dropped     map[string]ir.Span
 	recordParts map[*ir.Record]int
+	uses        map[ir.Feature]ir.Span
+	mentions    *[]Mention // nil unless an editor asks
 
 	*frame
+	role       *ir.Role  // whose names are in scope
 	pending    []*symbol // the declarations that are being resolved, outermost first
 	inlined    int
 	complaints int
 }
 
-func newChecker() *checker {
+func newChecker(open opener) *checker {
 	c := &checker{
 		spec:        &ir.Spec{MinNodes: 2, MaxNodes: 4, Channels: []*ir.Channel{{Name: ir.NetworkName}}},
+		open:        open,
 		directives:  map[string]*syntax.Decl{},
+		discards:    map[string][]*symbol{},
 		dropped:     map[string]ir.Span{},
 		recordParts: map[*ir.Record]int{},
+		uses:        map[ir.Feature]ir.Span{},
 		frame:       newFrame(inConstant),
 	}
 	for space := range c.names {
@@ -52,30 +68,51 @@ func newChecker() *checker {
 // stopped unwinds the checker when going on would only take long or repeat an error.
 type stopped struct{}
 
-func (c *checker) check() {
+func (c *checker) untilStopped(work func()) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != (stopped{}) {
 			panic(cause)
 		}
 	}()
+	work()
+}
+
+func (c *checker) check() {
 	c.merge()
 	c.applyDirectives()
+	c.declareRoles()
 	for _, s := range c.symbols {
 		c.declare(s)
 	}
+	c.checkMemberNames()
 	for _, s := range c.symbols {
 		c.need(s, s.name.Span)
 		if s.variable != nil {
 			c.initialValue(s)
 		}
 	}
+	c.spec.Init, _ = c.joinBlocks("init")
+	c.environment()
+	c.sizeByRoles()
 	if d := c.directives["cost"]; d != nil {
 		c.cost(d)
 	}
 	for _, d := range c.files[0].Decls {
-		if d.Keyword == "expect" {
+		if d.Keyword == "expect" && !c.isService {
 			c.expectation(d)
 		}
+	}
+	for _, feature := range ir.Features() {
+		if at, used := c.uses[feature]; used {
+			c.spec.Uses = append(c.spec.Uses, ir.Use{Feature: feature, Span: at})
+		}
+	}
+}
+
+// use notes the first declaration that uses a feature.
+func (c *checker) use(feature ir.Feature, at ir.Span) {
+	if _, used := c.uses[feature]; !used {
+		c.uses[feature] = at
 	}
 }
 
@@ -86,7 +123,8 @@ func (c *checker) report(at ir.Span, format string, args ...any) {
 
 // complain counts a fault, reported or not, and stops when there are too many.
 func (c *checker) complain() {
-	if c.complaints++; c.errors.Full() || c.complaints > maxComplaints {
+	c.complaints++
+	if c.errors.Full() || c.complaints > maxComplaints {
 		panic(stopped{})
 	}
 }
@@ -116,6 +154,10 @@ func (c *checker) unknown(what string, name syntax.Word, candidates []string) {
 		c.complain()
 		return
 	}
+	if members := c.members(name.Text); len(members) > 0 && c.names[values][name.Text] == nil {
+		c.report(name.Span, "`%s` belongs to %s, and can be named bare only there%s", name.Text, ownersOf(members), memberHint(members[0]))
+		return
+	}
 	if at, dropped := c.dropped[name.Text]; dropped {
 		c.report(name.Span, "`%s` is dropped at %s; drop or replace what uses it too", name.Text, at)
 		return
@@ -125,7 +167,8 @@ func (c *checker) unknown(what string, name syntax.Word, candidates []string) {
 
 // find looks up a name that must have been declared with one of the keywords. It reports any other, and gives nil.
 func (c *checker) find(space namespace, what string, name syntax.Word, keywords ...string) *symbol {
-	s := c.names[space][name.Text]
+	s := c.lookUp(space, name.Text)
+	c.mention(name, s)
 	switch {
 	case s == nil:
 		c.unknown(what, name, c.declaredAs(keywords...))
@@ -135,6 +178,16 @@ func (c *checker) find(space namespace, what string, name syntax.Word, keywords 
 		return s
 	}
 	return nil
+}
+
+// lookUp finds a declaration of the role that is in scope, or else one outside any role. It may give nil.
+func (c *checker) lookUp(space namespace, name string) *symbol {
+	if c.role != nil {
+		if s := c.names[space][qualified(c.role.Name, name)]; s != nil {
+			return s
+		}
+	}
+	return c.names[space][name]
 }
 
 func (c *checker) declaredAs(keywords ...string) []string {
@@ -151,10 +204,12 @@ func keys[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) 
 
 // need resolves a declaration on its first use, so that their order means nothing. It is false in a cycle.
 func (c *checker) need(s *symbol, at ir.Span) bool {
-	if !s.resolved && !c.visit(s, at, func() { c.resolve(s) }) {
-		return false
+	if !s.resolved {
+		if !c.visit(s, at, func() { c.resolve(s) }) {
+			return false
+		}
+		s.resolved = true
 	}
-	s.resolved = true
 	if len(c.pending) > 0 {
 		user := c.pending[len(c.pending)-1]
 		user.chain = max(user.chain, s.chain+1)

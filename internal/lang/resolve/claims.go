@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -23,8 +23,12 @@ func (c *checker) property(p *ir.Property, d *syntax.Decl) {
 	case ir.Proof:
 		p.Claims = c.propertiesNamed(d.Words, "invariant", "invariant")
 		p.Given = c.propertiesNamed(d.Given, "invariant or proof", "invariant", "proof")
-	default:
+	case ir.Temporal:
+		c.place = inTemporal
+		p.Formula = c.formula(d.Value)
+	case ir.Invariant, ir.Reachable:
 		p.Cond = c.typed(d.Value, boolType)
+	case ir.Implements: // loadServices does it, once the events and the constants are known
 	}
 }
 
@@ -35,7 +39,9 @@ func (c *checker) stepOn(p *ir.Property, name syntax.Word) bool {
 	if s == nil {
 		return false
 	}
-	p.On, c.place = s.rule, inStepOn
+	p.On = s.rule
+	c.place = inStepOn
+	c.role = s.rule.Role
 	current := map[string]*ir.Local{}
 	for _, local := range boundBy(s.rule) {
 		current[local.Name] = local
@@ -54,18 +60,13 @@ func (c *checker) stepOn(p *ir.Property, name syntax.Word) bool {
 func (c *checker) liveness(p *ir.Property, d *syntax.Decl) {
 	left := d.Value
 	for ; left.Kind == syntax.Fold && left.Word.Text == "forall"; left = left.Args[1] {
-		local := newLocal(left.Local, nodeType)
-		domain := c.expr(left.Args[0])
-		p.Over = append(p.Over, ir.Binding{Local: local, Domain: domain})
-		if domain.Op != ir.OpAll || !domain.Type.IsNodeSet() {
-			local.Type = invalidType
-			c.report(left.Args[0].Span,
-				"a leading `forall` covers both sides of `leadsto` and must be over `nodes`; put this one in parentheses")
+		for _, binding := range c.constantBindings(left, inLivenessSet) {
+			p.Over = append(p.Over, binding)
+			p.Nodes = append(p.Nodes, binding.Local)
 		}
-		p.Nodes = append(p.Nodes, local)
-		c.bind(local)
 	}
-	p.Cond, p.Goal = c.typed(left, boolType), c.typed(d.Goal, boolType)
+	p.Cond = c.typed(left, boolType)
+	p.Goal = c.typed(d.Goal, boolType)
 }
 
 func (c *checker) serializable(p *ir.Property, d *syntax.Decl) {
@@ -81,7 +82,8 @@ func (c *checker) serializable(p *ir.Property, d *syntax.Decl) {
 }
 
 func (c *checker) cost(d *syntax.Decl) {
-	request, grant := c.find(rules, "input", d.Target, "input"), c.find(rules, "rule", d.Grant, ruleKeywords...)
+	request := c.find(rules, "input", d.Target, "input")
+	grant := c.find(rules, "rule", d.Grant, ruleKeywords...)
 	if request != nil && grant != nil {
 		c.spec.Request, c.spec.Grant = request.rule, grant.rule
 	}
@@ -100,63 +102,15 @@ func (c *checker) propertiesNamed(names []syntax.Word, what string, keywords ...
 
 func (c *checker) allowance(d *syntax.Decl) {
 	name := d.Name.Text
-	value := c.names[values][name]
-	if c.names[rules][name] == nil && c.names[properties][name] == nil && (value == nil || value.message == nil) {
+	message := c.names[values][name]
+	if message != nil && message.message == nil {
+		message = nil
+	}
+	allowed := cmp.Or(c.names[rules][name], c.names[properties][name], message, c.names[events][name])
+	c.mention(d.Name, allowed)
+	if allowed == nil {
 		candidates := slices.Concat(keys(c.names[rules]), keys(c.names[properties]), c.declaredAs("message"))
 		c.unknown("rule, message or property", d.Name, candidates)
 	}
 	c.spec.Allows = append(c.spec.Allows, &ir.Allow{Name: name, Why: d.Text, Span: d.Span})
-}
-
-func (c *checker) expectation(d *syntax.Decl) {
-	expect := &ir.Expect{Span: d.Span, Holds: d.Name.Text == "holds", MinNodes: d.Lo, MaxNodes: d.Hi, Consts: map[*ir.Const]*ir.Expr{}}
-	for _, name := range d.Words {
-		if name.Text != ir.WellFormed {
-			c.find(properties, "property", name, propertyKeywords...)
-		}
-		expect.Properties = append(expect.Properties, name.Text)
-	}
-	var names []syntax.Word
-	for _, setting := range d.Settings {
-		c.setting(expect, setting.Name, setting.Value)
-		names = append(names, setting.Name)
-	}
-	c.distinct(names)
-	c.spec.Expects = append(c.spec.Expects, expect)
-}
-
-func (c *checker) setting(expect *ir.Expect, name syntax.Word, value *syntax.Expr) {
-	if s := c.names[values][name.Text]; s != nil && s.constant != nil {
-		defer c.enter(inSetting)()
-		expect.Consts[s.constant] = c.typed(value, s.constant.Value.Type)
-		return
-	}
-	word := ""
-	if value.Kind == syntax.Name || value.Kind == syntax.String {
-		word = value.Word.Text
-	}
-	switch name.Text {
-	case "tree":
-		c.needTopology("tree", name)
-		if expect.Tree = word; word == "" {
-			c.report(value.Span, "expected a shape such as `path`, or edges in quotes such as \"0-1,1-2\"")
-		}
-	case "network":
-		if expect.Network = word; word != "fifo" && word != "unordered" {
-			c.report(value.Span, "expected `unordered` or `fifo`")
-		}
-	case "lose":
-		expect.Lose = c.faultBudget(value)
-	case "duplicate":
-		expect.Duplicate = c.faultBudget(value)
-	default:
-		c.unknown("constant", name, append(c.declaredAs("const"), "tree", "network", "lose", "duplicate"))
-	}
-}
-
-func (c *checker) faultBudget(value *syntax.Expr) int {
-	if value.Kind != syntax.Number || value.Int > math.MaxInt32 {
-		c.report(value.Span, "expected a small number of messages, such as 1")
-	}
-	return int(value.Int)
 }

@@ -22,7 +22,7 @@ func requireContract(t require.TestingT, spec *ir.Spec) {
 		}
 		requireTypes(t, operandTypes(e), e.Args, e.Span)
 	}}
-	for _, v := range spec.Vars {
+	for _, v := range slices.Concat(spec.Vars, spec.Globals) {
 		walker.Expr(v.Init)
 		require.True(t, v.Type.Same(v.Init.Type) || v.InitIn && v.Type.Same(v.Init.Type.Elem), v.Name)
 	}
@@ -77,8 +77,12 @@ func statementTypes(s *ir.Stmt) []*ir.Type {
 		return append(types, part)
 	case ir.Let:
 		return []*ir.Type{s.Local.Type}
-	case ir.If:
+	case ir.If, ir.Assert:
 		return []*ir.Type{boolType}
+	case ir.Return:
+		return nil
+	case ir.Emit:
+		return typesOf(s.Event.Fields)
 	case ir.Send:
 		return append(typesOf(s.Message.Fields), nodeType)
 	case ir.Call:
@@ -96,7 +100,8 @@ func operandTypes(e *ir.Expr) []*ir.Type {
 	if e.Op.Binds() {
 		rest := map[ir.Op][]*ir.Type{
 			ir.OpForall: {boolType}, ir.OpExists: {boolType}, ir.OpCount: {boolType}, ir.OpSum: {intType},
-			ir.OpSetOf: {boolType, e.Type.Elem}, ir.OpMapOf: {e.Type.Elem}, ir.OpGraphOf: {boolType, nodeType, nodeType},
+			ir.OpSetOf: {boolType, e.Type.Elem}, ir.OpSeqOf: {boolType, e.Type.Elem},
+			ir.OpMapOf: {e.Type.Elem}, ir.OpGraphOf: {boolType, nodeType, nodeType},
 		}
 		return append([]*ir.Type{withElem(first, e.Local.Type)}, rest[e.Op]...)
 	}
@@ -113,7 +118,13 @@ func operandTypes(e *ir.Expr) []*ir.Type {
 		return []*ir.Type{first, withElem(required(e.Args[1].Type), first)}
 	case ir.OpIndex:
 		return []*ir.Type{withElem(required(first), e.Type), keyOf(first)}
-	case ir.OpHead, ir.OpMinOf, ir.OpMaxOf:
+	case ir.OpLet:
+		return []*ir.Type{e.Local.Type, e.Type}
+	case ir.OpSlice:
+		return []*ir.Type{e.Type, intType, intType}
+	case ir.OpSubsets:
+		return all(e.Type.Elem)
+	case ir.OpHead, ir.OpLast, ir.OpMinOf, ir.OpMaxOf:
 		return all(withElem(required(first), e.Type))
 	case ir.OpEqual, ir.OpNotEqual:
 		return all(first)
@@ -154,7 +165,8 @@ func mixture(t *rapid.T, depth int) string {
 	forms := []string{"none", "{}", "[]", "root", "root.maybe", "nodes", "root.list", "1", "T", "ping"}
 	if depth > 0 {
 		forms = append(forms, "{@}", "{@, @}", "[@]", "[@, @]", "(@ + @)", "(@ - @)", "(@ == @)", "(@ in @)", "head(@)", "tail(@)", "@[0]",
-			"(if true then @ else @)", "{@ for x in @}", "{x: @ for x in nodes}", "subset(@, @)", "size(@)", "min(@)", "take(@)", "after(@)")
+			"(if true then @ else @)", "{@ for x in @}", "{x: @ for x in nodes}", "subset(@, @)", "size(@)", "min(@)", "take(@)", "after(@)",
+			"(@ * @)", "last(@)", "@[0..1]", "subsets(@)", "[@ for x in @]", "(let x = @: @)", "{x for x in @}", "(forall x in @: x == @)", "(@ < @)")
 		slices.Reverse(forms)
 	}
 	parts := strings.Split(rapid.SampledFrom(forms).Draw(t, "form"), "@")

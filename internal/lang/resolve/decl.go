@@ -10,75 +10,117 @@ import (
 
 // declare gives a declaration its place in the spec, before anything refers to it.
 func (c *checker) declare(s *symbol) {
-	spec, d, name := c.spec, s.decl, s.name.Text
+	spec := c.spec
+	d := s.decl
+	name := s.name.Text
+	c.mention(s.name, s)
 	switch s.keyword {
 	case "enum":
-		s.enum = &ir.Enum{Name: name, Span: d.Span}
-		spec.Enums = append(spec.Enums, s.enum)
-		for position, value := range d.Words {
-			s.enum.Values = append(s.enum.Values, value.Text)
-			c.add(&symbol{keyword: enumValue, name: value, enum: s.enum, position: position})
-		}
+		c.declareEnum(s)
 	case "record":
 		s.record = &ir.Record{Name: name, Span: d.Span}
 		spec.Records = append(spec.Records, s.record)
 	case "message":
 		s.message = &ir.Message{Name: name, Span: d.Span, Index: len(spec.Messages), Channel: spec.Channels[0]}
 		spec.Messages = append(spec.Messages, s.message)
+	case "event":
+		s.event = &ir.Event{Name: name, Span: d.Span, Index: len(spec.Events)}
+		spec.Events = append(spec.Events, s.event)
+		c.use(ir.Events, d.Span)
 	case "var":
-		s.variable = &ir.Var{Name: name, Span: d.Span, Index: len(spec.Vars), Ghost: d.Ghost, InitIn: d.In}
-		spec.Vars = append(spec.Vars, s.variable)
+		c.declareVariable(s)
 	case "def":
 		s.def = &ir.Def{Name: name, Span: d.Span, Index: len(spec.Defs)}
 		spec.Defs = append(spec.Defs, s.def)
-	}
-	if kind := slices.Index(ruleKeywords, s.keyword); kind >= 0 {
-		s.rule = &ir.Rule{Name: name, Span: d.Span, Index: len(spec.Rules), Kind: []ir.RuleKind{ir.Input, ir.Action, ir.Receive}[kind]}
-		if s.rule.Kind != ir.Input {
-			s.rule.Fairness = ir.Weak
-		}
+	case "input", "action", "receive":
+		s.rule = &ir.Rule{Name: name, Span: d.Span, Index: len(spec.Rules), Kind: ruleKinds[s.keyword], Role: c.roleOf(s)}
+		s.rule.Restart = d.Keyword == "restart"
 		spec.Rules = append(spec.Rules, s.rule)
 	}
 	if slices.Contains(propertyKeywords, s.keyword) {
 		s.property = &ir.Property{Name: name, Text: d.Text, Span: d.Span, Kind: ir.PropertyKind(s.keyword)}
-		spec.Properties = append(spec.Properties, s.property)
+		if !c.isService || s.property.Kind != ir.Implements {
+			spec.Properties = append(spec.Properties, s.property)
+		}
 	}
+}
+
+func (c *checker) declareEnum(s *symbol) {
+	s.enum = &ir.Enum{Name: s.name.Text, Span: s.decl.Span}
+	c.spec.Enums = append(c.spec.Enums, s.enum)
+	for position, name := range s.decl.Words {
+		s.enum.Values = append(s.enum.Values, name.Text)
+		value := &symbol{keyword: enumValue, name: name, enum: s.enum, position: position}
+		c.add(value)
+		c.mention(name, value)
+	}
+}
+
+func (c *checker) declareVariable(s *symbol) {
+	d := s.decl
+	v := &ir.Var{Name: s.name.Text, Span: d.Span, Ghost: d.Ghost, InitIn: d.In, Role: c.roleOf(s), Global: d.Global, Volatile: d.Volatile}
+	s.variable = v
+	switch {
+	case v.Volatile && v.Global:
+		c.report(s.name.Span, "a global variable belongs to no node, so no crash resets it; leave out `volatile`")
+	case v.Volatile && v.InitIn:
+		c.report(s.name.Span, "a crash resets a `volatile` variable to one value; write `=` instead of `in`")
+	case v.Global && v.Ghost:
+		c.use(ir.GlobalGhost, d.Span)
+	case v.Global:
+		c.use(ir.GlobalVariable, d.Span)
+	}
+	list := &c.spec.Vars
+	if v.Global {
+		list = &c.spec.Globals
+	}
+	v.Index = len(*list)
+	*list = append(*list, v)
 }
 
 // resolve builds a declaration. A variable's initial value waits, since those who use it need only its type.
 func (c *checker) resolve(s *symbol) {
+	defer c.within(c.roleOf(s))()
 	d := s.decl
 	switch s.keyword {
 	case "const":
 		c.constant(s)
+	case "type":
+		s.alias = c.typ(d.Type)
+	case "role":
+		c.roleCount(s)
 	case "record":
 		s.record.Fields = c.fields(d.Fields)
 		for _, field := range s.record.Fields {
 			c.recordParts[s.record] += c.parts(field.Type)
 		}
 	case "message":
-		s.message.Fields = c.fields(d.Fields)
-		for _, field := range d.Fields {
-			if name := field.Name; name.Text == "from" || name.Text == "to" {
-				c.report(name.Span, "every message has `.%s` already; choose another name", name.Text)
-			}
-		}
+		c.messageFields(s)
+	case "event":
+		s.event.Fields = c.fields(d.Fields)
 	case "var":
 		s.variable.Type = c.typ(d.Type)
 	case "def":
 		s.def.Params = c.parameters(d.Fields)
 		defer c.enter(inDef, s.def.Params...)()
-		s.def.Body, s.summary = c.closed(d.Value), c.frame
+		s.def.Body = c.closed(d.Value)
+		s.summary = c.frame
 	case "proc":
 		// This copy is thrown away: it finds the errors of a proc that nothing calls.
 		s.params = c.parameters(d.Fields)
 		defer c.enter(inRule, s.params...)()
 		c.block(d.Body)
+	case "init", "restart":
+		c.ownBlock(s)
 	case "input", "action", "receive":
 		c.rule(s.rule, d)
 	case "bound":
 		defer c.enter(inBound)()
 		c.spec.Bounds = append(c.spec.Bounds, &ir.Bound{Name: s.name.Text, Span: d.Span, Cond: c.typed(d.Value, boolType)})
+	case "initially":
+		defer c.enter(inInitially)()
+		c.spec.Initially = append(c.spec.Initially, &ir.Initially{Name: s.name.Text, Span: d.Span, Cond: c.typed(d.Value, boolType)})
+		c.use(ir.InitialCondition, d.Span)
 	case "allow":
 		c.allowance(d)
 	default:
@@ -90,12 +132,24 @@ func (c *checker) resolve(s *symbol) {
 
 func (c *checker) constant(s *symbol) {
 	defer c.enter(inConstant)()
-	value := c.closed(s.decl.Value)
-	if !isInvalid(value) && value.Type.Kind != ir.IntType && value.Type.Kind != ir.BoolType {
-		value = c.reject(value.Span, "a `const` is an integer or a bool, but this is %s; use `def`", describe(value.Type))
+	value := c.expr(s.decl.Value)
+	value = coerce(value, fillWith(value.Type, intType))
+	constantKinds := []ir.Kind{ir.IntType, ir.BoolType, ir.SetType, ir.SeqType}
+	if !isInvalid(value) && (!slices.Contains(constantKinds, value.Type.Kind) || value.Type.HoldsNode()) {
+		value = c.reject(value.Span, "a `const` is an integer, a bool, or a set or a sequence without nodes, but this is %s; use `def`",
+			describe(value.Type))
 	}
 	s.constant = &ir.Const{Name: s.name.Text, Span: s.decl.Span, Index: len(c.spec.Consts), Value: value}
 	c.spec.Consts = append(c.spec.Consts, s.constant)
+}
+
+func (c *checker) messageFields(s *symbol) {
+	s.message.Fields = c.fields(s.decl.Fields)
+	for _, field := range s.decl.Fields {
+		if name := field.Name; name.Text == "from" || name.Text == "to" {
+			c.report(name.Span, "every message has `.%s` already; choose another name", name.Text)
+		}
+	}
 }
 
 func (c *checker) fields(written []*syntax.Field) []*ir.Field {
@@ -108,6 +162,7 @@ func (c *checker) fields(written []*syntax.Field) []*ir.Field {
 		c.limitParts(parts, field.Name.Span)
 		fields = append(fields, &ir.Field{Name: field.Name.Text, Span: field.Name.Span, Type: t, Ghost: field.Ghost})
 		names = append(names, field.Name)
+		c.mentionField(field.Name, fields[len(fields)-1])
 	}
 	c.distinct(names)
 	return fields
@@ -122,8 +177,12 @@ func (c *checker) parameters(written []*syntax.Field) []*ir.Local {
 }
 
 func (c *checker) initialValue(s *symbol) {
-	defer c.enter(inInitialValue)()
 	v := s.variable
+	defer c.within(v.Role)()
+	defer c.enter(inInitialValue)()
+	if v.Global {
+		c.place = inGlobalValue
+	}
 	if !v.InitIn {
 		v.Init = c.typed(s.decl.Value, v.Type)
 		return
@@ -136,66 +195,6 @@ func (c *checker) initialValue(s *symbol) {
 		}
 		v.Init = c.convert(v.Init, want)
 	}
-}
-
-func (c *checker) rule(rule *ir.Rule, d *syntax.Decl) {
-	if rule.Kind == ir.Receive {
-		c.pattern(rule, d)
-	} else {
-		rule.Params = c.parameters(d.Fields)
-	}
-	if d.Assume != nil {
-		leave := c.enter(inAssume, boundBy(rule)...)
-		rule.Assume = c.typed(d.Assume, boolType)
-		leave()
-	}
-	defer c.enter(inRule, boundBy(rule)...)()
-	if d.When != nil {
-		c.withoutGhosts("decide `when` a rule is taken", func() { rule.When = c.typed(d.When, boolType) })
-	}
-	rule.Body = c.block(d.Body)
-}
-
-// pattern binds the fields and the sender of the message that a rule receives.
-func (c *checker) pattern(rule *ir.Rule, d *syntax.Decl) {
-	c.limitParts(len(d.Words), d.Target.Span)
-	var fields []*ir.Field
-	if s := c.find(values, "message", d.Target, "message"); s != nil {
-		rule.Message = s.message
-		if len(d.Words) > 0 && c.fits(d.Target, len(d.Words), len(s.message.Fields), "field", s.decl) {
-			fields = s.message.Fields
-		}
-	}
-	for i, name := range d.Words {
-		local := newLocal(name, invalidType)
-		if fields != nil {
-			local.Type, local.Ghost = fields[i].Type, fields[i].Ghost
-		}
-		rule.Params = append(rule.Params, local)
-	}
-	if d.Sender.Text != "" {
-		rule.Sender = newLocal(d.Sender, nodeType)
-	}
-	c.distinct(namesGivenBy(d))
-}
-
-func boundBy(rule *ir.Rule) []*ir.Local {
-	if rule.Sender == nil {
-		return rule.Params
-	}
-	return append(slices.Clip(rule.Params), rule.Sender)
-}
-
-// namesGivenBy lists the names that a rule gives its parameters, fields and sender.
-func namesGivenBy(rule *syntax.Decl) []syntax.Word {
-	names := slices.Clone(rule.Words)
-	for _, field := range rule.Fields {
-		names = append(names, field.Name)
-	}
-	if rule.Sender.Text != "" {
-		names = append(names, rule.Sender)
-	}
-	return names
 }
 
 // fits reports whether a list is as long as a declaration demands.

@@ -19,19 +19,15 @@ func (c *checker) expr(e *syntax.Expr) *ir.Expr {
 		return c.reject(e.Span, "a text is not a value; declare an `enum`")
 	case syntax.Paren:
 		return c.expr(e.Args[0])
-	case syntax.Unary:
-		if e.Word.Text == "not" {
-			return c.apply(signature{ir.OpNot, boolType, []*ir.Type{boolType}}, e.Span, e.Args)
-		}
-		return c.apply(signature{ir.OpNegate, intType, []*ir.Type{intType}}, e.Span, e.Args)
-	case syntax.Binary:
-		return c.binary(e)
+	case syntax.Unary, syntax.Binary:
+		return c.operator(e)
 	case syntax.IfElse:
-		condition, then, otherwise := c.typed(e.Args[0], boolType), c.expr(e.Args[1]), c.expr(e.Args[2])
-		if both := c.common(then, otherwise); both != nil {
-			return settle(operation(ir.OpIf, both, e.Span, condition, then, otherwise))
-		}
-		return invalid(e.Span)
+		return c.ifElse(e)
+	case syntax.LetIn:
+		return c.letIn(e)
+	case syntax.Slice:
+		whole := c.sequence(e.Args[0])
+		return operation(ir.OpSlice, plain(whole.Type), e.Span, whole, c.typed(e.Args[1], intType), c.typed(e.Args[2], intType))
 	case syntax.Dot:
 		return c.dot(e)
 	case syntax.Index:
@@ -44,8 +40,21 @@ func (c *checker) expr(e *syntax.Expr) *ir.Expr {
 		return c.collection(e, ir.OpSet, ir.SetType)
 	case syntax.Seq:
 		return c.collection(e, ir.OpSeq, ir.SeqType)
+	case syntax.Fold:
+		return c.fold(e)
+	case syntax.SetOf, syntax.SeqOf, syntax.MapOf, syntax.GraphOf:
 	}
-	return c.binder(e)
+	return c.comprehension(e)
+}
+
+func (c *checker) ifElse(e *syntax.Expr) *ir.Expr {
+	condition := c.typed(e.Args[0], boolType)
+	then := c.expr(e.Args[1])
+	otherwise := c.expr(e.Args[2])
+	if both := c.common(then, otherwise); both != nil {
+		return settle(operation(ir.OpIf, both, e.Span, condition, then, otherwise))
+	}
+	return invalid(e.Span)
 }
 
 func literal(t *ir.Type, value int64, at ir.Span) *ir.Expr {
@@ -59,8 +68,9 @@ func (c *checker) index(container *ir.Type, index *syntax.Expr) (*ir.Expr, *ir.T
 		return c.typed(index, container.Key), container.Elem
 	case ir.SeqType:
 		return c.typed(index, intType), container.Elem
+	default:
+		return c.expr(index), invalidType
 	}
-	return c.expr(index), invalidType
 }
 
 func (c *checker) dot(e *syntax.Expr) *ir.Expr {
@@ -85,6 +95,7 @@ func (c *checker) dot(e *syntax.Expr) *ir.Expr {
 
 func (c *checker) field(owner *ir.Type, fields []*ir.Field, name syntax.Word) (int, *ir.Type) {
 	if position := slices.IndexFunc(fields, func(f *ir.Field) bool { return f.Name == name.Text }); position >= 0 {
+		c.mentionField(name, fields[position])
 		return position, fields[position].Type
 	}
 	var names []string
@@ -118,70 +129,15 @@ func (c *checker) collection(e *syntax.Expr, op ir.Op, kind ir.Kind) *ir.Expr {
 	for _, arg := range e.Args {
 		element := c.element(arg)
 		elements = append(elements, element)
-		if both := c.common(soFar, element); both == nil {
+		both := c.common(soFar, element)
+		if both == nil {
 			soFar.Type = invalidType
-		} else if !both.Same(soFar.Type) {
-			soFar.Type, soFar.Span = both, element.Span
+			continue
 		}
+		if !both.Same(soFar.Type) {
+			soFar.Span = element.Span
+		}
+		soFar.Type = both
 	}
 	return c.container(op, &ir.Type{Kind: kind, Elem: soFar.Type}, e.Span, elements...)
-}
-
-var folds = map[string]struct {
-	op           ir.Op
-	body, result *ir.Type
-}{
-	"forall": {ir.OpForall, boolType, boolType},
-	"exists": {ir.OpExists, boolType, boolType},
-	"count":  {ir.OpCount, boolType, intType},
-	"sum":    {ir.OpSum, intType, intType},
-}
-
-// binder checks an expression that runs a name over a set, a sequence or a bag.
-func (c *checker) binder(e *syntax.Expr) *ir.Expr {
-	var domain *ir.Expr
-	if e.Kind == syntax.MapOf {
-		domain = c.orderedSet(c.expr(e.Args[0]), "a set")
-	} else {
-		domain = c.operand(e.Args[0], "a set, a sequence or a kind of message", ir.SetType, ir.SeqType, ir.BagType)
-	}
-	defer c.scope()()
-	local := c.bindElement(e.Local, domain)
-	result := c.binderBody(e, domain)
-	result.Local = local
-	return result
-}
-
-func (c *checker) bindElement(name syntax.Word, domain *ir.Expr) *ir.Local {
-	local := newLocal(name, invalidType)
-	if !isInvalid(domain) {
-		local.Type = plain(domain.Type.Elem)
-	}
-	c.bind(local)
-	return local
-}
-
-func (c *checker) binderBody(e *syntax.Expr, domain *ir.Expr) *ir.Expr {
-	switch e.Kind {
-	case syntax.MapOf:
-		value := c.element(e.Args[1])
-		return c.container(ir.OpMapOf, &ir.Type{Kind: ir.MapType, Key: domain.Type.Elem, Elem: value.Type}, e.Span, domain, value)
-	case syntax.SetOf:
-		filter, element := c.filter(e), c.element(e.Args[2])
-		return c.container(ir.OpSetOf, setOf(element.Type), e.Span, domain, filter, element)
-	case syntax.GraphOf:
-		return operation(ir.OpGraphOf, graphType, e.Span, domain, c.filter(e), c.typed(e.Args[2], nodeType), c.typed(e.Args[3], nodeType))
-	}
-	fold, found := folds[e.Word.Text]
-	if !found {
-		return c.reject(e.Word.Span, "only `count` and `sum` take `x in S: ...`; pass a set, as in `max({e for x in S})`")
-	}
-	return operation(fold.op, fold.result, e.Span, domain, c.typed(e.Args[1], fold.body))
-}
-
-func (c *checker) filter(e *syntax.Expr) *ir.Expr {
-	if e.Args[1] == nil {
-		return literal(boolType, 1, e.Span)
-	}
-	return c.typed(e.Args[1], boolType)
 }

@@ -19,9 +19,12 @@ const (
 	readsSelf
 	readsNextState
 	readsGhost
+	readsGlobal
+	readsDown
 
-	readsState = readsConstant | readsTopology | readsOtherNode | readsNetwork | readsGhost
-	readsNode  = readsConstant | readsTopology | readsSelf | readsOwnVariable | readsGhost
+	readsInstance = readsConstant | readsTopology
+	readsState    = readsInstance | readsOtherNode | readsNetwork | readsGhost | readsGlobal | readsDown
+	readsNode     = readsInstance | readsSelf | readsOwnVariable | readsGhost
 )
 
 // place is where an expression stands.
@@ -31,19 +34,34 @@ type place struct {
 	rule    string // why the rest is not allowed, and what to do
 }
 
-const noSelf = "there is no `self` here; say which node, as in `forall v in nodes: v.x`"
+const (
+	noSelf      = "there is no `self` here; say which node, as in `forall v in nodes: v.x`"
+	ownNodeOnly = "it sees only its own node, so send a message or use a `global var`"
+)
 
 var (
 	inSetting      = &place{"`with`", 0, "it may use only numbers and `N`"}
 	inConstant     = &place{"a constant or a type", readsConstant, "it may use only numbers, `N` and constants"}
 	inInitialValue = &place{"an initial value", readsConstant | readsTopology | readsSelf, "no variable or message exists yet"}
-	inRule         = &place{"a rule", readsNode, "it sees only its own node, so send a message"}
-	inDef          = &place{"a def", readsState | readsNode, ""}
-	inAssume       = &place{"`assume`", readsState | readsNode, ""}
-	inBound        = &place{"a bound", readsState, noSelf}
-	inProperty     = &place{"a property", readsState, noSelf}
-	inStep         = &place{"a `step` without `on`", readsState | readsNextState, noSelf}
-	inStepOn       = &place{"a `step`", readsState | readsNode | readsNextState, ""}
+	inOverride     = &place{"a new value for a constant", 0, "it may use only numbers, enum values and `N`"}
+	inGlobalValue  = &place{"a global's initial value", readsInstance, "it belongs to no node, and no variable or message exists yet"}
+	inCrashes      = &place{"the set after `of`", readsInstance, "it must be the same in every state"}
+	inInit         = &place{"`init`", readsNode, "it sees only its own node; `initially` can speak of the whole system"}
+	inRule         = &place{"a rule", readsNode | readsGlobal, ownNodeOnly}
+	inDiscard      = &place{"`discard`", readsNode | readsGlobal, "it sees only the message, its receiver and the global variables"}
+	inInitially    = &place{"`initially`", readsState, noSelf}
+	inQuery        = &place{"an expression about a state", readsState, noSelf}
+	inTemporal     = &place{"a property", readsState, noSelf}
+	inTemporalSet  = &place{"the set of a quantifier around a temporal operator", readsInstance,
+		"it must be the same in every state, so move the quantifier inside the operator"}
+	inLivenessSet = &place{"the set of a leading `forall`", readsInstance,
+		"it covers both sides of `leadsto` and must be the same in every state, so put this one in parentheses"}
+	inDef      = &place{"a def", readsState | readsNode, ""}
+	inAssume   = &place{"`assume`", readsState | readsNode, ""}
+	inBound    = &place{"a bound", readsState, noSelf}
+	inProperty = &place{"a property", readsState, noSelf}
+	inStep     = &place{"a `step` without `on`", readsState | readsNextState, noSelf}
+	inStepOn   = &place{"a `step`", readsState | readsNode | readsNextState, ""}
 )
 
 // reading is one access, with the expression that makes it.
@@ -57,9 +75,10 @@ type frame struct {
 	place    *place
 	locals   map[string]*ir.Local
 	hidden   []hiddenLocal
-	renamed  map[string]ir.Span // names that the rule of a step property lost when it was replaced there
-	readings []reading          // the first of each kind
-	size     int                // operations, with defs written out
+	untyped  map[*ir.Local]func(use ir.Span) *ir.Expr // what stands for a local whose type each use settles
+	renamed  map[string]ir.Span                       // names that the rule of a step property lost when it was replaced there
+	readings []reading                                // the first of each kind
+	size     int                                      // operations, with defs written out
 	inAfter  bool
 
 	ghost      *ir.Span // the first ghost that the present operand reads
@@ -72,7 +91,9 @@ type hiddenLocal struct {
 	local *ir.Local
 }
 
-func newFrame(place *place) *frame { return &frame{place: place, locals: map[string]*ir.Local{}} }
+func newFrame(place *place) *frame {
+	return &frame{place: place, locals: map[string]*ir.Local{}, untyped: map[*ir.Local]func(ir.Span) *ir.Expr{}}
+}
 
 func newLocal(name syntax.Word, t *ir.Type) *ir.Local {
 	return &ir.Local{Name: name.Text, Span: name.Span, Type: t}
@@ -88,9 +109,10 @@ func (c *checker) enter(place *place, locals ...*ir.Local) (leave func()) {
 	return func() { c.frame = outer }
 }
 
-func (f *frame) bind(local *ir.Local) {
-	f.hidden = append(f.hidden, hiddenLocal{local.Name, f.locals[local.Name]})
-	f.locals[local.Name] = local
+func (c *checker) bind(local *ir.Local) {
+	c.hidden = append(c.hidden, hiddenLocal{local.Name, c.locals[local.Name]})
+	c.locals[local.Name] = local
+	c.mentionLocal(syntax.Word{Text: local.Name, Span: local.Span}, local)
 }
 
 // scope returns a function that undoes the bindings made from now on.
@@ -129,6 +151,7 @@ func (c *checker) readThrough(r reading, at ir.Span) {
 
 func (c *checker) forbid(r reading, at ir.Span) {
 	what := quote(r.at)
+	advice := c.place.rule
 	switch r.access {
 	case readsOtherNode:
 		what = "another node's variable, " + what
@@ -136,22 +159,31 @@ func (c *checker) forbid(r reading, at ir.Span) {
 		what = "the network, " + what
 	case readsOwnVariable:
 		what = "the variable " + what
+	case readsGlobal:
+		what = "the global variable " + what
+	case readsDown:
+		if c.place == inRule {
+			advice = "a node learns of a crash from a failure detector, such as `input suspect(v: node) assume v in down`"
+		}
+	default:
 	}
 	if r.at != at {
 		what += fmt.Sprintf(" (through %s, at %s)", quote(at), r.at)
 	}
-	c.report(at, "%s cannot read %s; %s", c.place.name, what, c.place.rule)
+	c.report(at, "%s cannot read %s; %s", c.place.name, what, advice)
 }
 
 // grow counts operations against the limits on size.
 func (c *checker) grow(written, called int, at ir.Span) {
-	if c.size += written + called; c.size > maxExpanded {
+	c.size += written + called
+	if c.size > maxExpanded {
 		c.stop(at, "with its defs written out, this has more than %d operations", maxExpanded)
 	}
 	if c.call == nil {
 		return
 	}
-	if c.inlined += written; c.inlined > maxInlined {
+	c.inlined += written
+	if c.inlined > maxInlined {
 		c.stop(*c.call, "with a copy for each call, the procs have more than %d operations", maxInlined)
 	}
 }

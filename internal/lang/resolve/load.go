@@ -8,10 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -68,94 +65,42 @@ func FromFiles(files []*ir.File) (*ir.Spec, error) {
 			return nil, text.TooLarge(file.Name, syntax.MaxFileSize)
 		}
 	}
-	return build(files[0], func(from *ir.File, target string) (*ir.File, error) {
-		if next := slices.Index(files, from) + 1; next < len(files) {
-			return files[next], nil
+	// The files are listed in the order in which they were opened.
+	rest := files[1:]
+	return build(files[0], func(_ *ir.File, target string) (*ir.File, error) {
+		if len(rest) == 0 {
+			return nil, fmt.Errorf("the text of %q is missing", target)
 		}
-		return nil, fmt.Errorf("the text of %q is missing", target)
+		next := rest[0]
+		rest = rest[1:]
+		return next, nil
 	})
 }
 
-// opener finds the file that another one extends.
-type opener func(from *ir.File, target string) (*ir.File, error)
-
-func openBase(from *ir.File, target string) (*ir.File, error) {
-	name, isPath := strings.CutSuffix(target, extension)
-	switch {
-	case !isPath:
-		return openBundled(name)
-	case from.Bundled:
-		return openBundled(path.Join(path.Dir(from.Name), name))
-	case filepath.IsAbs(target):
-		return openFile(target)
-	}
-	return openFile(filepath.Join(filepath.Dir(from.Name), target))
-}
-
-func openBundled(name string) (*ir.File, error) {
-	source, found := specs.Source(name)
-	if !found {
-		hint := syntax.DidYouMean(name, specs.Names())
-		if hint == "" {
-			hint = "; the path of a file must end in " + extension
-		}
-		return nil, fmt.Errorf("no bundled spec is called %q%s", name, hint)
-	}
-	content, err := text.Decode([]byte(source))
-	return &ir.File{Name: name, Bundled: true, Text: content}, err
-}
-
-func openFile(name string) (*ir.File, error) {
-	content, err := text.ReadFile(name, syntax.MaxFileSize)
-	if err != nil {
-		return nil, err
-	}
-	return &ir.File{Name: name, Text: content}, nil
-}
-
 func build(source *ir.File, open opener) (*ir.Spec, error) {
-	c := newChecker()
-	if c.parseChain(source, open) {
-		c.check()
+	c := newChecker(open)
+	c.load(source)
+	if len(c.errors) > 0 {
+		return nil, c.sortedErrors()
 	}
-	if len(c.errors) == 0 {
-		return c.spec, nil
+	c.spec.Names = c
+	return c.spec, nil
+}
+
+// load reads and checks a spec. The checker then holds the spec or its errors.
+func (c *checker) load(source *ir.File) {
+	if c.parseChain(source) {
+		c.untilStopped(c.check)
+		c.untilStopped(c.loadServices)
 	}
+}
+
+func (c *checker) sortedErrors() syntax.Errors {
 	slices.SortStableFunc(c.errors, func(a, b *syntax.Error) int {
 		if a.Span.File != b.Span.File {
 			return c.level(a.Span) - c.level(b.Span)
 		}
 		return a.Span.Start - b.Span.Start
 	})
-	return nil, c.errors
-}
-
-// parseChain parses a file and those that it extends, and reports whether it found them all.
-func (c *checker) parseChain(source *ir.File, open opener) bool {
-	for {
-		file := syntax.Parse(source, &c.errors)
-		c.files, c.spec.Files = append(c.files, file), append(c.spec.Files, source)
-		at := slices.IndexFunc(file.Decls, func(d *syntax.Decl) bool { return d.Keyword == "extends" })
-		if at < 0 {
-			return !file.Skipped["extends"]
-		}
-		target := file.Decls[at].Name
-		base, err := open(source, target.Text)
-		switch {
-		case err != nil:
-			c.errors.Add(target.Span, "%v", err)
-		case slices.ContainsFunc(c.spec.Files, func(seen *ir.File) bool { return sameFile(seen, base) }):
-			c.errors.Add(target.Span, "a cycle of `extends`: %s is, or extends, this file", base.Name)
-		case len(c.files) > maxExtends:
-			c.errors.Add(target.Span, "`extends` goes more than %d files deep", maxExtends)
-		default:
-			source = base
-			continue
-		}
-		return false
-	}
-}
-
-func sameFile(a, b *ir.File) bool {
-	return a.Bundled == b.Bundled && filepath.Clean(a.Name) == filepath.Clean(b.Name) && a.Text == b.Text
+	return c.errors
 }

@@ -5,47 +5,52 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
 )
 
-// signature is an operation whose operands have fixed types.
-type signature struct {
-	op     ir.Op
-	result *ir.Type
-	params []*ir.Type
-}
-
-var operators = map[string]signature{
-	"and":     {ir.OpAnd, boolType, []*ir.Type{boolType, boolType}},
-	"or":      {ir.OpOr, boolType, []*ir.Type{boolType, boolType}},
-	"implies": {ir.OpImplies, boolType, []*ir.Type{boolType, boolType}},
-	"*":       {ir.OpMultiply, intType, []*ir.Type{intType, intType}},
-	"/":       {ir.OpDivide, intType, []*ir.Type{intType, intType}},
-	"%":       {ir.OpModulo, intType, []*ir.Type{intType, intType}},
-	"..":      {ir.OpRange, setOf(intType), []*ir.Type{intType, intType}},
-}
+// signatures finds, by notation and name, the operators whose types the table in package ir fixes.
+var signatures = func() map[ir.Notation]map[string]ir.Op {
+	found := map[ir.Notation]map[string]ir.Op{ir.Function: {}, ir.Prefix: {}, ir.Infix: {}}
+	for _, op := range ir.Ops() {
+		if info := op.Info(); info.Signature != nil {
+			found[info.Signature.Notation][info.Name] = op
+		}
+	}
+	return found
+}()
 
 var (
 	equalities = map[string]ir.Op{"==": ir.OpEqual, "!=": ir.OpNotEqual}
 	orderings  = map[string]ir.Op{"<": ir.OpLess, "<=": ir.OpLessEqual, ">": ir.OpGreater, ">=": ir.OpGreaterEqual}
-	additions  = map[string]map[ir.Kind]ir.Op{
+	// overloads gives the operator that a symbol means, by the kind of its operands.
+	overloads = map[string]map[ir.Kind]ir.Op{
 		"+": {ir.IntType: ir.OpAdd, ir.SetType: ir.OpUnion, ir.SeqType: ir.OpConcat, ir.GraphType: ir.OpJoin},
 		"-": {ir.IntType: ir.OpSubtract, ir.SetType: ir.OpDifference},
+		"*": {ir.IntType: ir.OpMultiply, ir.SetType: ir.OpIntersection},
 	}
 )
 
-func (c *checker) apply(s signature, at ir.Span, args []*syntax.Expr) *ir.Expr {
-	e := operation(s.op, s.result, at)
+func (c *checker) apply(op ir.Op, signature *ir.Signature, at ir.Span, args []*syntax.Expr) *ir.Expr {
+	e := operation(op, signature.Result, at)
 	for i, arg := range args {
-		e.Args = append(e.Args, c.typed(arg, s.params[i]))
+		e.Args = append(e.Args, c.typed(arg, signature.Params[i]))
 	}
 	return e
 }
 
-func (c *checker) binary(e *syntax.Expr) *ir.Expr {
+// operator checks a prefix or an infix operator.
+func (c *checker) operator(e *syntax.Expr) *ir.Expr {
 	operator := e.Word.Text
-	if s, found := operators[operator]; found {
-		return c.apply(s, e.Span, e.Args)
+	notation := ir.Infix
+	if e.Kind == syntax.Unary {
+		notation = ir.Prefix
+	}
+	if op, found := signatures[notation][operator]; found {
+		return c.apply(op, op.Info().Signature, e.Span, e.Args)
+	}
+	if _, found := temporalOperators[operator]; found {
+		return c.misplacedTemporal(e.Word)
 	}
 	if op, found := orderings[operator]; found {
-		return operation(op, boolType, e.Span, c.orderedPair(e.Args)...)
+		pair, _ := c.orderedPair(e.Args)
+		return operation(op, boolType, e.Span, pair...)
 	}
 	a, b := c.expr(e.Args[0]), c.expr(e.Args[1])
 	switch operator {
@@ -53,8 +58,8 @@ func (c *checker) binary(e *syntax.Expr) *ir.Expr {
 		return c.membership(a, b, e.Span)
 	case "not in":
 		return operation(ir.OpNot, boolType, e.Span, c.membership(a, b, e.Span))
-	case "+", "-":
-		return c.addition(e.Word, a, b, e.Span)
+	case "+", "-", "*":
+		return c.overloaded(e.Word, a, b, e.Span)
 	}
 	both := c.common(a, b)
 	if both == nil {
@@ -67,25 +72,47 @@ func (c *checker) binary(e *syntax.Expr) *ir.Expr {
 	return operation(equalities[operator], boolType, e.Span, coerce(a, both), coerce(b, both))
 }
 
-// orderedPair checks two operands that are to be ordered.
-func (c *checker) orderedPair(args []*syntax.Expr) []*ir.Expr {
-	a := c.operand(args[0], "an integer, a node or an enum value", ir.IntType, ir.NodeType, ir.EnumType)
-	return []*ir.Expr{a, c.typed(args[1], a.Type)}
+// orderedPair checks two operands that are to be ordered, and gives their common type too.
+func (c *checker) orderedPair(args []*syntax.Expr) ([]*ir.Expr, *ir.Type) {
+	a, b := c.expr(args[0]), c.expr(args[1])
+	if required(a.Type) == openType && required(b.Type).Ordered() {
+		a = coerce(a, required(b.Type))
+	}
+	a = c.narrow(a, "an integer, a node, an enum value or a record", ir.IntType, ir.NodeType, ir.EnumType, ir.RecordType)
+	if !isInvalid(a) && !a.Type.Ordered() {
+		a = c.reject(a.Span, "%s has no order; each field would have to be an integer, a node, an enum value or such a record", describe(a.Type))
+	}
+	b = c.convert(b, withRolesOf(a.Type, nil))
+	if isInvalid(a, b) {
+		return []*ir.Expr{a, b}, invalidType
+	}
+	return []*ir.Expr{a, b}, join(a.Type, b.Type)
 }
 
-func (c *checker) addition(operator syntax.Word, a, b *ir.Expr, at ir.Span) *ir.Expr {
+// overloaded checks an operator that applies to integers and to collections.
+func (c *checker) overloaded(operator syntax.Word, a, b *ir.Expr, at ir.Span) *ir.Expr {
 	if isInvalid(a, b) {
 		return invalid(at)
 	}
-	op, found := additions[operator.Text][required(a.Type).Kind]
+	if required(a.Type) == openType {
+		a = coerce(a, fillWith(required(b.Type), intType))
+	}
+	op, found := overloads[operator.Text][required(a.Type).Kind]
 	if !found {
-		return c.reject(operator.Span, "`%s` does not apply to %s%s", operator.Text, describe(a.Type), conversionHint(a.Type, intType))
+		return c.reject(operator.Span, "`%s` does not apply to %s%s", operator.Text, describe(a.Type), operandHint(operator.Text, a.Type))
 	}
 	both := c.common(a, b)
 	if both == nil {
 		return invalid(at)
 	}
-	return settle(operation(op, required(both), at, a, b))
+	e := settle(operation(op, required(both), at, a, b))
+	if op == ir.OpDifference || op == ir.OpIntersection {
+		e.Type = withRolesOf(e.Type, a.Type)
+	}
+	if op == ir.OpIntersection && e.Type.Elem.Role == nil {
+		e.Type = withRolesOf(e.Type, b.Type)
+	}
+	return e
 }
 
 func (c *checker) membership(element, collection *ir.Expr, at ir.Span) *ir.Expr {
@@ -95,6 +122,8 @@ func (c *checker) membership(element, collection *ir.Expr, at ir.Span) *ir.Expr 
 		return invalid(at)
 	case t.Kind == ir.BagType:
 		return operation(ir.OpIn, boolType, at, c.convert(element, t.Elem), collection)
+	case t == openType:
+		t = setOf(openType)
 	case t.Kind != ir.SetType && t.Kind != ir.SeqType:
 		return c.narrow(collection, "a set or a sequence after `in`")
 	}

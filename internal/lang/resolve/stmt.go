@@ -21,8 +21,7 @@ func (c *checker) statement(s *syntax.Stmt) *ir.Stmt {
 	case ir.Assign:
 		c.assignment(stmt, s)
 	case ir.Let:
-		ghost := c.ghostIn(func() { stmt.Value = c.closed(s.Value) })
-		stmt.Local = newLocal(s.Name, plain(stmt.Value.Type))
+		ghost := c.ghostIn(func() { stmt.Local, stmt.Value = c.letBinding(s.Name, s.Value) })
 		stmt.Local.Ghost = ghost != nil || c.ghostGuard != nil
 		c.bind(stmt.Local)
 	case ir.If:
@@ -32,83 +31,29 @@ func (c *checker) statement(s *syntax.Stmt) *ir.Stmt {
 	case ir.Choose:
 		c.unguarded("`choose`", s.Span)
 		c.withoutGhosts("decide what `choose` picks from", func() {
-			stmt.Value = c.operand(s.Value, "a set or a sequence", ir.SetType, ir.SeqType)
+			c.runOver(stmt, c.binding(s.Name, c.expr(s.Value), "a set or a sequence", ir.SetType, ir.SeqType))
 		})
-		stmt.Local = c.bindElement(s.Name, stmt.Value)
 	case ir.Send:
 		c.send(stmt, s)
 	case ir.Call:
 		c.inline(stmt, s)
+	case ir.Return:
+		c.unguarded("`return`", s.Span)
+	case ir.Assert:
+		c.unguarded("`assert`", s.Span)
+		c.withoutGhosts("be asserted", func() { stmt.Value = c.typed(s.Value, boolType) })
+		stmt.Text = s.Text
+	case ir.Emit:
+		c.emit(stmt, s)
 	}
 	return stmt
 }
 
-func (c *checker) assignment(stmt *ir.Stmt, s *syntax.Stmt) {
-	check := func() { stmt.Value = c.typed(s.Value, c.target(stmt, s.Target)) }
-	root := s.Target
-	for root.Kind != syntax.Name && !isOwnVariable(root) {
-		root = root.Args[0]
-	}
-	stmt.Var = c.assigned(root)
-	if stmt.Var == nil || stmt.Var.Ghost {
-		check()
-		return
-	}
-	c.unguarded("an assignment to `"+stmt.Var.Name+"`", s.Span)
-	c.withoutGhosts("change `"+stmt.Var.Name+"`", check)
-}
-
-func isOwnVariable(e *syntax.Expr) bool {
-	return e.Kind == syntax.Dot && e.Args[0].Kind == syntax.Name && e.Args[0].Word.Text == "self"
-}
-
-const otherNodesVariable = "a rule cannot change another node's variable; send a message"
-
-// assigned finds the variable that x or self.x names.
-func (c *checker) assigned(root *syntax.Expr) *ir.Var {
-	name := root.Word
-	local := c.locals[name.Text]
-	switch {
-	case root.Kind == syntax.Name && local != nil:
-		if after := name.Span.File.Text[name.Span.End:]; required(local.Type).Kind == ir.NodeType && after[0] == '.' {
-			c.report(name.Span, otherNodesVariable)
-		} else {
-			c.report(name.Span, "`%s` is bound at %s and cannot be assigned; only a `var` can", name.Text, local.Span)
-		}
-	case c.value(name) == nil && c.builtinValue(name) != nil:
-		c.report(name.Span, "`%s` is built in; a rule can assign only to its own node's variables", name.Text)
-	default:
-		if s := c.find(values, "variable", name, "var"); s != nil {
-			return s.variable
-		}
-	}
-	return nil
-}
-
-// target adds the selectors of the left side to the statement, and gives the type of the part that they pick.
-func (c *checker) target(stmt *ir.Stmt, e *syntax.Expr) *ir.Type {
-	if stmt.Var == nil {
-		return invalidType
-	}
-	if e.Kind == syntax.Name || isOwnVariable(e) {
-		return stmt.Var.Type
-	}
-	whole, t := e.Args[0], c.target(stmt, e.Args[0])
-	var selector ir.Selector
-	switch {
-	case t == invalidType:
-		return t
-	case e.Kind == syntax.Index && (t.Kind == ir.MapType || t.Kind == ir.SeqType):
-		selector.Index, t = c.index(t, e.Args[1])
-	case e.Kind == syntax.Dot && t.Kind == ir.RecordType:
-		selector.Field, t = c.field(t, t.Record.Fields, e.Word)
-	case e.Kind == syntax.Dot && required(t).Kind == ir.NodeType:
-		return c.reject(e.Span, otherNodesVariable).Type
-	default:
-		return c.reject(e.Span, "%s is %s, which has no such part to assign; assign the whole value", quote(whole.Span), describe(t)).Type
-	}
-	stmt.Path = append(stmt.Path, selector)
-	return t
+// runOver makes a choose or a loop run over a collection, and brings its name into scope.
+func (c *checker) runOver(stmt *ir.Stmt, binding ir.Binding) {
+	stmt.Value = binding.Domain
+	stmt.Local = binding.Local
+	c.bind(binding.Local)
 }
 
 func (c *checker) conditional(stmt *ir.Stmt, s *syntax.Stmt) {
@@ -117,20 +62,15 @@ func (c *checker) conditional(stmt *ir.Stmt, s *syntax.Stmt) {
 		c.ghostGuard = ghost
 	}
 	stmt.Ghost = c.ghostGuard != nil
-	stmt.Body, stmt.Else = c.block(s.Body), c.block(s.Else)
+	stmt.Body = c.block(s.Body)
+	stmt.Else = c.block(s.Else)
 	c.ghostGuard = outer
 }
 
 func (c *checker) loop(stmt *ir.Stmt, s *syntax.Stmt) {
 	c.unguarded("`for`", s.Span)
-	c.withoutGhosts("decide what `for` runs over", func() { stmt.Value = c.expr(s.Value) })
-	if required(stmt.Value.Type).Kind == ir.SeqType {
-		stmt.Value = c.narrow(stmt.Value, "a sequence", ir.SeqType)
-	} else {
-		stmt.Value = c.orderedSet(stmt.Value, "a sequence, or a set")
-	}
 	defer c.scope()()
-	stmt.Local = c.bindElement(s.Name, stmt.Value)
+	c.withoutGhosts("decide what `for` runs over", func() { c.runOver(stmt, c.orderedBinding(s.Name, c.expr(s.Value))) })
 	stmt.Body = c.block(s.Body)
 }
 
@@ -150,6 +90,22 @@ func (c *checker) send(stmt *ir.Stmt, s *syntax.Stmt) {
 		} else {
 			c.withoutGhosts("be sent in the field `"+field.Name+"`", check)
 		}
+	}
+}
+
+func (c *checker) emit(stmt *ir.Stmt, s *syntax.Stmt) {
+	c.unguarded("`emit`", s.Span)
+	if c.place == inInit {
+		c.report(s.Span, "`init` runs before the history begins, so it cannot `emit`%s", c.inCall())
+	}
+	found := c.find(events, "event", s.Name, "event")
+	if found == nil || !c.fits(s.Name, len(s.Args), len(found.event.Fields), "field", found.decl) {
+		c.checkAlone(s.Args)
+		return
+	}
+	stmt.Event = found.event
+	for i, field := range found.event.Fields {
+		stmt.Args = append(stmt.Args, c.typed(s.Args[i], field.Type))
 	}
 }
 
@@ -174,7 +130,9 @@ func (c *checker) inline(stmt *ir.Stmt, s *syntax.Stmt) {
 		own.Ghost = ghost != nil || guard != nil
 		stmt.Params = append(stmt.Params, &own)
 	}
-	defer c.enter(inRule, stmt.Params...)()
-	c.ghostGuard, c.call = guard, &s.Span
+	defer c.within(c.roleOf(proc))()
+	defer c.enter(c.place, stmt.Params...)()
+	c.ghostGuard = guard
+	c.call = &s.Span
 	c.visit(proc, s.Name.Span, func() { stmt.Body = c.block(proc.decl.Body) })
 }

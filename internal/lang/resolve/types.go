@@ -20,8 +20,17 @@ var (
 )
 
 func setOf(elem *ir.Type) *ir.Type    { return &ir.Type{Kind: ir.SetType, Elem: elem} }
+func seqOf(elem *ir.Type) *ir.Type    { return &ir.Type{Kind: ir.SeqType, Elem: elem} }
 func enumType(enum *ir.Enum) *ir.Type { return &ir.Type{Kind: ir.EnumType, Enum: enum} }
 func optional(t *ir.Type) *ir.Type    { return &ir.Type{Kind: ir.OptionalType, Elem: required(t)} }
+
+// nodeOf gives the type of a role's nodes or, for nil, of any node.
+func nodeOf(role *ir.Role) *ir.Type {
+	if role == nil {
+		return nodeType
+	}
+	return &ir.Type{Kind: ir.NodeType, Role: role}
+}
 
 func required(t *ir.Type) *ir.Type {
 	if t.Kind == ir.OptionalType {
@@ -30,7 +39,8 @@ func required(t *ir.Type) *ir.Type {
 	return t
 }
 
-func isOrdered(t *ir.Type) bool {
+// isKey reports whether a type can key a map, and a loop can take a set of it upwards.
+func isKey(t *ir.Type) bool {
 	return t.Kind == ir.IntType || t.Kind == ir.NodeType || t.Kind == ir.EnumType
 }
 
@@ -73,11 +83,13 @@ func (c *checker) typ(t *syntax.Type) *ir.Type {
 	case syntax.OptionalType:
 		result = optional(result.Elem)
 	case syntax.SeqType:
-		result.Kind, result.Max = ir.SeqType, c.typed(t.Hi, intType)
+		result.Kind = ir.SeqType
+		result.Max = c.typed(t.Hi, intType)
 	case syntax.MapType:
-		result.Kind, result.Key = ir.MapType, c.typ(t.Key)
-		if result.Key != invalidType && !isOrdered(result.Key) {
-			c.report(t.Key.Span, "the key of a map is `node`, an enum or a range, not %s", describe(result.Key))
+		result.Kind = ir.MapType
+		result.Key = c.typ(t.Key)
+		if result.Key != invalidType && !isKey(result.Key) {
+			c.report(t.Key.Span, "the key of a map is `node`, a role, an enum or a range, not %s", describe(result.Key))
 			return invalidType
 		}
 	}
@@ -95,13 +107,17 @@ func (c *checker) namedType(name syntax.Word) *ir.Type {
 		if instead := foreignTypes[name.Text]; instead != "" {
 			c.report(name.Span, "`%s` is not a type; write %s", name.Text, instead)
 		} else {
-			c.unknown("type", name, append(c.declaredAs("enum", "record"), keys(basicTypes)...))
+			c.unknown("type", name, append(c.declaredAs(typeKeywords...), keys(basicTypes)...))
 		}
 		return invalidType
 	}
-	switch s := c.find(values, "type", name, "enum", "record"); {
+	switch s := c.find(values, "type", name, typeKeywords...); {
 	case s == nil:
 		return invalidType
+	case s.alias != nil:
+		return s.alias
+	case s.role != nil:
+		return nodeOf(s.role)
 	case s.enum != nil:
 		return enumType(s.enum)
 	default:

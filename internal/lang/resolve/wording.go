@@ -14,8 +14,10 @@ func quote(at ir.Span) string {
 
 func article(noun string) string {
 	switch noun {
-	case "reachable", "step", "liveness", "serializable":
+	case "reachable", "step", "liveness", "serializable", "temporal", "implements":
 		noun += " property"
+	case "initially":
+		noun = "initial condition"
 	}
 	if strings.ContainsAny(noun[:1], "aeiouAEIOU") {
 		return "an " + noun
@@ -45,6 +47,9 @@ func typeName(t *ir.Type) string {
 	case ir.IntType:
 		return "integer"
 	case ir.NodeType:
+		if t.Role != nil {
+			return t.Role.Name
+		}
 		return "node"
 	case ir.EnumType:
 		return t.Enum.Name
@@ -79,6 +84,8 @@ func conversionHint(from, to *ir.Type) string {
 		return "; `node(i)` is the node with a number, and `id(v)` is a node's number"
 	case from.Kind == ir.BoolType && to.Kind == ir.IntType:
 		return "; write `if p then 1 else 0`"
+	case from.Kind == ir.SetType && to.Kind == ir.BoolType:
+		return "; `a * b` is the intersection of sets, `a + b` their union, and `a != {}` tests that a set has an element"
 	case from.Kind == ir.BagType:
 		return "; `size(...)` counts the messages in transit"
 	case to.Kind == ir.BoolType && from.Elem == nil:
@@ -93,11 +100,33 @@ func conversionHint(from, to *ir.Type) string {
 	return ""
 }
 
+// operandHint says what to write for an operator that does not take a type.
+func operandHint(operator string, t *ir.Type) string {
+	if t.Role != nil && operator != "*" {
+		return "; `{v}` is the set of one node, and `id(v)` is a node's number"
+	}
+	return conversionHint(t, intType)
+}
+
+func singleRoleHint(e *ir.Expr) string {
+	if e.Op != ir.OpRoleNode {
+		return ""
+	}
+	return fmt.Sprintf("; a role without a count is one node, so write `{%s}`", e.Role.Name)
+}
+
+func memberHint(member *symbol) string {
+	if member.variable == nil {
+		return "; move it out of the role to use it elsewhere"
+	}
+	return fmt.Sprintf("; a property reads it as `v.%s`, and another node learns it from a message", member.name.Text)
+}
+
 // foreignNames are the usual words of other languages, with what to write instead.
 var foreignNames = map[string]string{
 	"nil": "`none`", "null": "`none`", "NULL": "`none`", "NIL": "`none`", "None": "`none`", "Nil": "`none`",
 	"True": "`true`", "TRUE": "`true`", "False": "`false`", "FALSE": "`false`", "this": "`self`", "me": "`self`",
-	"len": "`size`", "length": "`size`", "neighbours": "`neighbors`",
+	"powerset": "`subsets`", "crashed": "`down`", "len": "`size`", "length": "`size`", "neighbours": "`neighbors`",
 }
 
 var foreignTypes = map[string]string{

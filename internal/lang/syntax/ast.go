@@ -29,25 +29,33 @@ type Word struct {
 type Decl struct {
 	Keyword string
 	Span    ir.Span
-	Name    Word // also the operand of extends, topology and network, and the verdict of expect
+	Name    Word // also the operand of extends and topology, the rule of fairness, and the verdict of expect
 	Text    string
 
 	Fields []*Field // parameters, or the fields of a record or a message
-	Words  []Word   // an enum's values, a receive's fields, a proof's claims, or the properties of expect
+	Words  []Word   // an enum's values, a pattern's fields, a proof's claims, a channel's kinds, or the names in expect and fairness
 	Given  []Word
-	Target Word // a receive's message, the rule after "on", the request, or the namespace of drop
+	Target Word // a pattern's message, the rule after "on", the request, the namespace of drop, a service, or a strength
 	Sender Word
 	Grant  Word
 
-	Ghost, In bool // of a var
-	Type      *Type
-	Value     *Expr // also a bound's or a property's condition, and the left side of leadsto
-	Goal      *Expr
-	When      *Expr
-	Assume    *Expr
-	Body      []*Stmt
+	Ghost, Global, Volatile, In bool // of a var
 
-	Lo, Hi   int // of sizes and expect
+	Order              Word // of network and channel, whose capacity is Value
+	Lossy, Duplicating bool
+
+	Members []*Decl // of a role, whose count is Value
+
+	Type   *Type
+	Value  *Expr // also a condition, the left side of leadsto, and the number of crashes
+	Among  *Expr // of crashes
+	Goal   *Expr
+	When   *Expr
+	Assume *Expr
+	Body   []*Stmt
+
+	Lo, Hi   int  // of sizes and expect
+	AllSizes bool // of expect
 	Settings []Setting
 }
 
@@ -100,10 +108,13 @@ const (
 	IfElse                  // if a then b else c
 	Dot                     // a.Word
 	Index                   // a[b]
+	Slice                   // a[b..c]
+	LetIn                   // let x = a: b
 	Call                    // a(b, ...)
 	Set                     // {a, ...}
 	Seq                     // [a, ...]
-	Fold                    // Word x in a: b, for the quantifiers, and Word(x in a: b)
+	Fold                    // Word x in a: b, for the quantifiers, and Word(x in a: b); More are further names after x
+	SeqOf                   // [c for x in a if b]; b may be nil
 	SetOf                   // {c for x in a if b}; b may be nil
 	MapOf                   // {x: b for x in a}
 	GraphOf                 // [c -> d for x in a if b]; b may be nil
@@ -115,6 +126,7 @@ type Expr struct {
 	Span  ir.Span
 	Word  Word
 	Local Word
+	More  []Word
 	Int   int64
 	Args  []*Expr
 
@@ -125,7 +137,8 @@ type Expr struct {
 type Stmt struct {
 	Kind       ir.StmtKind
 	Span       ir.Span
-	Name       Word // a local, a message or a proc
+	Name       Word   // a local, a message, an event or a proc
+	Text       string // of an assert
 	Target     *Expr
 	Value      *Expr
 	Args       []*Expr

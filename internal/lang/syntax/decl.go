@@ -1,21 +1,34 @@
 package syntax
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 func (p *parser) declaration() *Decl {
 	start := p.peek(0).start
 	if !p.is(declarationWords...) {
 		p.failDeclaration()
 	}
-	d := &Decl{Ghost: p.accept("ghost")}
-	if d.Ghost && !p.is("var") {
-		p.expected("`var` after `ghost`")
-	}
-	switch d.Keyword = p.next().text; d.Keyword {
-	case "protocol", "extends", "sizes", "topology", "network", "drop", "allow", "cost":
+	d := &Decl{}
+	p.modifiers(d)
+	keyword := p.word()
+	d.Keyword = keyword.Text
+	switch d.Keyword {
+	case "protocol", "extends", "sizes", "topology", "drop", "allow", "cost":
 		p.directive(d)
-	case "const", "enum", "record", "message", "var", "def", "proc":
+	case "const", "enum", "record", "message", "var", "def", "proc", "type":
 		p.valueDeclaration(d)
+	case "network", "channel", "discard", "crashes", "fairness":
+		p.environment(d)
+	case "init", "restart":
+		d.Name = keyword
+		d.Body = p.block()
+	case "event":
+		d.Name = p.declared(p.name)
+		d.Fields = optionalList(p, p.field)
+	case "role":
+		p.role(d)
 	case "input", "action", "receive":
 		p.rule(d)
 	case "expect":
@@ -27,9 +40,65 @@ func (p *parser) declaration() *Decl {
 	return d
 }
 
+// modifiers reads the words before "var", which may come in any order.
+func (p *parser) modifiers(d *Decl) {
+	flags := map[string]*bool{"ghost": &d.Ghost, "global": &d.Global, "volatile": &d.Volatile}
+	last := ""
+	for p.is("ghost", "global", "volatile") && !*flags[p.peek(0).text] {
+		last = p.next().text
+		*flags[last] = true
+	}
+	if last != "" && !p.is("var") {
+		p.expected("`var` after `" + last + "`")
+	}
+}
+
+// role reads: NAME ["[" COUNT "]"] "{" declarations "}".
+func (p *parser) role(d *Decl) {
+	defer p.nest()()
+	d.Name = p.declared(p.valueName)
+	if p.accept("[") {
+		d.Value = p.expr()
+		p.expect("]")
+	}
+	closer, closed := p.partner[p.at]
+	opener := p.here()
+	p.expect("{")
+	if !closed {
+		p.errors.Add(opener, "this `{` is never closed; add a `}`")
+		return
+	}
+	for p.at < closer && !p.errors.Full() {
+		if !p.accept(";") {
+			p.memberOrSkip(d, closer)
+		}
+	}
+	p.at = closer + 1
+}
+
+func (p *parser) memberOrSkip(role *Decl, closer int) {
+	start := p.at
+	var member *Decl
+	if !p.attempt(func() { member = p.declaration() }) {
+		for p.at = start; p.at < closer && (p.at == start || !p.startsDeclaration(0)); {
+			p.skip()
+		}
+		return
+	}
+	if !slices.Contains(memberWords, member.Keyword) || member.Global {
+		p.errors.Add(member.Span, "a role holds its nodes' variables, rules, defs and procs; move this out of `%s`", role.Name.Text)
+		p.file.Skipped[member.Name.Text] = true
+		return
+	}
+	role.Members = append(role.Members, member)
+}
+
 func (p *parser) failDeclaration() {
 	if p.is("leadsto") {
-		p.fail("`leadsto` stands only once, between the two sides of a `liveness` property")
+		p.fail("`leadsto` stands only once, between the two sides of a `liveness` property; a `temporal` property can have more")
+	}
+	if p.is("until") {
+		p.fail("`until` is an operator only in a `temporal` property")
 	}
 	hint := DidYouMean(p.peek(0).text, declarationWords)
 	p.fail("expected a declaration such as `var`, `action` or `invariant`, found %s%s", p.peek(0), hint)
@@ -61,8 +130,6 @@ func (p *parser) directive(d *Decl) {
 		p.sizes(d)
 	case "topology":
 		d.Name = p.oneOf("`tree`, `ring` or `complete`", "tree", "ring", "complete")
-	case "network":
-		d.Name = p.oneOf("`unordered` or `fifo`", "unordered", "fifo")
 	case "drop":
 		if p.is("rule", "property") && p.peek(1).kind == wordToken && !p.startsDeclaration(1) {
 			d.Target = p.word()
@@ -123,6 +190,9 @@ func (p *parser) valueDeclaration(d *Decl) {
 		d.Type = p.annotation(d.Name)
 		d.In = p.oneOf("`=` and an initial value, or `in` and a set of them", "=", "in").Text == "in"
 		d.Value = p.expr()
+	case "type":
+		p.expect("=")
+		d.Type = p.typ()
 	case "proc":
 		d.Fields = optionalList(p, p.parameter)
 		d.Body = p.block()
@@ -168,11 +238,7 @@ func (p *parser) rule(d *Decl) {
 		if !p.accept(":") {
 			p.fail("expected `:`, found %s; write `receive NAME: KIND`, with the rule's name first", p.peek(0))
 		}
-		d.Target = p.name()
-		d.Words = optionalList(p, p.valueName)
-		if p.accept("from") {
-			d.Sender = p.valueName()
-		}
+		p.pattern(d)
 	} else {
 		d.Fields = optionalList(p, p.parameter)
 	}
@@ -188,7 +254,18 @@ func (p *parser) rule(d *Decl) {
 	d.Body = p.block()
 }
 
+// pattern reads: KIND ["(" names ")"] ["from" name].
+func (p *parser) pattern(d *Decl) {
+	d.Target = p.name()
+	d.Words = optionalList(p, p.valueName)
+	if p.accept("from") {
+		d.Sender = p.valueName()
+	}
+}
+
 func (p *parser) property(d *Decl) {
+	p.inProperty = true
+	defer func() { p.inProperty = false }()
 	d.Name = p.declared(p.name)
 	p.optionalText(d)
 	if d.Keyword == "step" && p.accept("on") {
@@ -206,6 +283,12 @@ func (p *parser) property(d *Decl) {
 		if p.accept("given") {
 			d.Given = series(p, p.name)
 		}
+	case "implements":
+		d.Target = p.wordOf(stringToken, "the service's name or path in double quotes")
+	case "temporal":
+		p.inFormula = true
+		defer func() { p.inFormula = false }()
+		d.Value = p.expr()
 	case "liveness":
 		d.Value = p.expr()
 		p.expect("leadsto")
@@ -223,7 +306,10 @@ func (p *parser) expectation(d *Decl) {
 	if !p.accept("at") {
 		p.expected("`at` and the numbers of nodes")
 	}
-	p.sizes(d)
+	d.AllSizes = p.accept("all")
+	if !d.AllSizes {
+		p.sizes(d)
+	}
 	if p.accept("with") {
 		d.Settings = series(p, p.setting)
 	}

@@ -41,12 +41,12 @@ func displayed(source string) []rune {
 	return []rune(text.Printable(strings.ReplaceAll(source, "\t", "    ")))
 }
 
-// Errors is every fault found in a spec.
+// Errors is every fault found in a spec. A nil *Errors drops them all.
 type Errors []*Error
 
 // Add records a fault, unless the list is full or has one at that place already.
 func (list *Errors) Add(at ir.Span, format string, args ...any) {
-	if !list.Full() && !list.Has(at) {
+	if list != nil && !list.Full() && !list.Has(at) {
 		*list = append(*list, &Error{Span: at, Message: fmt.Sprintf(format, args...)})
 	}
 }
@@ -57,7 +57,7 @@ func (list Errors) Has(at ir.Span) bool {
 }
 
 // Full reports whether the list takes no more errors.
-func (list Errors) Full() bool { return len(list) >= MaxErrors }
+func (list *Errors) Full() bool { return list != nil && len(*list) >= MaxErrors }
 
 // Error gives all the errors, one below the other.
 func (list Errors) Error() string {

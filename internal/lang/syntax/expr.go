@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -14,6 +16,7 @@ func (p *parser) build(start int, e Expr, args ...*Expr) *Expr {
 			e.height = max(e.height, arg.height+1)
 		}
 	}
+	e.height += len(e.More) // each further name becomes a fold of its own
 	p.limitNesting(e.height)
 	return &e
 }
@@ -32,13 +35,27 @@ func (p *parser) chain(operand func() *Expr, operators ...string) *Expr {
 
 func (p *parser) expr() *Expr {
 	defer p.nest()()
-	left := p.chain(p.conjunction, "or")
+	left := p.untilOrLeadsTo()
 	if p.is("implies") {
 		return p.binary(left, p.word(), p.expr())
 	}
 	return left
 }
 
+// untilOrLeadsTo reads the level between "implies" and "or", which only a formula has.
+func (p *parser) untilOrLeadsTo() *Expr {
+	left := p.disjunction()
+	if !p.inFormula || !p.is("until", "leadsto") {
+		return left
+	}
+	e := p.binary(left, p.word(), p.disjunction())
+	if p.is("until", "leadsto") {
+		p.fail("`until` and `leadsto` do not chain; add parentheses")
+	}
+	return e
+}
+
+func (p *parser) disjunction() *Expr { return p.chain(p.conjunction, "or") }
 func (p *parser) conjunction() *Expr { return p.chain(p.comparison, "and") }
 func (p *parser) interval() *Expr    { return p.chain(p.sum, "..") }
 func (p *parser) sum() *Expr         { return p.chain(p.product, "+", "-") }
@@ -70,15 +87,47 @@ func (p *parser) comparison() *Expr {
 }
 
 func (p *parser) unary() *Expr {
-	if !p.is("-", "not") {
+	temporal := p.temporalPrefix()
+	if temporal == "" && !p.is("-", "not") {
 		return p.postfix()
 	}
 	defer p.nest()()
-	operator, operand := p.word(), p.unary
-	if operator.Text == "not" {
-		operand = p.comparison
+	operator := p.word()
+	operator.Text = cmp.Or(temporal, operator.Text)
+	operand := p.comparison
+	if operator.Text == "-" {
+		operand = p.unary
 	}
 	return p.build(operator.Span.Start, Expr{Kind: Unary, Word: operator}, operand())
+}
+
+// temporalPrefix gives "always" or "eventually" if that operator stands here, in either spelling. Outside a formula
+// it is read only so that the type checker can say where it belongs.
+func (p *parser) temporalPrefix() string {
+	word, next := p.peek(0), p.peek(1)
+	switch {
+	case p.is("□"):
+		return "always"
+	case p.is("◇"):
+		return "eventually"
+	case !p.is("always", "eventually") || p.hidden.values[word.text]:
+		return ""
+	case p.inFormula && startsOperand(next):
+		return word.text
+	case p.inProperty && next.is("always", "eventually", "forall", "exists"):
+		return word.text
+	case p.inProperty && next.kind == wordToken && startsOperand(next) && p.peek(2).is(".", "=="):
+		return word.text
+	}
+	return ""
+}
+
+// startsOperand reports whether an expression can start with the token.
+func startsOperand(t token) bool {
+	if t.kind == wordToken {
+		return !t.is("and", "else", "implies", "in", "leadsto", "or", "then")
+	}
+	return t.kind == numberToken || t.is("(", "{", "[", "-", "□", "◇")
 }
 
 func (p *parser) postfix() *Expr {
@@ -90,7 +139,11 @@ func (p *parser) postfix() *Expr {
 		case p.accept("["):
 			index := p.expr()
 			p.expect("]")
-			e = p.build(start, Expr{Kind: Index}, e, index)
+			if index.Kind == Binary && index.Word.Text == ".." {
+				e = p.build(start, Expr{Kind: Slice}, e, index.Args[0], index.Args[1])
+			} else {
+				e = p.build(start, Expr{Kind: Index}, e, index)
+			}
 		case p.accept("("):
 			e = p.call(e)
 		default:
@@ -99,21 +152,44 @@ func (p *parser) postfix() *Expr {
 	}
 }
 
+// call reads what follows "callee(": arguments, or the "x, y in S: e" of a fold.
 func (p *parser) call(callee *Expr) *Expr {
-	var args []*Expr
-	if !p.is(")") {
-		first := p.expr()
-		ranges := first.Kind == Binary && first.Word.Text == "in" && first.Args[0].Kind == Name
-		if callee.Kind == Name && ranges && p.accept(":") {
-			body := p.expr()
-			p.expect(")")
-			return p.build(callee.Span.Start, Expr{Kind: Fold, Word: callee.Word, Local: first.Args[0].Word}, first.Args[1], body)
+	args := []*Expr{callee}
+	for !p.accept(")") {
+		args = append(args, p.expr())
+		if p.is(":") && bindsNames(args) {
+			return p.fold(args)
 		}
-		args = p.listAfter(first, ")")
-	} else {
-		p.next()
+		if !p.accept(",") && !p.is(")") {
+			p.expected("`,` or `)`")
+		}
 	}
-	return p.build(callee.Span.Start, Expr{Kind: Call}, append([]*Expr{callee}, args...)...)
+	return p.build(callee.Span.Start, Expr{Kind: Call}, args...)
+}
+
+// bindsNames reports whether a callee and its arguments so far have the form "f(x, y in S".
+func bindsNames(parts []*Expr) bool {
+	last := parts[len(parts)-1]
+	if last.Kind != Binary || last.Word.Text != "in" || last.Args[0].Kind != Name {
+		return false
+	}
+	return !slices.ContainsFunc(parts[:len(parts)-1], func(part *Expr) bool { return part.Kind != Name })
+}
+
+// fold reads the rest of a fold whose start bindsNames.
+func (p *parser) fold(parts []*Expr) *Expr {
+	callee := parts[0]
+	membership := parts[len(parts)-1]
+	var names []Word
+	for _, part := range parts[1 : len(parts)-1] {
+		names = append(names, part.Word)
+	}
+	names = append(names, membership.Args[0].Word)
+	p.expect(":")
+	body := p.expr()
+	p.expect(")")
+	e := Expr{Kind: Fold, Word: callee.Word, Local: names[0], More: names[1:]}
+	return p.build(callee.Span.Start, e, membership.Args[1], body)
 }
 
 // listAfter reads the rest of a list whose first item has been read.
@@ -148,6 +224,13 @@ func (p *parser) primary() *Expr {
 		domain := p.binding(&e)
 		p.expect(":")
 		return p.build(first.start, e, domain, p.expr())
+	case p.atLet():
+		p.next()
+		e := Expr{Kind: LetIn, Local: p.valueName()}
+		p.expect("=")
+		value := p.expr()
+		p.expect(":")
+		return p.build(first.start, e, value, p.expr())
 	case p.accept("if"):
 		condition := p.expr()
 		p.expect("then")
@@ -160,11 +243,37 @@ func (p *parser) primary() *Expr {
 	return p.build(first.start, Expr{Kind: Name, Word: p.word()})
 }
 
-// binding reads "x in S", notes x in e, and returns S.
+// atLet reports whether "let x =" starts an expression here. If the spec has a value or a local called let, this may
+// instead be that name at the end of one statement and then an assignment, so the ":" must be there too.
+func (p *parser) atLet() bool {
+	if !p.is("let") || p.peek(1).kind != wordToken || !p.peek(2).is("=") {
+		return false
+	}
+	if !p.letIsName {
+		return true
+	}
+	const bodyStart = 3
+	for i := p.at + bodyStart; i < min(len(p.tokens), p.at+MaxNesting); i++ {
+		switch t := p.tokens[i]; {
+		case t.is(":"):
+			return true
+		case t.is("}", "=", ";", "forall", "exists", "let"):
+			return false
+		case t.is("(", "{"):
+			i = max(i, p.partner[i])
+		}
+	}
+	return false
+}
+
+// binding reads "x in S", or "x, y in S" for a fold. It notes the names in e, and returns S.
 func (p *parser) binding(e *Expr) *Expr {
 	e.Local = p.valueName()
-	if p.is(",") {
-		p.fail("one name is bound at a time; write `forall x in S: forall y in S: ...`")
+	if p.is(",") && e.Kind != Fold {
+		p.fail("a comprehension binds one name")
+	}
+	if p.accept(",") {
+		e.More = series(p, p.valueName)
 	}
 	p.expect("in")
 	return p.expr()
@@ -203,6 +312,9 @@ func (p *parser) braces(start int) *Expr {
 }
 
 func (p *parser) brackets(start int) *Expr {
+	if p.inFormula && p.is("]") && p.peek(1).is("(") {
+		p.fail("`[]` is not an operator; write `always`")
+	}
 	if p.accept("]") {
 		return p.build(start, Expr{Kind: Seq})
 	}
@@ -211,7 +323,7 @@ func (p *parser) brackets(start int) *Expr {
 		return p.comprehension(start, GraphOf, "]", first, p.expr())
 	}
 	if p.is("for") {
-		p.fail("`for` in brackets builds a graph, `[a -> b for x in S]`; for a set, write `{e for x in S}`")
+		return p.comprehension(start, SeqOf, "]", first)
 	}
 	return p.build(start, Expr{Kind: Seq}, p.listAfter(first, "]")...)
 }

@@ -14,21 +14,53 @@ type parser struct {
 	partner map[int]int // for the position of each "(" and "{", that of its closer
 	at      int
 	depth   int
+
+	hidden     Hidden
+	letIsName  bool // see namesLet
+	inProperty bool
+	inFormula  bool // inside a temporal property
 }
 
 // syntaxError unwinds the parser to the enclosing statement or declaration.
 type syntaxError struct{}
 
-// Parse reads a file and adds its faults to errors. The result lacks the declarations and statements that have one.
-func Parse(source *ir.File, errors *Errors) *File {
-	p := &parser{file: &File{Source: source, Skipped: map[string]bool{}}, errors: errors, tokens: scan(source, errors)}
-	p.pairBrackets()
+// Parse reads a file and adds its faults to errors, which may be nil. The result lacks the declarations and statements that have one.
+func Parse(source *ir.File, hidden Hidden, errors *Errors) *File {
+	p := newParser(source, hidden, errors)
 	for p.peek(0).kind != endToken && !errors.Full() {
 		if !p.accept(";") {
 			p.declarationOrSkip()
 		}
 	}
 	return p.file
+}
+
+// ParseExpr reads a file that holds one expression. It gives nil if that has a fault, which it adds to errors.
+func ParseExpr(source *ir.File, errors *Errors) *Expr {
+	p := newParser(source, Hidden{}, errors)
+	var e *Expr
+	p.attempt(func() {
+		e = p.expr()
+		if p.peek(0).kind != endToken {
+			p.expected("the end of the expression")
+		}
+	})
+	if len(*errors) > 0 {
+		return nil
+	}
+	return e
+}
+
+func newParser(source *ir.File, hidden Hidden, errors *Errors) *parser {
+	p := &parser{
+		file:   &File{Source: source, Skipped: map[string]bool{}},
+		errors: errors,
+		tokens: scan(source, errors),
+		hidden: hidden,
+	}
+	p.pairBrackets()
+	p.letIsName = p.namesLet()
+	return p
 }
 
 func (p *parser) pairBrackets() {
@@ -71,6 +103,9 @@ func (p *parser) declarationOrSkip() {
 // startsDeclaration guesses from the layout whether a declaration starts at the token this far ahead.
 func (p *parser) startsDeclaration(ahead int) bool {
 	first, second := p.peek(ahead), p.peek(ahead+1)
+	if first.opensLine && first.is("init", "restart") {
+		return second.is("{")
+	}
 	return first.opensLine && first.is(declarationWords...) && !second.opensLine &&
 		second.kind != symbolToken && second.kind != endToken && (!second.is(reservedWords...) || p.peek(ahead+2).is(":", "="))
 }

@@ -65,7 +65,7 @@ func (s *scanner) emit(kind tokenKind, text string) {
 // emitAs emits the tokens of the usual spelling of what was just read.
 func (s *scanner) emitAs(spelling string) {
 	for _, text := range strings.Fields(spelling) {
-		if unicode.IsLetter(rune(text[0])) {
+		if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) {
 			s.emit(wordToken, text)
 		} else {
 			s.emit(symbolToken, text)
@@ -112,6 +112,7 @@ func (s *scanner) next() {
 	case mathSymbols[r] != "":
 		s.at += width
 		s.emitAs(mathSymbols[r])
+	case s.temporalPair():
 	case !s.symbol():
 		s.at += width
 		s.report("the character %q has no meaning here", r)
@@ -137,6 +138,32 @@ func (s *scanner) number() {
 	s.emit(numberToken, digits)
 }
 
+// temporalPair reads the operators that Spin and TLA+ write with "<>" and "[]", if one of them stands here.
+// A lone "[]" is a sequence, and a "<>" after an operand is a comparison, so those are left alone.
+func (s *scanner) temporalPair() bool {
+	rest := s.rest()
+	var words string
+	switch {
+	case strings.HasPrefix(rest, "<>[]"):
+		words = "eventually always"
+	case strings.HasPrefix(rest, "[]<>"):
+		words = "always eventually"
+	case strings.HasPrefix(rest, "<>") && s.expectsOperand():
+		words = "eventually"
+	default:
+		return false
+	}
+	s.at += len("<>") * len(strings.Fields(words))
+	s.report("`%s` is not an operator; write `%s`, in a `temporal` property", s.file.Text[s.start:s.at], words)
+	s.emit(badToken, words)
+	return true
+}
+
+// expectsOperand reports whether the last token leaves an expression unfinished.
+func (s *scanner) expectsOperand() bool {
+	return len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].is(":", "(", "and", "or", "not", "implies", "always", "□")
+}
+
 // symbol reads the longest symbol here, if there is one.
 func (s *scanner) symbol() bool {
 	longest := ""
@@ -149,7 +176,7 @@ func (s *scanner) symbol() bool {
 	for _, symbol := range foreignSymbols {
 		if len(symbol.wrong) > len(longest) && strings.HasPrefix(s.rest(), symbol.wrong) {
 			s.at += len(symbol.wrong)
-			s.report("`%s` is not an operator; write `%s`", symbol.wrong, symbol.right)
+			s.report("`%s` is not an operator; write `%s`%s", symbol.wrong, symbol.right, otherMeanings[symbol.wrong])
 			s.emitAs(symbol.right)
 			return true
 		}

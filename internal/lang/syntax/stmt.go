@@ -40,7 +40,8 @@ func (p *parser) skipStatement(start int, inClosedBlock bool) {
 
 // startsStatement guesses from the layout whether a statement starts here.
 func (p *parser) startsStatement() bool {
-	return p.peek(0).opensLine && (p.is(statementWords...) || p.peek(0).kind == wordToken && p.peek(1).is("=", "["))
+	assigns := p.peek(0).kind == wordToken && p.peek(1).is("=", "[")
+	return p.peek(0).opensLine && (assigns || p.is(statementWords...) || p.is(hideableStatements...))
 }
 
 func (p *parser) statement() *Stmt {
@@ -51,6 +52,8 @@ func (p *parser) statement() *Stmt {
 		s = p.ifStatement()
 	case p.is(statementWords...) && p.peek(1).kind == wordToken:
 		s = p.keywordStatement()
+	case p.atHideableStatement():
+		s = p.hideableStatement()
 	case p.peek(0).kind != wordToken || p.is(reservedWords...) && !p.is("self"):
 		p.expected("a statement")
 	case p.peek(1).is("=", "[", ".", "==", "+", "-", "*"):
@@ -99,6 +102,29 @@ func (p *parser) keywordStatement() *Stmt {
 		s.Kind, s.Body = ir.For, p.block()
 	}
 	return s
+}
+
+// atHideableStatement tells assert, emit and return from a proc or a variable of that name.
+func (p *parser) atHideableStatement() bool {
+	word := p.peek(0).text
+	if !p.is(hideableStatements...) || p.hidden.procs[word] || p.peek(1).is("=", ".") {
+		return false
+	}
+	return !p.peek(1).is("[") || !p.hidden.values[word]
+}
+
+func (p *parser) hideableStatement() *Stmt {
+	switch p.next().text {
+	case "assert":
+		s := &Stmt{Kind: ir.Assert, Value: p.expr()}
+		if p.peek(0).kind == stringToken {
+			s.Text = p.next().text
+		}
+		return s
+	case "emit":
+		return &Stmt{Kind: ir.Emit, Name: p.name(), Args: optionalList(p, p.expr)}
+	}
+	return &Stmt{Kind: ir.Return}
 }
 
 func (p *parser) assignment() *Stmt {

@@ -12,7 +12,7 @@ import (
 
 func parse(source string) (*File, Errors) {
 	var errors Errors
-	return Parse(&ir.File{Name: "a.ioa", Text: source}, &errors), errors
+	return Parse(&ir.File{Name: "a.ioa", Text: source}, Hidden{}, &errors), errors
 }
 
 // prefix writes an expression with its operators first.

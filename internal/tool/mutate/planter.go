@@ -34,9 +34,13 @@ type planter struct {
 // findEdits lists the bugs to plant, in the order of the text.
 func findEdits(spec *ir.Spec) []edit {
 	p := &planter{targets: findTargets(spec), spec: spec}
+	var skimmed []*syntax.File
 	for _, file := range spec.Files {
-		var none syntax.Errors // the spec has been resolved
-		p.declarations(syntax.Parse(file, &none).Decls)
+		skimmed = append(skimmed, syntax.Skim(file))
+	}
+	hidden := syntax.Hiding(skimmed)
+	for _, file := range spec.Files {
+		p.declarations(syntax.Parse(file, hidden, nil).Decls)
 	}
 	return p.edits
 }
