@@ -46,12 +46,13 @@ func newInstance(config machine.Config) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.allowed.losses = config.Lose
-	in.allowed.duplicates = config.Duplicate
-	if config.Fifo {
-		in.orders[0] = ir.Fifo
-	} else if in.orders[0] == ir.Fifo {
-		in.orders[0] = ir.Unordered
+	if config.Network != nil {
+		in.orders[0] = *config.Network
+	}
+	in.allowed.losses = config.Budgets[machine.Lose]
+	in.allowed.duplicates = config.Budgets[machine.Duplicate]
+	if crashes, given := config.Budgets[machine.Crash]; given {
+		in.allowed.crashes = crashes
 	}
 	return in, nil
 }

@@ -14,7 +14,7 @@ func (s scope) cond() string {
 func (s scope) probe() string {
 	near := s
 	if s.chance(70) {
-		near.terms = s.terms[max(0, len(s.terms)-len(s.vars)-1):]
+		near.terms = s.terms[max(0, len(s.terms)-len(s.vars)-len(s.globals)-1):]
 	}
 	subject, ok := near.find(func(t *typ) bool { return t.kind != nodeKind || s.chance(35) })
 	if !ok {
@@ -28,7 +28,8 @@ func (s scope) test(subject term, wider scope) string {
 	if _, ok := s.find(func(t *typ) bool { return t.kind == nodeKind }); !ok {
 		s = wider.flat()
 	}
-	text, t := subject.text, subject.typ
+	text := subject.text
+	t := subject.typ
 	if t.kind == boolKind {
 		return text
 	}
@@ -90,6 +91,15 @@ func (s scope) claim() string {
 		return fmt.Sprintf("%s %s in nodes: %s", pick(s.generator, "forall", "exists"), name, inner.cond())
 	}
 	forms := []form{overNodes, overNodes, overNodes, overNodes, when(s.chance(50), fixed(pick(s.generator, "quiet", "not quiet")))}
+	if len(s.roles) > 0 {
+		forms = append(forms, s.roleClaim, s.roleClaim)
+	}
+	if s.crashes {
+		forms = append(forms, fixed(pick(s.generator, "down == {}", "size(down) < 2", "size(down) == 1")), func() string {
+			name, inner := s.bind(s.nodeType())
+			return fmt.Sprintf("forall %s in %s: %s", name, pick(s.generator, "down", "nodes - down"), inner.cond())
+		})
+	}
 	if len(s.messages) > 0 {
 		m := pick(s.generator, s.messages...)
 		forms = append(forms, fixed("size("+m.name+")"+pick(s.generator, " == 0", " > 0", " < 2")), func() string {

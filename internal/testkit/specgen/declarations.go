@@ -28,12 +28,25 @@ type definition struct {
 type rule struct {
 	name   string
 	locals []term
+	receives bool
+	role *role // or nil
 }
 
 func (g *generator) declareVar(t term, init string, reserved bool) *variable {
 	g.vars = append(g.vars, &variable{t, reserved})
-	g.declare("%s %s", strings.Replace("var "+t.declaration(), "var ghost", "ghost var", 1), init)
+	if g.uses(Structure, 15) {
+		t.typ = &typ{text: g.aliased(t.typ)}
+	}
+	g.declare("%s %s", t.declaredAs("var"), init)
 	return g.vars[len(g.vars)-1]
+}
+
+// maybeVolatile starts the declaration of a variable whose value is written in the steady scope.
+func (g *generator) maybeVolatile(t term) string {
+	if g.crashes && g.chance(50) {
+		return t.declaredAs("volatile var")
+	}
+	return t.declaredAs("var")
 }
 
 // reserve declares a variable of the style's own.
@@ -41,12 +54,22 @@ func (g *generator) reserve(name string, t *typ, init string) {
 	g.declareVar(term{text: name, typ: t}, "= "+init, true)
 }
 
-func (g *generator) initialScope() scope {
+// steadyScope is for a declared value that a crash may bring back, and that so bears on symmetry as a rule does.
+func (g *generator) steadyScope() scope {
 	return scope{generator: g, depth: 1, hasSelf: true, initial: true}.with(term{text: "self", typ: g.nodeType()})
+}
+
+func (g *generator) initialScope() scope {
+	s := g.steadyScope()
+	s.mayUseRoot = true
+	return s
 }
 
 // freeVars declares variables for random statements, whose values on all nodes together number about the given most.
 func (g *generator) freeVars(most float64) {
+	if g.language > Core {
+		most = math.Pow(most, 0.6) // the environment multiplies the states
+	}
 	room := math.Pow(most, 1/float64(g.Nodes))
 	names := shuffled(g.Rand, []string{"next", "queue", "parent", "count", "step", "état"})
 	if g.chance(35) {
@@ -69,6 +92,10 @@ func (g *generator) roomyType(most float64) *typ {
 func (g *generator) freeVar(t term) *variable {
 	s := g.initialScope()
 	switch {
+	case g.crashes && g.chance(60):
+		g.vars = append(g.vars, &variable{term: t})
+		g.declare("%s = %s", t.declaredAs("volatile var"), g.steadyScope().value(t.typ))
+		return g.vars[len(g.vars)-1]
 	case g.chance(8):
 		return g.declareVar(t, fmt.Sprintf("in {%s, %s}", s.value(t.typ), s.value(t.typ)), false)
 	case t.typ.empty() != "" && g.chance(50):
@@ -131,7 +158,8 @@ func (g *generator) params(percent int, most float64) []term {
 			t = g.anyType(min(most, 8))
 		}
 		params = append(params, term{text: g.fresh("p"), typ: t})
-		most, percent = most/t.size, percent/3
+		most /= t.size
+		percent /= 3
 	}
 	return params
 }
@@ -139,6 +167,7 @@ func (g *generator) params(percent int, most float64) []term {
 // draft is a rule in the making.
 type draft struct {
 	scope
+	home *role // or nil
 	head   string
 	guards []string
 	assume string
@@ -147,16 +176,20 @@ type draft struct {
 
 // own starts an input or an action.
 func (g *generator) own(kind, name string, params ...term) *draft {
-	g.rules = append(g.rules, rule{name, params})
-	return &draft{scope: g.ruleScope(params...), head: kind + " " + name + parenthesized(mapped(params, term.declaration))}
+	return g.draft(rule{name: name, locals: params}, kind+" "+name+parenthesized(mapped(params, term.declaration)))
+}
+
+func (g *generator) draft(r rule, head string) *draft {
+	r.role = g.someRole()
+	g.rules = append(g.rules, r)
+	return &draft{scope: g.ruleScope().in(r.role).with(r.locals...), home: r.role, head: head}
 }
 
 // receive starts a rule that calls the message's fields by their own names, and its sender "sender".
 func (g *generator) receive(name string, m *message) *draft {
 	locals := append(slices.Clone(m.fields), term{text: "sender", typ: g.nodeType()})
-	g.rules = append(g.rules, rule{name, locals})
 	names := g.withTint(mapped(m.fields, func(field term) string { return field.text }), "tint")
-	d := &draft{scope: g.ruleScope(locals...), head: fmt.Sprintf("receive %s: %s%s from sender", name, m.name, names)}
+	d := g.draft(rule{name: name, locals: locals, receives: true}, fmt.Sprintf("receive %s: %s%s from sender", name, m.name, names))
 	if !g.wholeMessages && g.chance(50) {
 		d.do("«if tint == 1 { shade = 1 - shade }»")
 	}
@@ -175,7 +208,8 @@ func (d *draft) maybeGuarded(percent int) *draft {
 	}
 	if strings.HasPrefix(d.head, "input") && d.chance(percent/3) {
 		s := d.scope
-		s.global, s.ghosts = true, d.chance(30)
+		s.global = true
+		s.ghosts = d.chance(30)
 		d.assume = " assume " + s.deeper().claim() + " or " + s.deeper().cond()
 	}
 	return d
@@ -201,6 +235,12 @@ func (d *draft) maybeStirred(percent int) *draft {
 }
 
 func (d *draft) finish() {
+	if d.home != nil && len(d.home.vars) > 0 || len(d.globals) > 0 {
+		d.improvise(0, 0, 1) // the styles' own statements know neither sort of variable
+	}
+	if len(d.events) > 0 && d.chance(60) {
+		d.do(d.emission())
+	}
 	if d.chance(30) {
 		d.do(pick(d.generator, "«shade = 1 - shade»", "«shade = 1»", "«shade = shade + 1»"))
 	}
@@ -208,5 +248,5 @@ func (d *draft) finish() {
 	if len(d.guards) > 0 {
 		text += " when " + strings.Join(d.guards, " and ")
 	}
-	d.declare("%s%s {\n  %s\n}", text, d.assume, strings.Join(d.lines, "\n  "))
+	d.declareIn(d.home, "%s%s {\n  %s\n}", text, d.assume, strings.Join(d.lines, "\n  "))
 }

@@ -3,8 +3,10 @@ package specgen
 // lock is a protocol in which an input "request" leads to a rule "grant". It starts out serializable, and random
 // statements, guards and fields may spoil that.
 func (g *generator) lock() {
-	g.begin("lock")
 	g.Nodes = min(g.Nodes, 3)
+	g.comparesSerially = true
+	g.crashes = false
+	g.begin("lock")
 	g.reserve("waiting", boolType, "false")
 	pick(g, g.pointerLock, g.pointerLock, g.serverLock, g.echoLock, g.echoLock)()
 	g.declare("serializable serial: request -> grant")
@@ -28,9 +30,11 @@ func (g *generator) request() *draft {
 // pointerLock forwards a request along pointers, and turns each toward the sender or the requester.
 func (g *generator) pointerLock() {
 	node := g.nodeType()
-	first, turned := "root", "asker"
+	first := "root"
+	turned := "asker"
 	if g.topology == "tree" && g.chance(70) {
-		first, turned = "toward(root)", "sender"
+		first = "toward(root)"
+		turned = "sender"
 	}
 	g.reserve("owner", boolType, "self == root")
 	g.reserve("link", node, first)

@@ -6,22 +6,38 @@ import (
 )
 
 func (g *generator) properties() {
+	// howMany draws the number of properties of a kind. Richer specs have fewer of each, and more kinds.
+	howMany := func(least int) int {
+		if g.language > Core {
+			least--
+		}
+		return least + g.IntN(2)
+	}
 	s := g.claimScope()
 	var invariants []string
-	for range 2 + g.IntN(2) {
+	for range howMany(2) {
 		invariants = append(invariants, g.fresh("always"))
 		g.declare("invariant %s: %s", invariants[len(invariants)-1], g.oneOf(s.claim, s.joined(" or "), s.joined(" implies ")))
 	}
-	for range 1 + g.IntN(2) {
+	for range howMany(1) {
 		g.declare("reachable %s: %s", g.fresh("sometime"), g.oneOf(s.claim, s.joined(" and ")))
 	}
-	for range 1 + g.IntN(2) {
+	for range howMany(1) {
 		g.declare("step %s%s", g.fresh("each"), g.stepProperty())
 	}
-	for range 2 + g.IntN(2) {
-		g.declare("liveness %s: %s", g.fresh("eventually"), g.leadsTo())
+	for range howMany(2) {
+		write := g.leadsTo
+		if g.uses(Structure, 30) {
+			write = g.leadsToOverSet
+		}
+		g.declare("liveness %s: %s", g.fresh("eventually"), write())
 	}
-	g.declare("proof induction: %s", strings.Join(invariants[:1+g.IntN(2)], ", "))
+	if g.language > Core {
+		for range howMany(2) {
+			g.declare("temporal %s: %s", g.fresh("unfolds"), g.temporal())
+		}
+	}
+	g.declare("proof induction: %s", strings.Join(invariants[:min(len(invariants), 1+g.IntN(2))], ", "))
 
 	reader := "forall v in nodes: v.shade <= 1"
 	if len(g.messages) > 0 && !g.wholeMessages {
@@ -39,8 +55,9 @@ func (g *generator) stepProperty() string {
 	var s scope
 	if g.chance(50) {
 		on := pick(g, g.rules...)
-		s = g.claimScope().with(term{text: "self", typ: g.nodeType()}).seeing("self").with(on.locals...)
-		s.hasSelf, head = true, " on "+on.name+": "
+		s = g.claimScope().with(term{text: "self", typ: g.nodeType()}).seeing("self").in(on.role).with(on.locals...)
+		s.hasSelf = true
+		head = " on " + on.name + ": "
 	} else {
 		var name string
 		name, s = g.claimScope().bind(g.nodeType())
@@ -57,7 +74,8 @@ func (g *generator) stepProperty() string {
 }
 
 func (g *generator) leadsTo() string {
-	s, head := g.claimScope(), ""
+	s := g.claimScope()
+	head := ""
 	condition := s.claim
 	for range pick(g, 0, 1, 1, 1, 2) {
 		var name string

@@ -17,12 +17,16 @@ type scope struct {
 	ghosts  bool
 	initial bool // an initial value: no variable and no def is in sight
 	step    bool // after is allowed
+
+	mayUseRoot bool // even in a symmetric spec
+	noCalls    bool
+	noAsserts  bool
 }
 
 // ruleScope sees one node's variables.
 func (g *generator) ruleScope(locals ...term) scope {
 	s := scope{generator: g, depth: 2, risk: g.ruleRisk, hasSelf: true}.with(term{text: "self", typ: g.nodeType()})
-	for _, v := range g.vars {
+	for _, v := range slices.Concat(g.vars, g.globals) {
 		s = s.with(v.term)
 	}
 	return s.with(locals...)
@@ -30,7 +34,16 @@ func (g *generator) ruleScope(locals ...term) scope {
 
 // claimScope sees the whole state, but has no node yet.
 func (g *generator) claimScope() scope {
-	return scope{generator: g, depth: 2, risk: g.claimRisk, global: true, ghosts: true}
+	s := scope{generator: g, depth: 2, risk: g.claimRisk, global: true, ghosts: true}
+	for _, v := range g.globals {
+		s = s.with(v.term)
+	}
+	return s
+}
+
+// hasNode reports whether some term in sight is a node, as most forms need.
+func (s scope) hasNode() bool {
+	return slices.ContainsFunc(s.terms, func(t term) bool { return t.typ.kind == nodeKind && (s.ghosts || !t.ghost) })
 }
 
 func (s scope) with(terms ...term) scope {
@@ -54,7 +67,8 @@ func (s scope) flat() scope {
 }
 
 func (s scope) forGhost() scope {
-	s.ghosts, s.risk = true, s.claimRisk
+	s.ghosts = true
+	s.risk = s.claimRisk
 	return s
 }
 
@@ -150,7 +164,8 @@ func (s scope) binder() (string, scope) {
 
 // collection writes a set or a sequence.
 func (s scope) collection() term {
-	if found, ok := s.find(func(t *typ) bool { return t.kind == setKind || t.kind == seqKind }); ok && s.chance(60) {
+	found, ok := s.find(func(t *typ) bool { return t.kind == setKind || t.kind == seqKind })
+	if ok && s.chance(60) {
 		return found
 	}
 	key := s.keyType()

@@ -1,93 +1,31 @@
 // Package specgen writes random specs for the tests. They use the whole language, and most of them have a small
 // finite state space and no fault.
+//
+// A style, such as passing tokens, makes a frame of rules that keeps the states few. Random statements, conditions
+// and properties fill it in, and a random environment surrounds it.
 package specgen
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/arrowcheck/arrowcheck/model"
 )
 
-// Spec is a generated spec with an instance that suits it.
-type Spec struct {
-	Style           string
-	Nodes           int
-	IsTree          bool
-	Edges           [][2]int // of a tree
-	Root            int
-	Lose, Duplicate int
+// Language says which constructs a spec may use. Each includes those before it.
+type Language int
 
-	// Symmetric promises that the language's rules leave the whole group of the topology.
-	Symmetric bool
-	// Anonymous promises that nothing, not even an initial value, depends on the nodes' numbers.
-	Anonymous bool
+// The languages.
+const (
+	Core      Language = iota // one automaton on one reliable network
+	Faults                    // channels, crashes, fairness, temporal properties and start-up
+	Structure                 // roles, globals, services, and the expressions that came with them
+)
 
-	declarations []string // with the added ghost between « and »
-}
+// Languages lists every language.
+func Languages() []Language { return []Language{Core, Faults, Structure} }
 
-var addedGhost = regexp.MustCompile(`«[^»]*»`)
-
-// Text returns the source.
-func (s Spec) Text() string {
-	return addedGhost.ReplaceAllString(strings.Join(s.declarations, "\n"), "") + "\n"
-}
-
-// Scope selects the spec's instance.
-func (s Spec) Scope() model.Scope {
-	scope := model.Scope{MinNodes: s.Nodes, Root: strconv.Itoa(s.Root), Lose: s.Lose, Duplicate: s.Duplicate}
-	if s.IsTree {
-		edges := mapped(s.Edges, func(edge [2]int) string { return fmt.Sprintf("%d-%d", edge[0], edge[1]) })
-		scope.Tree = cmp.Or(strings.Join(edges, ","), "path")
-	}
-	return scope
-}
-
-// Renamed returns the spec on the same instance, with other numbers for its nodes.
-func (s Spec) Renamed(seed uint64) Spec {
-	names := rand.New(rand.NewPCG(seed, 2)).Perm(s.Nodes)
-	s.Root, s.Edges = names[s.Root], slices.Clone(s.Edges)
-	for i, edge := range s.Edges {
-		s.Edges[i] = [2]int{names[edge[0]], names[edge[1]]}
-	}
-	return s
-}
-
-// Shuffled returns the spec with its declarations in another order.
-func (s Spec) Shuffled(seed uint64) Spec {
-	s.declarations = shuffled(rand.New(rand.NewPCG(seed, 1)), s.declarations)
-	return s
-}
-
-// WithGhost returns the spec with one more ghost, and one more invariant that reads it.
-func (s Spec) WithGhost() Spec {
-	s.declarations = mapped(s.declarations, strings.NewReplacer("«", "", "»", "").Replace)
-	return s
-}
-
-// Shrunk drops declarations and lines for as long as the spec stays interesting.
-func (s Spec) Shrunk(interesting func(Spec) bool) Spec {
-	for i := len(s.declarations) - 1; i >= 0; i-- {
-		lines := strings.Split(s.declarations[i], "\n")
-		candidates := [][]string{nil}
-		for j := 1; j < len(lines)-1; j++ {
-			candidates = append(candidates, []string{strings.Join(slices.Concat(lines[:j], lines[j+1:]), "\n")})
-		}
-		for _, candidate := range candidates {
-			smaller := s
-			smaller.declarations = slices.Concat(s.declarations[:i], candidate, s.declarations[i+1:])
-			if interesting(smaller) {
-				return smaller.Shrunk(interesting)
-			}
-		}
-	}
-	return s
-}
+func (l Language) String() string { return [...]string{Core: "core", Faults: "faults", Structure: "structure"}[l] }
 
 // asymmetry is the one way, if any, in which a spec may tell its nodes apart.
 type asymmetry int
@@ -102,25 +40,40 @@ const (
 type generator struct {
 	*rand.Rand
 	Spec
+	language      Language
 	topology      string
 	asymmetry     asymmetry
 	ruleRisk      int  // the percentage of checks that rules leave out
 	claimRisk     int  // the same for properties and ghosts
 	wholeMessages bool // properties may compare messages, which an added ghost field would tell apart
-	names         int
+	names         int  // how many fresh names are taken
+
+	comparesSerially bool // the spec has a serializable property, and so an environment that gives it a meaning
+	crashes          bool
+	restarts         bool
+	mirrored         bool // the service is made from the spec itself
 
 	enums    []*typ
-	vars     []*variable
+	vars     []*variable // those that every node has
+	globals  []*variable
+	roles    []*role
 	messages []*message
+	events   []*message
 	defs     []definition
 	procs    []definition
 	rules    []rule
 }
 
+// Generate returns the spec of a seed, in the core language.
+func Generate(seed uint64) Spec { return Core.Generate(seed) }
+
 // Generate returns the spec of a seed.
-func Generate(seed uint64) Spec {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+func (l Language) Generate(seed uint64) Spec {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(l))), language: l}
 	g.Nodes = pick(g, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4)
+	if l > Core {
+		g.Nodes = pick(g, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4)
+	}
 	if g.chance(2) {
 		g.Nodes = 1
 	}
@@ -129,22 +82,48 @@ func Generate(seed uint64) Spec {
 	g.ruleRisk = pick(g, 0, 0, 0, 0, 70)
 	g.claimRisk = pick(g, 0, 0, 0, 50)
 	g.wholeMessages = g.chance(20)
-	g.Symmetric, g.Anonymous = g.asymmetry == symmetric, g.asymmetry <= usesRoot
+	g.Symmetric = g.asymmetry == symmetric
+	g.Anonymous = g.asymmetry <= usesRoot
 
 	g.declare("protocol generated \"Seed %d\"", seed)
 	g.declare("const ONE = N - (N - 1)")
 	g.declare("const YES = ONE < 2")
+	if l == Core {
+		g.coreSpec()
+	} else {
+		g.richSpec()
+	}
+	g.instance()
+	return g.Spec
+}
+
+func (g *generator) coreSpec() {
 	pick(g, g.wheels, g.wheels, g.tokens, g.tokens, g.burst, g.burst, g.bounded, g.lock, g.lock, g.lock)()
 	g.properties()
 	g.declare("«ghost var shade: 0..1 = 0»")
 	g.declare("topology %s", g.topology)
 	g.declare("network %s", pick(g, "unordered", "fifo"))
-	g.instance()
-	return g.Spec
 }
 
+func (g *generator) richSpec() {
+	g.crashes = g.chance(25)
+	pick(g, g.wheels, g.wheels, g.tokens, g.tokens, g.burst, g.burst, g.bounded, g.lock, g.retry, g.retry, g.gossip, g.turns, g.turns)()
+	g.environment()
+	g.declareRoles()
+	g.declare("«ghost var shade: 0..1 = 0»")
+	g.declare("topology %s", g.topology)
+	if len(g.events) > 0 {
+		g.implement()
+	}
+	g.properties()
+}
+
+// uses reports, with the given chance, that a construct of the language is to be used, if the spec may.
+func (g *generator) uses(language Language, percent int) bool { return g.language >= language && g.chance(percent) }
+
 func (g *generator) instance() {
-	if g.IsTree = g.topology == "tree"; g.IsTree {
+	g.IsTree = g.topology == "tree"
+	if g.IsTree {
 		names := g.Perm(g.Nodes)
 		for v := 1; v < g.Nodes; v++ {
 			g.Edges = append(g.Edges, [2]int{names[g.IntN(v)], names[v]})
@@ -206,6 +185,10 @@ func mapped[T any](items []T, write func(T) string) []string {
 		texts = append(texts, write(item))
 	}
 	return texts
+}
+
+func filtered[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // parenthesized writes a list of arguments or parameters, or nothing for an empty one.

@@ -39,8 +39,10 @@ func (s scope) usedType() *typ {
 func (s scope) choice() (string, scope) {
 	t := s.usedType()
 	options := "{" + s.value(t) + ", " + s.value(t) + "}"
-	if source := s.collection(); source.typ.kind == setKind && s.chance(50) {
-		t, options = source.typ.elem, source.text
+	source := s.collection()
+	if source.typ.kind == setKind && s.chance(50) {
+		t = source.typ.elem
+		options = source.text
 		if !s.chance(s.risk) {
 			options += " + " + s.plain(source.typ)
 		}
@@ -50,6 +52,12 @@ func (s scope) choice() (string, scope) {
 
 func (s scope) statement() string {
 	d := s.deeper()
+	if !s.noAsserts && s.uses(Faults, 2+s.risk/5) {
+		return fmt.Sprintf("assert %s or %s or %s%s", d.cond(), d.cond(), d.cond(), pick(s.generator, "", ` "as planned"`))
+	}
+	if s.uses(Structure, 6) {
+		return "if " + d.cond() + " { return }"
+	}
 	nested := s.depth > 0
 	assignment := func() string { return s.assignment(false) }
 	return s.oneOf(assignment, assignment, assignment, assignment, s.ghostStatement, s.ghostStatement, s.mapLoop,
@@ -60,7 +68,7 @@ func (s scope) statement() string {
 		}),
 		when(nested, d.loop),
 		when(nested && s.asymmetry == loopsFreely, d.loop),
-		when(len(s.procs) > 0, func() string {
+		when(len(s.procs) > 0 && !s.noCalls, func() string {
 			proc := pick(s.generator, s.procs...)
 			return proc.name + "(" + strings.Join(mapped(proc.params, func(param term) string { return d.stored(param.typ) }), ", ") + ")"
 		}),
@@ -74,7 +82,11 @@ func (s scope) block() string {
 
 // target picks a variable that random statements may assign.
 func (s scope) target(suits func(*variable) bool) *variable {
-	for _, v := range shuffled(s.Rand, s.vars) {
+	candidates := slices.Concat(s.vars, s.globals)
+	for _, r := range s.roles {
+		candidates = append(candidates, r.vars...)
+	}
+	for _, v := range shuffled(s.Rand, candidates) {
 		if !v.reserved && suits(v) && slices.Contains(s.terms, v.term) {
 			return v
 		}
@@ -155,7 +167,8 @@ func (s scope) ghostStatement() string {
 // loop runs over anything whose order the spec may depend on.
 func (s scope) loop() string {
 	source, ok := s.find(func(t *typ) bool { return t.kind == seqKind })
-	if key := s.keyType(); key.kind == nodeKind && s.asymmetry == loopsFreely {
+	key := s.keyType()
+	if key.kind == nodeKind && s.asymmetry == loopsFreely {
 		source = term{text: pick(s.generator, "nodes", "neighbors"), typ: setOf(key)}
 	} else if key.kind != nodeKind && !ok {
 		source = term{text: key.domain(), typ: setOf(key)}

@@ -4,10 +4,24 @@ import "fmt"
 
 // Each style keeps the state space finite and small in a way of its own.
 
+// begin declares what any rule of the style may use. The number of nodes must be final.
 func (g *generator) begin(style string) {
 	g.Style = style
 	g.declareEnum("Phase", "idle", "busy", "over")
 	g.declareEnum("Side", "near", "far")
+	if g.language < Structure {
+		return
+	}
+	g.declareConstantCollections()
+	if g.chance(40) {
+		g.castRoles()
+	}
+	if g.chance(45) {
+		g.declareGlobals()
+	}
+	if g.chance(45) {
+		g.declareEvents()
+	}
 }
 
 func (g *generator) anyKind() string { return pick(g, "action", "action", "input") }
@@ -73,7 +87,11 @@ func (g *generator) tokens() {
 func (g *generator) burst() {
 	g.begin("burst")
 	everyone := g.Nodes < 3 || g.Nodes == 3 && g.chance(50)
-	g.reserve("armed", boolType, map[bool]string{true: "true", false: "self == root"}[everyone])
+	armed := "self == root"
+	if everyone {
+		armed = "true"
+	}
+	g.reserve("armed", boolType, armed)
 	g.freeVars(1e15)
 	kinds := pick(g, 1, 2, 2)
 	if everyone && g.Nodes == 3 {
@@ -84,7 +102,8 @@ func (g *generator) burst() {
 	}
 	g.helpers()
 	start := g.own(g.anyKind(), "start", g.params(60, 6)...).when("armed").do("armed = false").maybeStirred(60).improvise(1, 2)
-	if first := g.messages[0]; everyone && g.Nodes == 3 {
+	first := g.messages[0]
+	if everyone && g.Nodes == 3 {
 		start.do(start.sendOne(first))
 	} else if g.chance(65) {
 		start.do(start.broadcast(first))

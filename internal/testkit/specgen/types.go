@@ -45,6 +45,14 @@ func (t term) declaration() string {
 	return t.text + ": " + t.typ.text
 }
 
+// declaredAs starts the declaration of a variable with the given keywords.
+func (t term) declaredAs(keywords string) string {
+	if t.ghost {
+		keywords = "ghost " + keywords
+	}
+	return keywords + " " + t.text + ": " + t.typ.text
+}
+
 var boolType = &typ{kind: boolKind, text: "bool", size: 2, values: []string{"false", "true"}}
 
 func (g *generator) nodeType() *typ {

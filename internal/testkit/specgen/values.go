@@ -27,6 +27,9 @@ func (s scope) value(t *typ) string {
 			func() string { return s.read(t) }, when(t.kind == boolKind, s.probe))
 	}
 	d := s.deeper()
+	if s.uses(Structure, 25) {
+		return d.sugared(t)
+	}
 	built := func() string { return d.built(t) }
 	return s.oneOf(built, built, built, built,
 		func() string { return d.read(t) },
@@ -56,7 +59,7 @@ func (s scope) remote(t *typ) string {
 
 func (s scope) call(t *typ) string {
 	for _, def := range shuffled(s.Rand, s.defs) {
-		if def.result.text == t.text && !s.initial && (def.global && s.global || !def.global && s.hasSelf) {
+		if def.result.text == t.text && !s.initial && !s.noCalls && (def.global && s.global || !def.global && s.hasSelf) {
 			return def.name + s.arguments(def.params)
 		}
 	}
@@ -174,7 +177,7 @@ func (s scope) node() string {
 	numbered := s.asymmetry == usesNumbers
 	return s.oneOf(
 		func() string { return s.value(t) },
-		when(s.asymmetry == usesRoot || s.initial, fixed("root")),
+		when(s.asymmetry == usesRoot || s.mayUseRoot, fixed("root")),
 		when(s.topology == "ring" && s.hasSelf, fixed("succ")),
 		when(s.topology == "ring", func() string { return s.value(t) + ".succ" }),
 		when(s.topology == "tree" && s.hasSelf, func() string { return "toward(" + s.value(t) + ")" }),
@@ -192,6 +195,9 @@ func (s scope) node() string {
 
 func (s scope) set(t *typ) string {
 	ofNodes := t.elem.kind == nodeKind
+	if ofNodes && s.global && s.crashes && s.chance(30) {
+		return "down"
+	}
 	return s.oneOf(
 		func() string { return "{" + s.value(t.elem) + ", " + s.value(t.elem) + "}" },
 		func() string { return fmt.Sprintf("(%s %s %s)", s.value(t), pick(s.generator, "+", "-"), s.value(t)) },
@@ -239,7 +245,8 @@ func (s scope) graph() string {
 	edges := func() string {
 		t := s.nodeType()
 		name, inner := s.flat().bind(t)
-		if link, ok := inner.find(func(t *typ) bool { return t.text == "node" || t.text == "node?" }); ok && s.chance(60) {
+		link, ok := inner.find(func(t *typ) bool { return t.text == "node" || t.text == "node?" })
+		if ok && s.chance(60) {
 			return fmt.Sprintf("[%s -> %s for %[1]s in nodes if %[2]s not in {%[1]s, none}]", name, link.text)
 		}
 		binder, inner := s.flat().binder()

@@ -1,0 +1,134 @@
+package specgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// declareEvents declares what the rules may emit, and settles which sort of service they are held to.
+func (g *generator) declareEvents() {
+	g.mirrored = g.chance(45)
+	g.events = []*message{
+		{name: "begun"},
+		{name: "shown", fields: []term{{text: "what", typ: pick(g, boolType, g.enums[1], g.nodeType(), optionalOf(g.enums[1]), setOf(g.enums[1]))}}},
+	}
+	for _, e := range g.events {
+		g.declare("event %s%s", e.name, parenthesized(mapped(e.fields, term.declaration)))
+	}
+}
+
+// emission writes the statements with which a rule emits. A spec that serves as its own service emits once at most.
+func (s scope) emission() string {
+	emit := func() string {
+		e := pick(s.generator, s.events...)
+		inner := s.deeper()
+		if s.chance(25) {
+			inner = inner.forGhost()
+		}
+		return "emit " + e.name + inner.arguments(e.fields)
+	}
+	return s.oneOf(emit, emit, emit,
+		func() string { return fmt.Sprintf("if %s { %s }", s.deeper().cond(), emit()) },
+		when(!s.mirrored, func() string { return emit() + "; " + emit() }))
+}
+
+// implement writes the service. It must come before the properties, which a mirror leaves out.
+func (g *generator) implement() {
+	if g.mirrored {
+		g.service = g.mirror()
+	} else {
+		g.service = g.automaton()
+	}
+	g.declare("implements serves: %q", serviceFile)
+}
+
+// mirror is the spec itself, with some change that may cost it histories.
+func (g *generator) mirror() []string {
+	declarations := filtered(g.declarations, func(declaration string) bool { return !isClaim(declaration) })
+	var rules []int
+	for i, declaration := range declarations {
+		if slices.Contains([]string{"action", "input", "receive"}, firstWord(declaration)) {
+			rules = append(rules, i)
+		}
+	}
+	if len(rules) > 0 && g.chance(65) {
+		i := pick(g, rules...)
+		s := g.ruleScope().flat()
+		declarations[i] = strings.Replace(declarations[i], "{\n", "{\n  if "+s.cond()+" { return }\n", 1)
+	}
+	return declarations
+}
+
+func firstWord(declaration string) string {
+	word, _, _ := strings.Cut(declaration, " ")
+	return word
+}
+
+func isClaim(declaration string) bool {
+	return slices.Contains([]string{"liveness", "temporal", "reachable", "serializable"}, firstWord(declaration))
+}
+
+// automaton is a service that knows nothing of the spec but its events. It has silent steps, and several ways to
+// follow one event. Its enum lists the values in another order.
+func (g *generator) automaton() []string {
+	declarations := []string{
+		"const ONE = 7", // the spec's own value overrides this
+		pick(g, "enum Side { far, near }", "enum Side { beyond, far, near }"),
+		pick(g, "global var", "var") + " stage: 0..2 " + pick(g, "= 0", "= 0", "in 0..ONE"),
+		"global var holder: node? = none",
+	}
+	var moves []string
+	for _, e := range g.events {
+		if len(moves) > 0 && g.chance(15) {
+			continue // the event is hidden
+		}
+		declarations = append(declarations, "event "+e.name+parenthesized(mapped(e.fields, term.declaration)))
+		for range pick(g, 1, 2, 2, 3) {
+			moves = append(moves, g.serviceMove(e))
+		}
+	}
+	for range g.IntN(3) {
+		moves = append(moves, g.serviceMove(nil))
+	}
+	if g.chance(15) {
+		declarations = append(declarations, "bound low: forall v in nodes: "+pick(g, "holder != v", "stage_of(v) < 2"))
+	}
+	reader := "v.stage"
+	if strings.HasPrefix(declarations[2], "global") {
+		reader = "stage"
+	}
+	return slices.Concat(declarations, moves, []string{"def stage_of(v: node) = " + reader})
+}
+
+// serviceMove writes a rule that emits the event or, given nil, nothing.
+func (g *generator) serviceMove(e *message) string {
+	head := g.anyKind() + " " + g.fresh("serve")
+	guard := pick(g, "true", "true", "stage == 0", "stage == ONE", "stage != 0", "stage != 2", "holder in {none, self}")
+	effect := pick(g, "", "stage = 0", "stage = 1", "stage = 2", "stage = (stage + 1) % 3", "holder = self", "holder = none")
+	if g.chance(4) {
+		effect = "stage = stage + 1"
+	}
+	if e != nil {
+		head += parenthesized(mapped(e.fields, term.declaration))
+		effect += "\n  emit " + e.name + parenthesized(mapped(e.fields, func(field term) string { return field.text }))
+		if len(e.fields) > 0 && g.chance(25) {
+			guard += " and " + fieldTest(e.fields[0])
+		}
+	}
+	return fmt.Sprintf("%s when %s {\n  %s\n}", head, guard, effect)
+}
+
+// fieldTest is true of some values of an event's field.
+func fieldTest(field term) string {
+	switch field.typ.kind {
+	case boolKind:
+		return field.text
+	case nodeKind:
+		return field.text + " == self"
+	case setKind:
+		return "near in " + field.text
+	default:
+		return field.text + " != far"
+	}
+}
