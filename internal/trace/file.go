@@ -9,6 +9,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
@@ -70,10 +71,11 @@ func unreadable(content string, err error) error {
 		return fmt.Errorf("line %d: this is not JSON, so it is not a trace: %w", lineAt(content, syntax.Offset), err)
 	}
 	var head struct {
-		Format  int
+		Format  json.RawMessage
 		Verdict any
 	}
 	_ = json.Unmarshal([]byte(content), &head) // whatever does not fit stays zero
+	format, notWhole := strconv.Atoi(cmp.Or(string(head.Format), "0"))
 	switch {
 	case errors.Is(err, io.EOF):
 		return errors.New("the file is empty")
@@ -81,8 +83,10 @@ func unreadable(content string, err error) error {
 		return errors.New("the file is truncated: it ends in the middle of the trace")
 	case head.Verdict != nil:
 		return errors.New("this is a report, not a trace; --trace-dir saves traces")
-	case head.Format != tracefile.Format:
-		return wrongFormat(head.Format)
+	case notWhole != nil:
+		return fmt.Errorf(`this is not a trace, or a tool rewrote its numbers: "format" is %.20s, not %d`, head.Format, tracefile.Format)
+	case format != tracefile.Format:
+		return wrongFormat(format)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("line %d: %s cannot be a JSON %s", lineAt(content, mismatch.Offset), mismatch.Field, mismatch.Value)

@@ -43,7 +43,7 @@ func Start(t testing.TB, spec *model.Spec, scope model.Scope, properties ...stri
 }
 
 // Then returns the execution with more steps. The script has semicolons or line breaks between them, and each is the
-// start of the [Line] of exactly one enabled step.
+// start of the [Line] of exactly one enabled step. One that ends in " (stays)" is the twin of a receipt.
 func Then(t testing.TB, e *execution.Execution, script string) *execution.Execution {
 	t.Helper()
 	e, runner := e.With(slices.Clone(e.Steps)), e.NewRunner()
@@ -51,11 +51,13 @@ func Then(t testing.TB, e *execution.Execution, script string) *execution.Execut
 		if wanted = strings.TrimSpace(wanted); wanted == "" {
 			continue
 		}
+		wanted, kept := strings.CutSuffix(wanted, " (stays)")
 		var matches []*machine.Step
 		var enabled []string
 		for step := range runner.Steps(e.Last()) {
 			line := Line(execution.Describe(e.Machine, e.Last(), step))
-			if enabled = append(enabled, line); strings.HasPrefix(line, wanted) {
+			enabled = append(enabled, line)
+			if strings.HasPrefix(line, wanted) && kept == (step.Kind == machine.Twin) {
 				matches = append(matches, step)
 			}
 		}

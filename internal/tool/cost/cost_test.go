@@ -220,3 +220,67 @@ func TestBudgets(t *testing.T) {
 		assert.Empty(t, report.Instances[0].Exact, want)
 	}
 }
+
+func TestRefusesByNameWhatHasNoCost(t *testing.T) {
+	const rules = "message m\ninput ask { send m to root }\nreceive enter: m {}\n"
+	for declaration, want := range map[string]string{
+		"network fifo lossy":         "`lossy` channel",
+		"network fifo duplicating":   "`duplicating` channel",
+		"network set":                "`set` channel",
+		"crashes 1":                  "`crashes`; --crash 0",
+		"global var g: bool = false": "global variable",
+	} {
+		spec, err := resolve.Source(declaration + "\ncost ask -> enter\n" + rules)
+		require.NoError(t, err)
+		_, err = Measure(t.Context(), spec, Options{Request: spec.Request, Grant: spec.Grant})
+		assert.ErrorContains(t, err, "spec.ioa:1:", declaration)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRolesChannelsAndDiscardsHaveACost(t *testing.T) {
+	spec, err := resolve.Source(`
+		network fifo capacity 1
+		channel replies unordered: yes, noise
+		message want
+		message yes
+		message noise
+		cost ask -> enter
+		role server { receive serve: want from c { send noise to c; send yes to c } }
+		role client[N - 1] {
+			input ask { send want to server }
+			receive enter: yes {}
+			discard noise when true
+		}`)
+	require.NoError(t, err)
+	// The server cannot ask, so three of four requesters pay.
+	assert.Equal(t, map[string]string{"min": "3", "max": "3", "mean": "9/4", "amortized": "3", "delay": "2"}, onNodes(t, spec, 4).Exact)
+}
+
+// The first request pays a toll, which the long run forgets.
+func TestAFiniteSequenceCanBreakABoundThatTheLongRunKeeps(t *testing.T) {
+	spec, err := resolve.Source(`
+		extends "arrow"
+		message toll
+		var paid: bool = false
+		input request when not owner and not waiting {
+			if not paid { send toll to link }
+			paid = true
+			waiting = true
+			send find(self, 1) to self
+		}
+		receive collect: toll {}`)
+	require.NoError(t, err)
+	network, err := topology.ReadNetwork("../../../examples/networks/hexagon.txt")
+	require.NoError(t, err)
+	assert.Equal(t, invariants.Holds, measured(t.Context(), t, spec, Options{Network: network}).Verdict)
+
+	got := measured(t.Context(), t, spec, Options{Network: network, Finite: true}).Instances[0]
+	assert.Equal(t, invariants.Violated, got.BoundVerdict)
+	assert.Equal(t, "7/2", got.Exact["finite"]) // a find of 5, a move of 1 and a toll of 1, against 2
+	assert.Equal(t, []Request{{Node: "5", Messages: 7}}, got.FiniteSequence.Lead)
+
+	plain := measured(t.Context(), t, bundled(t, "arrow"), Options{Network: network, Finite: true})
+	assert.Equal(t, invariants.Holds, plain.Verdict)
+	assert.Equal(t, "3", plain.Instances[0].Exact["finite"])
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
+)
+
+// converse answers each line of standard input. At a terminal, a mistake does not change the exit code.
+func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
+	typed := isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	read := pipedLines()
+	if typed {
+		s.greet()
+		read = typedLines()
+	}
+	for s.con.stdout.err == nil {
+		line, err := readUntil(ctx, read)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return exitError, err
+		}
+		s.obey(ctx, strings.TrimSpace(line))
+	}
+	if typed {
+		return exitOK, nil
+	}
+	return s.worst, nil
+}
+
+func (s *evalSession) greet() {
+	var nodes []string
+	for number, name := range s.run.Machine.Graph.Names {
+		nodes = append(nodes, fmt.Sprintf("node(%d)", number))
+		if name != strconv.Itoa(number) {
+			nodes[number] += " is " + text.Printable(name)
+		}
+	}
+	s.con.notef("The nodes: %s.", strings.Join(nodes, ", "))
+	if len(s.run.Steps) > 0 {
+		s.con.notef("This is the state after step %d of %d, and :step K goes to another.", s.step, len(s.run.Steps))
+	}
+	s.con.notef("Type an expression, or Ctrl-D to leave.")
+}
+
+func (s *evalSession) obey(ctx context.Context, line string) {
+	if line == "" || strings.HasPrefix(line, "#") {
+		return
+	}
+	if !strings.HasPrefix(line, ":") {
+		s.answer(ctx, line)
+		return
+	}
+	step, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(line, ":step")))
+	if err != nil {
+		s.fail(exitError, errors.New("the one command is :step K, where K is a number"))
+		return
+	}
+	if err := s.goTo(step); err != nil {
+		s.fail(exitError, err)
+	}
+}
+
+// readUntil reads a line, unless the context ends first. A read cannot be interrupted, so it is left behind.
+func readUntil(ctx context.Context, read func() (string, error)) (string, error) {
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, err
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+func pipedLines() func() (string, error) {
+	lines := bufio.NewScanner(text.NewReader(os.Stdin))
+	lines.Buffer(nil, syntax.MaxFileSize)
+	return func() (string, error) {
+		switch {
+		case lines.Scan():
+			return lines.Text(), nil
+		case errors.Is(lines.Err(), bufio.ErrTooLong):
+			return "", text.TooLarge("a line of standard input", syntax.MaxFileSize)
+		}
+		return "", cmp.Or(lines.Err(), io.EOF)
+	}
+}
+
+// typedLines lets the user edit a line and recall earlier ones. The terminal is raw only meanwhile, so that Ctrl-C
+// can stop a slow expression.
+func typedLines() func() (string, error) {
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{os.Stdin, os.Stderr}, "> ")
+	input := int(os.Stdin.Fd())
+	return func() (string, error) {
+		before, err := term.MakeRaw(input)
+		if err != nil {
+			return "", err
+		}
+		if width, height, err := term.GetSize(input); err == nil && width > 0 {
+			_ = editor.SetSize(width, height) // it fails only to redraw a line, and there is none yet
+		}
+		line, err := editor.ReadLine()
+		return line, cmp.Or(term.Restore(input, before), err)
+	}
+}
