@@ -7,6 +7,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/engine/explicit"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -63,7 +64,7 @@ func (s *sweep) plan(spec *ir.Spec) error {
 	if err != nil {
 		return err
 	}
-	configs, notes, err := s.options.Instances(spec, selected)
+	configs, notes, err := plan.Instances(s.options.Scope, spec, selected)
 	if err != nil {
 		return err
 	}

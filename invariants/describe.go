@@ -54,11 +54,11 @@ func newInstanceResult(config machine.Config) InstanceResult {
 		Spec:      specName(config.Spec),
 		Nodes:     graph.Size(),
 		Network:   "unordered",
-		Lose:      config.Lose,
-		Duplicate: config.Duplicate,
+		Lose:      config.Budgets[machine.Lose],
+		Duplicate: config.Budgets[machine.Duplicate],
 		Symmetry:  big.NewInt(1),
 	}
-	if config.Fifo {
+	if config.Order() == ir.Fifo {
 		result.Network = "fifo"
 	}
 	if graph.Kind == ir.Tree {

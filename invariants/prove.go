@@ -13,6 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/engine/explicit"
 	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -70,7 +71,7 @@ func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
 	}
 	small := *spec
 	small.MaxNodes = min(spec.MaxNodes, max(spec.MinNodes, mostProofNodes))
-	configs, notes, err := options.Instances(&small, proofs)
+	configs, notes, err := plan.Instances(options.Scope, &small, proofs)
 	if err != nil {
 		return nil, err
 	}

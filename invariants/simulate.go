@@ -17,6 +17,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/engine/sampling"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -60,7 +61,7 @@ func planSimulation(spec *ir.Spec, options SimulateOptions) (*sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	sizes, sample, err := options.Sampler(spec, selected)
+	sizes, sample, err := plan.Sampler(options.Scope, spec, selected)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // Load reads the bundled spec of that name or, if there is none, the file at that path.
-// For a faulty spec, the error lists every fault with its place and its source line.
+// For a faulty spec, the error lists every fault with its place and its source line, and holds them as [Errors].
 func Load(nameOrPath string) (*Spec, error) { return wrap(resolve.Load(nameOrPath)) }
 
 // Parse is Load for a spec that is in memory. Errors call it name,
@@ -19,7 +19,7 @@ func Bundled() []string { return specs.Names() }
 
 func wrap(program *ir.Spec, err error) (*Spec, error) {
 	if err != nil {
-		return nil, err
+		return nil, withPositions(err)
 	}
 	return (*Spec)(ir.Seal(program)), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/ui/server"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -95,7 +96,7 @@ func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint6
 	if scope.MaxNodes == 0 && (scope.Tree == "" || topology.Named(scope.Tree, 1) != nil) {
 		scope.MaxNodes = spec.MaxNodes
 	}
-	configs, _, err := scope.Instances(spec, spec.Properties)
+	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	if err != nil {
 		return nil, err
 	}

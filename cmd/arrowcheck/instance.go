@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -40,7 +41,7 @@ func oneInstance(command string, spec *ir.Spec, scope model.Scope) (machine.Conf
 	if scope.MaxNodes == 0 && !spec.SizedByRoles && (scope.Tree == "" || topology.Named(scope.Tree, 1) != nil) {
 		scope.MaxNodes = spec.MaxNodes
 	}
-	configs, _, err := scope.Instances(spec, spec.Properties)
+	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	if err != nil {
 		return machine.Config{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -30,7 +31,7 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 	search := newSafety(sp, nil, true)
 	guard := floodGuard(sp.Machine)
 	search.flood = func(states int) error {
-		survey.MostMessages = max(0, sp.mostItems-job.Config.Lose-job.Config.Duplicate)
+		survey.MostMessages = max(0, sp.mostItems-job.Config.Budgets[machine.Lose]-job.Config.Budgets[machine.Duplicate])
 		if 0 < enough && enough < survey.MostMessages {
 			return errEnough
 		}

@@ -17,13 +17,14 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func problemsOf(t testing.TB, spec *ir.Spec, proof *ir.Property, scope model.Scope) []Problem {
-	configs, _, err := scope.Instances(spec, []*ir.Property{proof})
+	configs, _, err := plan.Instances(scope, spec, []*ir.Property{proof})
 	require.NoError(t, err)
 	var problems []Problem
 	for _, config := range configs {

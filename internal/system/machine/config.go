@@ -53,10 +53,7 @@ func (c Config) Order() ir.Order {
 	if c.Fifo {
 		return ir.Fifo
 	}
-	if order := c.Spec.Channels[0].Order; order != ir.Fifo {
-		return order
-	}
-	return ir.Unordered
+	return c.Spec.Channels[0].Order
 }
 
 func (c Config) overrides() eval.Overrides { return eval.Overrides{Exprs: c.Consts, Values: c.Values} }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -27,7 +28,7 @@ func Spec(t testing.TB, source string) *model.Spec {
 // the ghosts of the named properties.
 func Start(t testing.TB, spec *model.Spec, scope model.Scope, properties ...string) *execution.Execution {
 	t.Helper()
-	configs, _, err := scope.Instances(ir.Unseal(spec), nil)
+	configs, _, err := plan.Instances(scope, ir.Unseal(spec), nil)
 	require.NoError(t, err)
 	config := configs[0]
 	for _, name := range properties {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -62,7 +63,7 @@ func (s subject) reference(t require.TestingT, maxStates int) *reference.Result 
 			}
 		}
 	}
-	configs, _, err := s.Instances(program, selected)
+	configs, _, err := plan.Instances(s.Scope, program, selected)
 	require.NoError(t, err)
 	require.Len(t, configs, 1)
 	result, err := reference.Check(configs[0], maxStates)

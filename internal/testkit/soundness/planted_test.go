@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 )
 
@@ -39,7 +40,7 @@ func checkPlantedBug(t *testing.T, path string) (base string, violated []string)
 	require.Len(t, program.Files, 2)
 	require.Len(t, program.Expects, 1)
 	expect := program.Expects[0]
-	s.Scope, s.Properties = s.Expecting(expect), expect.Properties
+	s.Scope, s.Properties = plan.Expecting(s.Scope, expect), expect.Properties
 	if program.Topology == ir.Tree {
 		s.Tree = "path"
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 )
@@ -93,7 +94,7 @@ func measure(t *testing.T, language specgen.Language) (mix map[string]int, sizes
 	for seed := range uint64(*sample) {
 		spec := language.Generate(seed)
 		program := compile(t, spec, folder)
-		configs, _, err := spec.Scope().Instances(program, program.Properties)
+		configs, _, err := plan.Instances(spec.Scope(), program, program.Properties)
 		require.NoError(t, err, spec)
 		result, err := reference.Check(configs[0], 1000)
 		if err != nil {

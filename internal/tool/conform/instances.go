@@ -7,6 +7,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
@@ -56,7 +57,7 @@ func (o *Options) instances(spec *ir.Spec, named int) (bySize [][]machine.Config
 		scope.MaxNodes = len(o.Names)
 		scope.Root = ""
 	}
-	sizes, sample, err := scope.Sampler(spec, nil)
+	sizes, sample, err := plan.Sampler(scope, spec, nil)
 	if err != nil {
 		return nil, err
 	}

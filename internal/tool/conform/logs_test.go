@@ -13,6 +13,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
@@ -29,7 +30,7 @@ type system struct {
 
 func newSystem(t testing.TB, spec *ir.Spec, scope model.Scope) *system {
 	t.Helper()
-	configs, _, err := scope.Instances(spec, spec.Properties)
+	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	require.NoError(t, err)
 	require.Len(t, configs, 1)
 	unbounded := *spec

@@ -13,6 +13,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
@@ -139,7 +140,7 @@ func Measure(ctx context.Context, spec *ir.Spec, options Options) (*Report, erro
 func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
 	scope := o.Scope
 	if o.Network == nil {
-		return scope.Instances(spec, nil)
+		return plan.Instances(scope, spec, nil)
 	}
 	tree := o.Network.SpanningTree()
 	if scope.Tree != "" {
@@ -158,7 +159,7 @@ func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
 	if spec.Topology == ir.Tree {
 		scope.Tree = "path" // any one tree, since the spanning tree takes its place
 	}
-	configs, notes, err := scope.Instances(spec, nil)
+	configs, notes, err := plan.Instances(scope, spec, nil)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -101,7 +102,7 @@ func describe(expect *ir.Expect) Expectation {
 
 func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options invariants.Options) (Expectation, error) {
 	expectation := describe(expect)
-	options.Scope = options.Expecting(expect)
+	options.Scope = plan.Expecting(options.Scope, expect)
 	var findings []string
 	for _, names := range groups(ir.Unseal(spec), expect) {
 		options.Properties = names

@@ -10,6 +10,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -59,13 +60,13 @@ func measure(ctx context.Context, spec *model.Spec, check invariants.Options) (*
 		b.stopped = "the spec itself was not decided: " + cmp.Or(run.Stopped, wellFormed.Reason)
 		return b, nil
 	}
-	b.configs, _, err = b.check.Instances(b.spec, b.chooseProperties(run))
+	b.configs, _, err = plan.Instances(b.check.Scope, b.spec, b.chooseProperties(run))
 	return b, err
 }
 
 // chooseSizes fixes the sizes of the scope.
 func (b *baseline) chooseSizes(ctx context.Context, spec *model.Spec) error {
-	sizes, _, err := b.check.Sampler(b.spec, nil)
+	sizes, _, err := plan.Sampler(b.check.Scope, b.spec, nil)
 	if err != nil {
 		return err
 	}

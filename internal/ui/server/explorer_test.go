@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
@@ -32,7 +33,7 @@ type client struct {
 }
 
 func serve(t *testing.T, spec *model.Spec, scope model.Scope) client {
-	configs, _, err := scope.Instances(ir.Unseal(spec), ir.Unseal(spec).Properties)
+	configs, _, err := plan.Instances(scope, ir.Unseal(spec), ir.Unseal(spec).Properties)
 	require.NoError(t, err)
 	session, err := server.New(configs[0], 1)
 	require.NoError(t, err)

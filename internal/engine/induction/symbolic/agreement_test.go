@@ -12,6 +12,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/sat"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
@@ -38,7 +39,7 @@ type comparison struct {
 func compare(t *testing.T, text string, scope model.Scope, seed uint64, states int) {
 	spec, err := resolve.Source(text)
 	require.NoError(t, err)
-	configs, _, err := scope.Instances(spec, spec.Properties)
+	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	require.NoError(t, err)
 	m, err := machine.New(configs[0])
 	require.NoError(t, err)

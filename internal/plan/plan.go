@@ -1,67 +1,56 @@
-package model
+// Package plan turns a scope, which is what the user asked for, into the instances of a spec that must be searched.
+package plan
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/model"
 )
-
-// Scope chooses the instances of a spec. A field's zero value means the spec's default.
-type Scope struct {
-	// The sizes, from 1 to 64. If only one of the two is set, it is the only size.
-	MinNodes, MaxNodes int
-
-	// Tree is "all" (the default), "path", "star", "binary", edges such as "0-1,1-2", or a file with one edge a line.
-	// A simulation also takes "random", which is its default.
-	Tree string
-	// Root is the name of the distinguished node. It cannot go with all trees, which have every root.
-	Root string
-
-	Set     map[string]string // new values for constants: integers, "true" or "false"
-	Network string            // "fifo" or "unordered"
-
-	// How many messages the network may lose, and how many it may duplicate.
-	Lose, Duplicate int
-
-	consts map[*ir.Const]*ir.Expr
-}
 
 const (
 	allTrees   = "all"
 	randomTree = "random"
 )
 
-// Expecting returns the scope of an expect line. The scope's Set still overrides the line's constants.
-func (s Scope) Expecting(expect *ir.Expect) Scope {
-	return Scope{
+// Expecting returns the scope of an expect line. The outer scope's Set still overrides the line's constants.
+func Expecting(outer model.Scope, expect *ir.Expect) model.Scope {
+	set := map[string]string{}
+	for constant, value := range expect.Consts {
+		set[constant.Name] = value.Span.Text()
+	}
+	maps.Copy(set, outer.Set)
+	return model.Scope{
 		MinNodes: expect.MinNodes, MaxNodes: expect.MaxNodes, Tree: expect.Tree, Network: expect.Network,
-		Lose: expect.Lose, Duplicate: expect.Duplicate, Set: s.Set, consts: expect.Consts,
+		Lose: expect.Lose, Duplicate: expect.Duplicate, Crash: expect.Crash, Set: set,
 	}
 }
 
 // Instances lists the instances on which to decide the properties, from small to large.
 // The notes are sentences for the report, about what the instances leave out.
-func (s Scope) Instances(spec *ir.Spec, properties []*ir.Property) (configs []machine.Config, notes []string, err error) {
+func Instances(s model.Scope, spec *ir.Spec, properties []*ir.Property) (configs []machine.Config, notes []string, err error) {
 	if s.Tree == randomTree {
 		return nil, nil, errors.New("--tree random is only for simulate; use all, path, star, binary, edges or a file")
 	}
-	p, err := s.plan(spec, properties)
+	p, err := settle(s, spec, properties)
 	if err != nil {
 		return nil, nil, err
 	}
-	rest, initial := asymmetry.Symmetry(spec, properties), asymmetry.InitialValues(spec)
+	rest := asymmetry.Symmetry(spec, properties)
+	initial := asymmetry.InitialValues(spec)
 	if spec.Topology == ir.Tree && p.anyTree() {
 		configs, err = p.everyTree(rest, initial)
 		return configs, nil, err
 	}
 	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
-		config, err := p.config(p.graph(nodes))
+		config, err := p.config(nodes)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -72,26 +61,30 @@ func (s Scope) Instances(spec *ir.Spec, properties []*ir.Property) (configs []ma
 		notes = append(notes, fmt.Sprintf("%s %s, and only one order of the numbers around the ring was checked: 0, 1, 2 and so on",
 			cut.Span, cut.Reason))
 	}
-	if cut.None && (rest.FixesRoot || initial.FixesRoot) && spec.Topology != ir.Tree && s.Root == "" {
+	rootIsAssumed := (rest.FixesRoot || initial.FixesRoot) && spec.Topology != ir.Tree && s.Root == ""
+	switch {
+	case rootIsAssumed && cut.None:
 		notes = append(notes, fmt.Sprintf("%s %s, and only node 0 was checked as the root; --root chooses another", cut.Span, cut.Reason))
+	case rootIsAssumed && len(spec.Roles) > 1:
+		notes = append(notes, "the nodes differ by role, and only the first was checked as the root; --root chooses another")
 	}
 	return configs, notes, nil
 }
 
 // Sampler returns the scope's sizes, and a function that gives an instance of any of them for a seed. Unless the scope
 // names a tree, the seed picks both the tree and the root. The function is safe for concurrent use.
-func (s Scope) Sampler(spec *ir.Spec, properties []*ir.Property) (sizes []int, sample func(nodes int, seed uint64) machine.Config, err error) {
+func Sampler(s model.Scope, spec *ir.Spec, properties []*ir.Property) (sizes []int, sample func(nodes int, seed uint64) machine.Config, err error) {
 	if s.Tree == randomTree {
 		s.Tree = ""
 	}
-	p, err := s.plan(spec, properties)
+	p, err := settle(s, spec, properties)
 	if err != nil {
 		return nil, nil, err
 	}
 	fixed := map[int]machine.Config{}
 	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
 		sizes = append(sizes, nodes)
-		if fixed[nodes], err = p.config(p.graph(nodes)); err != nil {
+		if fixed[nodes], err = p.config(nodes); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -119,13 +112,22 @@ func numbered(rest, initial asymmetry.Cut) asymmetry.Cut {
 func (p *plan) anyTree() bool { return cmp.Or(p.Tree, allTrees) == allTrees }
 
 // graph returns the one graph of that size. Where any tree will do, it has the nodes and no edges.
-func (p *plan) graph(nodes int) *topology.Graph {
-	return cmp.Or(p.explicit, topology.Named(p.Tree, nodes), topology.New(p.base.Spec.Topology, nodes, nil))
+func (p *plan) graph(nodes int) (*topology.Graph, error) {
+	spec := p.base.Spec
+	if len(spec.Roles) > 0 {
+		return machine.RoleGraph(spec, nodes, p.base.Consts)
+	}
+	return cmp.Or(p.explicit, topology.Named(p.Tree, nodes), topology.New(spec.Topology, nodes, nil)), nil
 }
 
-func (p *plan) config(graph *topology.Graph) (machine.Config, error) {
+func (p *plan) config(nodes int) (machine.Config, error) {
 	config := p.base
-	config.Graph, config.Roots = graph, []int{0}
+	graph, err := p.graph(nodes)
+	if err != nil {
+		return config, err
+	}
+	config.Graph = graph
+	config.Roots = []int{0}
 	if p.Root != "" {
 		root, err := graph.Node(p.Root)
 		if err != nil {
@@ -140,9 +142,11 @@ func (p *plan) everyTree(rest, initial asymmetry.Cut) ([]machine.Config, error) 
 	if p.Root != "" {
 		return nil, errors.New("--root needs one tree, such as --tree path; --tree all, the default, takes every root")
 	}
-	family, why := topology.Free, ""
+	family := topology.Free
+	why := ""
 	if cut := numbered(rest, initial); cut.None {
-		family, why = topology.Labelled, fmt.Sprintf(" (shapes are not enough, because %s %s)", cut.Span, cut.Reason)
+		family = topology.Labelled
+		why = fmt.Sprintf(" (shapes are not enough, because %s %s)", cut.Span, cut.Reason)
 	} else if rest.FixesRoot {
 		family = topology.Rooted
 	}
@@ -166,7 +170,8 @@ func (p *plan) everyTree(rest, initial asymmetry.Cut) ([]machine.Config, error) 
 		for _, tree := range family.Trees(nodes) {
 			for _, roots := range rootSets {
 				config := p.base
-				config.Graph, config.Roots = tree, roots
+				config.Graph = tree
+				config.Roots = roots
 				configs = append(configs, config)
 			}
 		}

@@ -1,4 +1,4 @@
-package model
+package plan
 
 import (
 	"cmp"
@@ -11,24 +11,26 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
-// maxFaults limits how many messages may be lost, and how many duplicated.
+// maxFaults limits how many messages may be lost, how many duplicated, and how many crashes may happen.
 const maxFaults = 100
 
 // plan is a scope that has been checked against a spec, with its sizes filled in.
 type plan struct {
-	Scope
+	model.Scope
 	base     machine.Config  // all but the graph and the roots
 	explicit *topology.Graph // the tree of a file or a list of edges
 }
 
-func (s Scope) plan(spec *ir.Spec, properties []*ir.Property) (*plan, error) {
+func settle(s model.Scope, spec *ir.Spec, properties []*ir.Property) (*plan, error) {
 	p := &plan{Scope: s, base: machine.Config{Spec: spec, Properties: properties}}
-	for _, settle := range []func(*ir.Spec) error{p.settleTree, p.settleSizes, p.settleNetwork, p.settleConsts} {
-		if err := settle(spec); err != nil {
+	for _, step := range []func(*ir.Spec) error{p.settleTree, p.settleConsts, p.settleSizes, p.settleNetwork, p.settleFaults} {
+		if err := step(spec); err != nil {
 			return nil, err
 		}
 	}
@@ -53,6 +55,8 @@ func (p *plan) settleTree(spec *ir.Spec) (err error) {
 func (p *plan) settleSizes(spec *ir.Spec) error {
 	lo, hi := cmp.Or(p.MinNodes, p.MaxNodes), cmp.Or(p.MaxNodes, p.MinNodes)
 	switch {
+	case spec.SizedByRoles:
+		return p.settleSizeOfRoles(spec)
 	case p.explicit != nil:
 		size := p.explicit.Size()
 		if lo != 0 && (lo != size || hi != size) {
@@ -72,21 +76,52 @@ func (p *plan) settleSizes(spec *ir.Spec) error {
 	return nil
 }
 
-func (p *plan) settleNetwork(spec *ir.Spec) error {
-	if !slices.Contains([]string{"", "fifo", "unordered"}, p.Network) {
-		return fmt.Errorf("--network: %q is neither fifo nor unordered", p.Network)
+// settleSizeOfRoles takes the one size that the roles' counts add up to.
+func (p *plan) settleSizeOfRoles(spec *ir.Spec) error {
+	graph, err := machine.RoleGraph(spec, 0, p.base.Consts)
+	if err != nil {
+		return err
 	}
+	size := graph.Size()
+	if cmp.Or(p.MinNodes, size) != size || cmp.Or(p.MaxNodes, size) != size {
+		return fmt.Errorf("--nodes: the roles of %s add up to %d nodes; leave out --nodes, and change their counts with --set", spec.Name, size)
+	}
+	p.MinNodes, p.MaxNodes = size, size
+	return nil
+}
+
+func (p *plan) settleNetwork(spec *ir.Spec) error {
+	if p.Network == "" {
+		return nil
+	}
+	order, known := ir.ParseOrder(p.Network)
+	if !known {
+		return fmt.Errorf("--network: %q is neither fifo nor unordered nor set", p.Network)
+	}
+	if network := spec.Channels[0]; order == ir.Set && network.HasOptions() {
+		return fmt.Errorf("--network: a set takes no options, and the network at %s has some", network.Span)
+	}
+	p.base.Network = &order
+	return nil
+}
+
+func (p *plan) settleFaults(*ir.Spec) error {
 	if min(p.Lose, p.Duplicate) < 0 || max(p.Lose, p.Duplicate) > maxFaults {
 		return fmt.Errorf("--lose and --duplicate take a number from 0 to %d", maxFaults)
 	}
-	p.base.Fifo = p.Network == "fifo" || p.Network == "" && spec.Fifo
-	p.base.Lose, p.base.Duplicate = p.Lose, p.Duplicate
+	p.base.Budgets = map[machine.MoveKind]int{machine.Lose: p.Lose, machine.Duplicate: p.Duplicate}
+	if p.Crash == nil {
+		return nil
+	}
+	if *p.Crash < 0 || *p.Crash > maxFaults {
+		return fmt.Errorf("--crash takes a number from 0 to %d", maxFaults)
+	}
+	p.base.Budgets[machine.Crash] = *p.Crash
 	return nil
 }
 
 func (p *plan) settleConsts(spec *ir.Spec) error {
 	p.base.Consts = map[*ir.Const]*ir.Expr{}
-	maps.Copy(p.base.Consts, p.consts)
 	var names []string
 	for _, constant := range spec.Consts {
 		names = append(names, constant.Name)
@@ -97,15 +132,32 @@ func (p *plan) settleConsts(spec *ir.Spec) error {
 			return fmt.Errorf("--set: %s has no constant %q%s", spec.Name, name, constantHint(name, names))
 		}
 		constant := spec.Consts[index]
-		kind, source := constant.Value.Type.Kind, strings.TrimSpace(p.Set[name])
-		value, err := literal(kind, source)
+		value, err := newValue(spec, constant, strings.TrimSpace(p.Set[name]))
 		if err != nil {
-			return fmt.Errorf("--set: %s %w, not %.40q", name, err, p.Set[name])
+			return err
 		}
-		span := ir.Span{File: &ir.File{Name: "--set " + name, Text: source}, End: len(source)}
-		p.base.Consts[constant] = &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: kind}, Span: span, Int: value}
+		p.base.Consts[constant] = value
 	}
 	return nil
+}
+
+// newValue reads a constant's new value. For an integer or a boolean, a line about its kind says more than a parser would.
+func newValue(spec *ir.Spec, constant *ir.Const, source string) (*ir.Expr, error) {
+	flag := "--set " + constant.Name
+	kind := constant.Value.Type.Kind
+	if kind != ir.IntType && kind != ir.BoolType {
+		return resolve.ConstantValue(spec, constant, flag, source)
+	}
+	number, notLiteral := literal(kind, source)
+	if notLiteral == nil {
+		span := ir.Span{File: &ir.File{Name: flag, Text: source}, End: len(source)}
+		return &ir.Expr{Op: ir.OpLiteral, Type: &ir.Type{Kind: kind}, Span: span, Int: number}, nil
+	}
+	value, err := resolve.ConstantValue(spec, constant, flag, source)
+	if err != nil {
+		return nil, fmt.Errorf("--set: %s %w, not %.40q", constant.Name, notLiteral, source)
+	}
+	return value, nil
 }
 
 func constantHint(name string, names []string) string {
