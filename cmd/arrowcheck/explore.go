@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/plan"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/ui/server"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -59,11 +61,22 @@ func setupExplore(flags *pflag.FlagSet) action {
 				return exitError, fmt.Errorf("--%s cannot go with --trace, because a trace has its own instance", flag.Name)
 			}
 		}
-		spec, err := con.loadSpec(args[0])
-		if err != nil {
+		if _, err := con.loadSpec(args[0]); err != nil {
 			return exitError, err
 		}
-		session, err := startSession(ir.Unseal(spec), scope, tracePath, uint64(seed))
+		subject := server.Subject{
+			Load:     func() (*ir.Spec, error) { return resolve.Load(args[0]) },
+			Instance: func(spec *ir.Spec) (machine.Config, error) { return exploredInstance(spec, scope) },
+			Seed:     uint64(seed),
+		}
+		if tracePath != "" {
+			trace, err := traces.Read(tracePath)
+			if err != nil {
+				return exitError, err
+			}
+			subject.Trace = trace
+		}
+		session, err := server.New(ctx, subject)
 		if err != nil {
 			return exitError, err
 		}
@@ -71,24 +84,19 @@ func setupExplore(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
-		if con.printf("http://%s/\n", listener.Addr()); con.stdout.err != nil {
+		con.printf("http://%s/\n", listener.Addr())
+		if con.stdout.err != nil {
 			return exitError, errors.Join(con.stdout.err, listener.Close())
 		}
-		con.notef("Open that address in a browser. Ctrl-C stops the explorer, and steps that you have not saved are lost.")
+		con.notef("Open that address in a browser. It follows your edits to the spec. Ctrl-C stops the explorer.")
 		return exitOK, session.Serve(ctx, listener)
 	}
 }
 
-func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint64) (*server.Session, error) {
-	if tracePath != "" {
-		trace, err := traces.Read(tracePath)
-		if err != nil {
-			return nil, err
-		}
-		return server.FromTrace(spec, trace, seed)
-	}
+// exploredInstance narrows a scope to one instance.
+func exploredInstance(spec *ir.Spec, scope model.Scope) (machine.Config, error) {
 	if scope.MinNodes != scope.MaxNodes || scope.Tree == "all" {
-		return nil, errors.New("explore shows one instance: give --nodes one size, and --tree one tree")
+		return machine.Config{}, errors.New("explore shows one instance: give --nodes one size, and --tree one tree")
 	}
 	if scope.Tree == "" && spec.Topology == ir.Tree {
 		scope.Tree = "binary"
@@ -98,7 +106,7 @@ func startSession(spec *ir.Spec, scope model.Scope, tracePath string, seed uint6
 	}
 	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	if err != nil {
-		return nil, err
+		return machine.Config{}, err
 	}
-	return server.New(configs[0], seed)
+	return configs[0], nil
 }

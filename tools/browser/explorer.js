@@ -1,119 +1,193 @@
-// Tests the explorer's page. internal/ui/server's TestInABrowser serves bugs/arrow-no-flip on a path of 3 nodes, and
-// gives its address and a folder that holds traces to open and takes those that are saved.
-import { after, beforeEach, test } from "node:test";
-import { launch, open } from "./launch.js";
+// Tests the explorer's page against the real command. internal/ui/server's TestInABrowser gives the path of the
+// command, and a folder that holds traces to open and takes those that are saved.
+import { Tab, launch } from "./launch.js";
+import { after, test } from "node:test";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { spawn } from "node:child_process";
 
-const [address, folder] = process.argv.slice(2);
-const browser = await launch();
-const { page, problems } = await open(browser, address);
+const [command, folder] = process.argv.slice(2);
+const browser = await launch(folder);
+const tab = await Tab.open(browser);
 after(() => browser.close());
 
-const settle = (tab = page) => tab.locator('#explorer[aria-busy="false"]').waitFor();
+/**
+ * Starts an explorer, which the function that comes back stops.
+ * @param {string[]} args
+ */
+async function serve(args) {
+  const server = spawn(command, ["explore", ...args], { cwd: folder });
+  const closed = once(server, "close");
+  const [line] = await Promise.race([once(server.stdout, "data"), closed]);
+  const stop = () => {
+    server.kill();
+    return closed;
+  };
+  return { address: String(line).trim(), stop };
+}
 
-/** @param {string} selector */
-const texts = (selector) => page.locator(selector).allTextContents();
+/**
+ * @param {string} title
+ * @param {string} args
+ * @param {(server: Awaited<ReturnType<typeof serve>>) => Promise<void>} body
+ */
+function exploring(title, args, body) {
+  test(title, async (t) => {
+    const server = await serve(args.split(" "));
+    t.after(server.stop);
+    await tab.visit(server.address, "", IDLE);
+    await body(server);
+    assert.deepEqual(tab.problems.splice(0), []);
+    await tab.page.goto("about:blank");
+  });
+}
 
-/** @param {string} selector */
-const text = async (selector) => (await texts(selector)).join("\n");
+const IDLE = '#explorer[aria-busy="false"]';
+const NO_FLIP = "bugs/arrow-no-flip --nodes 3 --tree path";
 
-const place = async () => `${await page.inputValue("#position")} of ${await text("#length")}`;
+const settle = () => tab.page.waitForSelector(IDLE);
 
-/** @param {string | RegExp} name */
-async function click(name) {
-  await page.getByRole("button", { name }).click();
+/** @param {string} expected */
+async function isAt(expected) {
+  await settle();
+  assert.equal(`${await tab.position()} of ${await tab.text("#length")}`, expected);
+}
+
+/** @param {Parameters<Tab["click"]>} target */
+async function click(...target) {
+  await tab.click(...target);
   await settle();
 }
 
 /** @param {string} keys */
-async function type(keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
+async function press(keys) {
+  await tab.press(keys);
   await settle();
 }
 
 /** @param {string} name */
 async function openFile(name) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), click("Open…")]);
-  await Promise.all([page.waitForResponse(/\/open\?/), chooser.setFiles(join(folder, name))]);
+  await (await tab.page.$("input#file"))?.uploadFile(join(folder, name));
   await settle();
 }
 
-/** @param {string} button @param {string} name */
+/**
+ * @param {string} button
+ * @param {string} name
+ */
 async function save(button, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), click(button)]);
-  await download.saveAs(join(folder, name));
+  const path = join(folder, name);
+  rmSync(path, { force: true });
+  await click(button);
+  for (let tries = 0; !existsSync(path) || readFileSync(path).length === 0; tries++) {
+    assert.ok(tries < 600, `${name} is not saved`);
+    await setTimeout(50);
+  }
+  return path;
 }
 
-beforeEach(() => click("Restart"));
+/**
+ * Writes the spec counter.ioa.
+ * @param {string} guard
+ */
+function writeCounter(guard) {
+  const spec = `var n: 0..9 = 0\ninput up when ${guard} { n = n + 1 }\ninvariant small: root.n < 3\n`;
+  writeFileSync(join(folder, "counter.ioa"), spec);
+}
+writeCounter("n < 9");
 
-test("clicking steps and messages leads to a violation, which can be saved", async () => {
-  assert.deepEqual(await texts("#moves .who"), ["1", "2"]);
-  await click(/2 request waiting/);
-  assert.deepEqual(await texts(".claim.false"), []);
-  await page.click(".message");
-  await settle();
-  assert.equal(await place(), "2 of 2");
-  assert.deepEqual(await texts(".claim.false"), ["✗ lemma1", "✗ one_per_edge", "✗ queue_end"]);
-  assert.equal(await text("#verdict h2"), "✗ lemma1 is false");
-  await save("Save trace", "saved.json");
-  await save("Save page", "saved.html");
-  const offline = await open(browser, join(folder, "saved.html"));
-  assert.equal(await offline.page.textContent("#length"), "2");
-  assert.deepEqual(offline.problems, []);
-  await offline.page.close();
+exploring("clicking steps and messages leads to a violation, which can be saved", NO_FLIP, async () => {
+  assert.deepEqual(await tab.texts("#moves .who"), ["1", "2"]);
+  await click("#moves button", "2 request");
+  assert.deepEqual(await tab.texts(".claim.false"), []);
+  await click(".message");
+  await isAt("2 of 2");
+  assert.deepEqual(await tab.texts(".claim.false"), ["✗ lemma1", "✗ one_per_edge", "✗ queue_end"]);
+  assert.equal(await tab.text("#verdict h2"), "✗ lemma1 is false");
+  const saved = JSON.parse(readFileSync(await save("#save-json", "trace.json"), "utf8"));
+  assert.equal(saved.steps.length, 2);
+  await tab.visit(await save("#save-html", "trace.html"));
+  assert.equal(await tab.text("#length"), "2");
 });
 
-test("going back and taking another step branches, and Undo brings the old steps back", async () => {
-  await type("2 r r");
-  assert.equal(await place(), "3 of 3");
-  await type("Home");
-  assert.deepEqual(await texts("#moves .next .who"), ["2"]);
-  await type("2");
-  assert.equal(await place(), "1 of 3", "the step that comes next anyway drops nothing");
-  await type("ArrowLeft 1");
-  assert.deepEqual([await place(), await text("#caption .what")], ["1 of 1", "Node 1: request"]);
-  await click("Undo");
-  assert.equal(await place(), "0 of 3");
-});
+exploring("the user can branch, undo, open traces, and use another tab", NO_FLIP, async ({ address }) => {
+  await press("2 r r");
+  await isAt("3 of 3");
+  await press("Home");
+  assert.deepEqual(await tab.texts("#moves .next .who"), ["2"]);
+  await press("2");
+  await isAt("1 of 3");
+  await press("ArrowLeft 1");
+  await isAt("1 of 1");
+  await click("#undo");
+  await isAt("0 of 3");
 
-test("a saved trace opens with its verdict, and can be branched from", async () => {
   await openFile("safety.json");
-  assert.deepEqual([await text("#title"), await place()], ["Counterexample to lemma1", "0 of 2"]);
-  await click("Forward");
-  await click(/1 request waiting/);
-  assert.deepEqual([await text("#title"), await place()], ["Exploring arrow_no_flip", "2 of 2"]);
-  await save("Save trace", "branched.json");
-});
+  await tab.sees("#title", "Counterexample to lemma1");
+  await click("#forward");
+  await click("#moves button", "1 request");
+  await isAt("2 of 2");
+  assert.equal(await tab.text("#title"), "Exploring arrow_no_flip");
 
-test("a damaged file is refused with its cause", async () => {
-  await click("Random step");
   await openFile("truncated.json");
-  assert.match(await text("#notice"), /^Cannot open truncated.json: the file is truncated/);
-  assert.equal(await place(), "1 of 1");
-});
-
-test("a tab that is behind catches up and takes no step", async () => {
-  const other = await open(browser, address);
-  await settle(other.page);
-  await other.page.click("#random");
-  await settle(other.page);
-  await other.page.close();
-  await click("Random step");
-  assert.match(await text("#notice"), /changed in another tab/);
-  assert.equal(await place(), "1 of 1");
-});
-
-test("a trace of 10,000 steps opens and goes on", async () => {
-  await openFile("long.json");
-  await type("End r");
-  assert.equal(await place(), "10001 of 10001");
-});
-
-test("text from a spec stays text", async () => {
+  await tab.sees("#notice", "Cannot open truncated.json: the file is truncated");
   await openFile("hostile.json");
-  assert.ok((await texts("#moves .who")).includes("</script><b>&amp;"));
-  assert.equal(await page.locator("img").count(), 0);
+  await tab.sees("#moves .who", "</script><b>&amp;");
+  assert.deepEqual(await tab.texts("img"), []);
+
+  await fetch(`${address}restart`, { method: "POST" });
+  await tab.sees("#notice", "changed in another tab");
+  await isAt("0 of 0");
 });
 
-test("the page met no error", () => assert.deepEqual(problems, []));
+exploring("the page follows the spec's file, and outlives the server", "counter.ioa --nodes 1", async (server) => {
+  await click("#moves button", "up", 2);
+  await isAt("1 of 1");
+  await press("1 1");
+  await tab.sees("#verdict", "small is false");
+
+  writeCounter("n <");
+  await tab.sees("#problem", "counter.ioa:2:");
+  assert.doesNotMatch(await tab.text("#problem"), /\\n/);
+  writeCounter("n < 2");
+  await tab.sees("#notice", "It allows 2 of the 3 steps");
+  await isAt("2 of 2");
+  assert.deepEqual(await tab.texts(".claim.false, .outdated"), []);
+  writeCounter("n < 8");
+  await tab.sees("#verdict", "small is false");
+  await isAt("3 of 3");
+
+  await server.stop();
+  const { port } = new URL(server.address);
+  await tab.sees("#problem", `--port ${port}`);
+  const again = await serve(["counter.ioa", "--nodes", "1", "--port", port]);
+  try {
+    await tab.sees("#notice", "started again");
+    await press("1");
+    await isAt("4 of 4");
+  } finally {
+    await again.stop();
+  }
+});
+
+writeFileSync(join(folder, "wide.ioa"), "var n: 0..999 in {5, 6, 7}\ninput put(x: 0..999) { n = x }\n");
+
+exploring("any first state can be chosen, and any of a thousand steps found", "wide.ioa --nodes 1", async () => {
+  await click("#start summary");
+  for (const first of ["7", "5"]) {
+    await tab.page.select("#start select", first);
+    await click("#start-here");
+    assert.deepEqual(await tab.texts("td"), [first]);
+  }
+  await tab.sees("#moves-title", "1 to 500 of 1000");
+  await click("#later");
+  await tab.sees("#moves-title", "501 to 1000 of 1000");
+  await tab.type("#find", "put(987)");
+  await tab.sees("#moves-title", "Matching steps: 1");
+  await settle();
+  await click("#moves button");
+  assert.deepEqual(await tab.texts("td"), ["987"]);
+});

@@ -1,191 +1,258 @@
 // Tests the offline page. internal/ui/page's TestInABrowser writes the pages into the folder that is the argument.
+import { LAPTOP, PHONE, Tab, launch } from "./launch.js";
 import { after, test } from "node:test";
-import { launch, open } from "./launch.js";
+import { readFileSync, readdirSync } from "node:fs";
 import assert from "node:assert/strict";
+import { flawsAtEveryStep } from "./flaws.js";
 import { join } from "node:path";
-import { readFileSync } from "node:fs";
-
-/** @import { Page } from "playwright-core" */
 
 const folder = process.argv[2];
 const browser = await launch();
+const tab = await Tab.open(browser);
+const { page } = tab;
 after(() => browser.close());
 
-/** @param {string} title @param {string} name @param {(page: Page) => Promise<void>} body @param {Parameters<typeof open>[2]} [options] */
-function onPage(title, name, body, options) {
+/**
+ * @param {string} title
+ * @param {string} name Of a page, and after it any fragment of its address.
+ * @param {() => Promise<void>} body
+ */
+function onPage(title, name, body) {
+  const [file, hash = ""] = name.split(/(?=#)/);
   test(title, async () => {
-    const { page, problems } = await open(browser, join(folder, `${name}.html`), options);
-    await body(page);
-    assert.deepEqual(problems, []);
-    await page.close();
+    await tab.visit(join(folder, `${file}.html`), hash);
+    await body();
+    assert.deepEqual(tab.problems.splice(0), []);
   });
 }
 
-/** @param {Page} page @param {string} selector */
-const texts = (page, selector) => page.locator(selector).allTextContents();
-
-/** @param {Page} page @param {string} selector */
-const text = async (page, selector) => (await texts(page, selector)).join("\n");
-
-/** @param {Page} page */
-const position = async (page) => Number(await page.inputValue("#position"));
-
-/** @param {Page} page @param {number} step */
-async function typeStep(page, step) {
-  await page.fill("#position", String(step));
-  await page.keyboard.press("Tab");
+/**
+ * @param {string} selector
+ * @param {string[]} expected
+ */
+async function shows(selector, ...expected) {
+  assert.deepEqual(await tab.texts(selector), expected, selector);
 }
 
-onPage("keys, buttons, the slider and the diagram move through the steps", "example", async (page) => {
-  const places = () => page.locator(".node .name").evaluateAll((names) => names.map((name) => name.outerHTML));
+/**
+ * Whether an element is within the part of a box that is in sight.
+ * @param {string} selector
+ * @param {string} box
+ */
+function isInSight(selector, box) {
+  /**
+   * @param {Element} element
+   * @param {string} box
+   */
+  const inSight = (element, box) => {
+    const inner = element.getBoundingClientRect();
+    const outer = element.closest(box)?.getBoundingClientRect() ?? new DOMRect();
+    return (
+      inner.left > outer.left - 1 &&
+      inner.right < outer.right + 1 &&
+      inner.top > outer.top - 1 &&
+      inner.bottom < outer.bottom + 1
+    );
+  };
+  return page.$eval(selector, inSight, box);
+}
+
+onPage("keys, buttons, the slider and the diagram move through the steps", "example", async () => {
+  const places = () => page.$$eval(".node .name", (names) => names.map((name) => name.outerHTML));
   const first = await places();
-  for (const [key, step] of Object.entries({ ArrowLeft: 0, ArrowRight: 1, PageDown: 2, ArrowUp: 1, End: 19, ArrowDown: 19, Home: 0 })) {
-    await page.keyboard.press(key);
-    assert.equal(await position(page), step, key);
+  const keys = { ArrowLeft: 0, ArrowRight: 1, PageDown: 2, ArrowUp: 1, End: 19, ArrowDown: 19, Home: 0 };
+  for (const [key, step] of Object.entries(keys)) {
+    await tab.press(key);
+    assert.equal(await tab.position(), step, key);
   }
   for (const [id, step] of Object.entries({ last: 19, back: 18, first: 0, forward: 1 })) {
-    await page.click(`#${id}`);
-    assert.equal(await position(page), step, id);
+    await tab.click(`#${id}`);
+    assert.equal(await tab.position(), step, id);
   }
-  await page.locator('.event[data-step="5"] .number').click();
-  assert.equal(await position(page), 5);
-  await page.click("#slider");
-  assert.ok([9, 10].includes(await position(page)));
+  await tab.click('.event[data-step="5"] .number');
+  assert.equal(await tab.position(), 5);
+  await tab.click("#slider");
+  assert.ok([9, 10].includes(await tab.position()));
   assert.deepEqual(await places(), first, "no step moves a node");
-  await typeStep(page, 500);
-  assert.equal(await position(page), 19);
-  await page.goto(`${page.url()}#7`);
-  await page.locator("#caption .count", { hasText: "7" }).waitFor();
+  await tab.typeStep(500);
+  assert.equal(await tab.position(), 19);
+  await page.evaluate(() => (location.hash = "#7"));
+  await tab.sees("#caption .count", "7");
 });
 
-onPage("Play runs to the end and stops", "safety", async (page) => {
-  await page.clock.install();
-  await page.click("#play");
-  assert.equal(await text(page, "#play"), "Pause");
-  await page.clock.runFor(5000);
-  assert.deepEqual([await position(page), await text(page, "#play")], [2, "Play"]);
+onPage("after a step's number is typed, the arrow keys move through the steps", "example", async () => {
+  await tab.typeStep(4);
+  await tab.press("ArrowRight");
+  assert.equal(await tab.position(), 5);
+  await tab.type("#position", "12");
+  await tab.press("ArrowLeft ArrowLeft");
+  assert.equal(await tab.position(), 10);
 });
 
-onPage("a step shows its rule and what it changed", "example", async (page) => {
-  await typeStep(page, 12);
-  assert.equal(await text(page, "#caption .what"), "Node u2: forward on find(v, 3) from u1");
-  assert.match(await text(page, "#source pre"), /^receive forward: find\(w, hops\) from u when link != self \{/);
-  assert.deepEqual(await texts(page, "td.changed"), ["u1"]);
-  assert.deepEqual(await texts(page, "#stage .pointer.changed title"), ["link: u2 → u1"]);
-  assert.deepEqual(await texts(page, "#stage .pointer.former title"), ["link: u2 → z before this step"]);
-  assert.deepEqual(await texts(page, "#stage .pointer.style1 title"), ["queue: u → z", "queue: v → w"]);
-  assert.deepEqual(await texts(page, ".message.changed title"), ["find(v, 4) from u2 to z"]);
+onPage("Play runs to the end and stops", "safety#1", async () => {
+  await tab.click("#play");
+  await tab.sees("#caption .count", "2");
+  await tab.sees("#play", "Play");
 });
 
-onPage("a graph can be laid over the nodes, and a def watched", "example", async (page) => {
-  await typeStep(page, 12);
-  await page.getByRole("button", { name: "L", exact: true }).click();
-  assert.deepEqual(await texts(page, "#stage .overlay title"), ["L: u → u2", "L: u1 → w", "L: u2 → u1", "L: v → u1"]);
-  await page.getByRole("button", { name: "target(v)" }).click();
-  assert.deepEqual(await texts(page, "tr.def td"), ["w", "w", "w", "w", "w", "z"]);
-  await page.getByRole("button", { name: "queue", exact: false }).first().click();
-  assert.deepEqual(await texts(page, "#stage .pointer.style1"), []);
+onPage("a step shows its rule and what it changed", "example#12", async () => {
+  assert.match(await tab.text("#about"), /^arrow: \w/);
+  await shows("#legend .kind", "find(w, hops)", "move");
+  await shows("#caption .what", "Node u2: forward on find(v, 3) from u1");
+  assert.match(await tab.text("#source pre"), /^receive forward: find\(w, hops\) from u when link != self \{/);
+  await shows("td.changed", "u1");
+  await shows("#stage .pointer.changed title", "link: u2 → u1");
+  await shows("#stage .pointer.former title", "link: u2 → z before this step");
+  await shows("#stage .pointer.style1 title", "queue: u → z", "queue: v → w");
+  await shows(".message.changed title", "find(v, 4) from u2 to z");
 });
 
-onPage("the end of a safety trace lights up the culprits", "safety", async (page) => {
-  assert.deepEqual(await texts(page, ".lit, .claim.false"), []);
-  await page.getByRole("button", { name: "Go to step 2" }).click();
-  assert.equal(await text(page, "#verdict h2"), "✗ lemma1 is violated");
-  assert.deepEqual(await texts(page, ".node.lit .name, .node.lit .alert"), ["2", "!"]);
-  assert.deepEqual(await texts(page, ".message.lit title"), ["find(2, 2) from 2 to 1"]);
-  assert.deepEqual(await texts(page, ".claim.false"), ["✗ lemma1", "✗ one_per_edge", "✗ queue_end"]);
-  await page.getByRole("button", { name: "✗ queue_end" }).click();
-  assert.equal(await text(page, "#verdict h2"), "✗ queue_end is false");
-  assert.match(await text(page, "#source pre"), /^invariant queue_end/);
+onPage("a graph can be laid over the nodes and a def watched, and a reload keeps them", "example", async () => {
+  await tab.typeStep(12);
+  await tab.click(".chip", "L");
+  await tab.click(".chip", "queue");
+  await tab.click(".chip", "target(v)");
+  await tab.reloadWith("target(v)");
+  await shows("#stage .overlay title", "L: u → u2", "L: u1 → w", "L: u2 → u1", "L: v → u1");
+  await shows("tr.def td", "w", "w", "w", "w", "w", "z");
+  await shows("#stage .pointer.style1");
 });
 
-onPage("a lasso marks its loop and goes round it", "lasso", async (page) => {
-  await page.keyboard.press("End");
-  assert.equal(await text(page, ".loop-note"), "↻ Back to step 3, for ever");
-  assert.ok(await page.isVisible("#loop-mark"));
-  assert.deepEqual(await texts(page, "#timeline .fails"), [], "no one step is to blame");
-  await page.keyboard.press("ArrowRight");
-  assert.equal(await text(page, "#caption .count"), "↻ 3");
+onPage("a graph keeps its colour when another is hidden", "walk#end&show=LR&show=Pr", async () => {
+  const style = () => page.$$eval(".chip .overlay", (samples) => samples.at(-1)?.getAttribute("class"));
+  const withBoth = await style();
+  await tab.click(".chip", "LR");
+  assert.equal((await tab.texts(".chip .overlay")).length, 1);
+  assert.equal(await style(), withBoth);
+});
+
+onPage("the end of a safety trace lights up the culprits", "safety", async () => {
+  await shows(".lit, .claim.false");
+  await tab.click("#verdict button", "Go to step 2");
+  await shows("#verdict h2", "✗ lemma1 is violated");
+  await shows(".node.lit .name, .node.lit .alert", "2", "!");
+  await shows(".message.lit title", "find(2, 2) from 2 to 1");
+  await shows(".claim.false", "✗ lemma1", "✗ one_per_edge", "✗ queue_end");
+  await tab.click(".claim", "✗ queue_end");
+  await shows("#verdict h2", "✗ queue_end is false");
+  assert.match(await tab.text("#source pre"), /^invariant queue_end/);
+});
+
+onPage("a lasso marks its loop and the node that starves in it, and goes round", "lasso", async () => {
+  await shows(".badge.starves");
+  await tab.press("End");
+  await shows(".loop-note", "↻ Back to step 3, for ever");
+  await tab.sees("#loop-mark", "loop");
+  await shows("#timeline .fails");
+  await tab.press("ArrowRight");
+  await shows("#caption .count", "↻ 3");
+  await shows(".badge.starves", "starves");
+  const [, starving] = (await tab.text("#verdict")).match(/for v = (\d)/) ?? [];
+  assert.ok((await tab.texts(".node.lit .name")).includes(starving));
+});
+
+onPage("a message that is never delivered is marked all round the loop", "stuck#end", async () => {
+  await shows(".message.lit text", "stuck: hello");
+  await tab.press("ArrowLeft");
+  await shows(".message.lit text", "stuck: hello");
+});
+
+onPage(
+  "the serial run stands beside the concurrent one, with the first difference marked",
+  "jump-queue#end",
+  async () => {
+    assert.match(await tab.text("#difference"), /also sends req\(1\) to node 2/);
+    await tab.click("#serial button.differs");
+    await shows(".event.differs .number", String(await tab.position()));
+    assert.match(await tab.text("#caption .effects"), /req\(1\) to 2/);
+    assert.doesNotMatch(await tab.text("#serial button.differs"), /req\(1\) to 2/);
+  },
+);
+
+onPage("a counterexample to induction names the broken lemma, and marks the hypotheses", "induction", async () => {
+  assert.match(await tab.text("#verdict h2"), /^✗ lemma1 is not inductive: \w+ breaks lemma1/);
+  await shows(".claim.hypothesis", "✓ mutex", "✓ lemma1");
+  await tab.press("End");
+  await shows(".claim.hypothesis.false", "✗ lemma1");
 });
 
 /** @type {[string, string, RegExp][]} */
 const endings = [
-  ["induction", "#verdict h2", /^✗ lemma1 is not inductive$/],
   ["stop", ".loop-note", /The execution stops here/],
   ["witness", "#verdict h2", /^✓ delivered is reached$/],
   ["fault", "#caption .fails", /^faults: /],
   ["step", ".claim.false", /✗ unread/],
-  ["serial", "#verdict", /Sent here, but not in the serial execution: busy/],
   ["alone", "#verdict h2", /^✗ never is violated$/],
-  ["ring", "#title", /^Random walk/],
 ];
 for (const [name, selector, expected] of endings) {
-  onPage(`every step of the sample ${name} is drawn`, name, async (page) => {
-    for (let left = Number(await text(page, "#length")); left > 0; left--) await page.keyboard.press("ArrowRight");
-    assert.match(await text(page, selector), expected);
-  });
+  onPage(`the sample ${name} ends as it should`, `${name}#end`, async () =>
+    assert.match(await tab.text(selector), expected),
+  );
 }
 
-onPage("text from a spec stays text", "hostile", async (page) => {
+onPage("text from a spec stays text", "hostile#1", async () => {
   const expected = JSON.parse(readFileSync(join(folder, "hostile.json"), "utf8"));
-  await page.keyboard.press("ArrowRight");
-  assert.ok((await text(page, "#source pre")).includes(expected.text));
-  await page.keyboard.press("ArrowRight");
-  assert.equal(await text(page, "#verdict .says"), expected.text);
-  assert.ok((await text(page, "#verdict")).includes(expected.nodes[0]));
-  assert.deepEqual(await texts(page, ".node > title"), expected.nodes);
-  assert.equal(await page.locator("img").count(), 0);
-  assert.equal(await page.locator("script").count(), 2);
+  assert.ok((await tab.text("#source pre")).includes(expected.text));
+  await tab.press("ArrowRight");
+  await shows("#verdict .says", expected.text);
+  assert.ok((await tab.text("#verdict")).includes(expected.nodes[0]));
+  await shows(".node > title", ...expected.nodes);
+  await shows("img");
+  assert.equal((await tab.texts("script")).length, 3);
 });
 
-/** The contrast of the page's text, as WCAG defines it. @param {Page} page */
-function contrast(page) {
+/** How many times lighter the page is than its text. WCAG asks for 7, one way or the other. */
+function contrast() {
   return page.evaluate(() => {
-    const { color, backgroundColor } = getComputedStyle(document.body);
-    const [ink, paper] = [color, backgroundColor].map((colour) => {
+    /** @param {string} colour */
+    const luminance = (colour) => {
       const [r, g, b] = (colour.match(/\d+/g) ?? []).map((n) => (Number(n) / 255) ** 2.2);
       return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-    });
-    return paper / ink;
+    };
+    const { color, backgroundColor } = getComputedStyle(document.body);
+    return luminance(backgroundColor) / luminance(color);
   });
 }
 
-for (const name of ["tree12", "complete12"]) {
-  onPage(`${name} is legible on a small projector, in light and dark`, name, async (page) => {
-    for (const step of [0, 20, 40, 60]) {
-      await typeStep(page, step);
-      const flaws = await page.evaluate(() => {
-        const stage = document.querySelector("#stage")?.getBoundingClientRect() ?? new DOMRect();
-        const nodes = [...document.querySelectorAll(".node .name")];
-        return [...document.querySelectorAll("#stage text")].flatMap((label) => {
-          const box = label.getBoundingClientRect();
-          const covers = (/** @type {DOMRect} */ other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-          return [
-            parseFloat(getComputedStyle(label).fontSize) < 12 && "is small",
-            (box.left < stage.left || box.right > stage.right || box.top < stage.top || box.bottom > stage.bottom) && "is cut off",
-            nodes.some((node) => node !== label && covers(node.getBoundingClientRect())) && "covers a node",
-          ].filter(Boolean).map((flaw) => `${label.textContent} ${flaw}`);
-        });
-      });
-      assert.deepEqual(flaws, [], `step ${step}`);
-    }
-    assert.ok((await contrast(page)) > 7);
-    await page.keyboard.press("t");
-    assert.ok((await contrast(page)) < 1 / 7);
-  }, { width: 1024, height: 768 });
-}
+onPage("a crowd is drawn large enough to read, and the drawing and the table follow the step", "crowd", async () => {
+  for (const step of [7, 14, 20]) {
+    await tab.typeStep(step);
+    assert.ok(await isInSight(".node.acts", "#stage-box"), `the node of step ${step}`);
+    assert.ok(await isInSight("th.acts", "#table-box"), `the column of step ${step}`);
+  }
+  assert.ok(!(await isInSight("#stage", "#stage-box")));
+  await tab.click("#zoom-fit");
+  assert.ok(await isInSight("#stage", "#stage-box"));
+  await tab.click("#zoom-in");
+  assert.ok(!(await isInSight("#stage", "#stage-box")));
+  assert.ok((await contrast()) > 7);
+  await tab.press("t");
+  assert.ok((await contrast()) < 1 / 7);
+});
 
 // What keeps a long trace quick is that the page draws no more of it than of a short one.
-onPage("a trace of 10,000 steps draws only what is in sight", "long", async (page) => {
-  for (const step of [5000, 9999]) {
-    await typeStep(page, step);
-    await page.keyboard.press("ArrowRight");
-    assert.equal(await text(page, "#caption .count"), String(step + 1));
-    assert.ok(await page.isVisible(`.event[data-step="${step + 1}"]`));
-    assert.ok((await page.locator("body *").count()) < 1000);
+onPage("a trace of 10,000 steps draws only what is in sight", "long#5000", async () => {
+  await tab.press("ArrowRight");
+  await shows("#caption .count", "5001");
+  assert.ok(await isInSight('.event[data-step="5001"] .number', "#scroller"));
+  assert.ok((await page.$$eval("body *", (all) => all.length)) < 1000);
+  await page.$eval("#scroller", (scroller) => scroller.scrollTo(0, 0));
+  await tab.sees('.event[data-step="1"]', "1");
+  await tab.click('.event[data-step="1"] .number');
+  assert.equal(await tab.position(), 1);
+});
+
+test("no label overlaps another, and no text is cut off, at any step and at either width", async () => {
+  const files = readdirSync(join(folder, "legible"));
+  assert.ok(files.length > 0);
+  const flaws = [];
+  for (const file of files) {
+    await tab.visit(join(folder, "legible", file));
+    // Each page starts at the width that the last one ended at.
+    for (const size of page.viewport()?.width === PHONE.width ? [PHONE, LAPTOP] : [LAPTOP, PHONE]) {
+      if (page.viewport()?.width !== size.width) await page.setViewport(size);
+      flaws.push(...(await page.evaluate(flawsAtEveryStep)).map((flaw) => `${file} at ${size.width} px, ${flaw}`));
+    }
   }
-  await page.hover("#scroller");
-  await page.mouse.wheel(0, -1e6);
-  await page.locator('.event[data-step="1"] .number').click();
-  assert.equal(await position(page), 1);
+  assert.deepEqual([...flaws, ...tab.problems], []);
 });

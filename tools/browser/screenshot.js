@@ -1,9 +1,9 @@
-// Saves a picture of a trace's page at its last step: node tools/browser/screenshot.js PAGE.html OUT.png [dark]
-import { launch, open } from "./launch.js";
+// Saves a picture of a trace's page at its last step: node tools/browser/screenshot.js PAGE.html OUT.png
+import { Tab, launch } from "./launch.js";
 
-const [target, path, theme] = process.argv.slice(2);
+const [target, path] = process.argv.slice(2);
 const browser = await launch();
-const { page } = await open(browser, target, { dark: theme === "dark" });
-await page.keyboard.press("End");
-await page.screenshot({ path });
+const tab = await Tab.open(browser, { width: 1440, height: 810 });
+await tab.visit(target, "#end");
+await tab.page.screenshot({ path });
 await browser.close();

@@ -27,7 +27,7 @@ func Follow(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*Followed, 
 	if err != nil {
 		return nil, err
 	}
-	return furthest(ctx, config, t, t.Kind == tracefile.Induction)
+	return FollowOn(ctx, config, t, t.Kind == tracefile.Induction)
 }
 
 // Carry is [Follow] for an execution of another version of the spec. It need not start in an initial state.
@@ -37,10 +37,11 @@ func Carry(ctx context.Context, spec *ir.Spec, e *execution.Execution) (*Followe
 	if err != nil {
 		return nil, err
 	}
-	return furthest(ctx, config, t, claim.CheckStart(e) != nil)
+	return FollowOn(ctx, config, t, claim.CheckStart(e) != nil)
 }
 
-func furthest(ctx context.Context, config machine.Config, t *tracefile.Trace, anywhere bool) (*Followed, error) {
+// FollowOn is [Follow] on an instance that has the trace's nodes. With anywhere, the first state need not be initial.
+func FollowOn(ctx context.Context, config machine.Config, t *tracefile.Trace, anywhere bool) (*Followed, error) {
 	config.AllGhosts = true
 	m, err := machine.New(config)
 	if err != nil {

@@ -1,13 +1,10 @@
 package page
 
 import (
-	"slices"
-
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // Film makes the documents of executions that share a first state. It keeps its work on the steps that one
@@ -16,27 +13,22 @@ type Film struct {
 	document Document
 	shown    *execution.Execution
 	runner   *machine.Runner
-	cells    map[string]int
-	rows     map[string]int
+
+	// The places of the document's cells and rows, by their contents.
+	cells map[string]int
+	rows  map[string]int
 }
 
 type state struct {
-	Step    *Step     `json:"step,omitempty"`
-	Rows    []int     `json:"rows"`
-	Flights []int     `json:"flights"`
-	Broken  []failure `json:"broken,omitempty"`
+	Step    *Step         `json:"step,omitempty"`
+	Rows    []int         `json:"rows"`
+	Flights []int         `json:"flights"`
+	Gone    []gone        `json:"gone,omitempty"`
+	Down    []int         `json:"down,omitempty"`
+	Full    []fullChannel `json:"full,omitempty"`
+	Broken  []failure     `json:"broken,omitempty"`
 
-	flightsSoFar int
-}
-
-// flight is one message from its sending on. Equal messages are different flights.
-type flight struct {
-	Label string `json:"label"`
-	From  int    `json:"from"`
-	To    int    `json:"to"`
-	Sent  int    `json:"sent"`
-
-	message value.Message
+	flightsSoFar int // how many had been sent by then
 }
 
 // Step is a step in words.
@@ -49,75 +41,70 @@ type Step struct {
 	Took     *int     `json:"took,omitempty"`
 	Bindings []string `json:"bindings,omitempty"`
 	Effects  []string `json:"effects,omitempty"`
+	Events   []string `json:"events,omitempty"`
 	Faults   bool     `json:"faults,omitempty"`
 }
 
 // NewFilm starts a film at the execution's first state.
 func NewFilm(e *execution.Execution) *Film {
-	f := &Film{shown: e.With(nil), runner: e.NewRunner(), cells: map[string]int{}, rows: map[string]int{}}
-	f.document.describeInstance(e)
-	f.document.Layers, f.document.Claims = layersOf(e.Machine), claimsOf(e.Machine)
-	f.document.Cells, f.document.Rows = []cell{}, [][]int{}
-	f.add(state{Flights: f.send([]int{}, 0, e.Initial.Messages...)})
+	f := &Film{
+		document: newDocument(e),
+		shown:    e.With(nil),
+		runner:   e.NewRunner(),
+		cells:    map[string]int{},
+		rows:     map[string]int{},
+	}
+	first := state{Flights: []int{}}
+	for _, message := range e.Initial.Messages {
+		first.Flights = append(first.Flights, f.newFlight(message, 0))
+	}
+	f.add(first)
 	return f
 }
 
 // Show returns the document of an execution, which is good until the next call. The ending may be nil.
 func (f *Film) Show(e *execution.Execution, ending *Ending) *Document {
-	d, shared := &f.document, 0
+	shared := 0
 	for shared < min(len(e.Steps), len(f.shown.Steps)) && e.Steps[shared] == f.shown.Steps[shared] {
 		shared++
 	}
-	f.shown, d.States, d.Flights = e, d.States[:shared+1], d.Flights[:d.States[shared].flightsSoFar]
+	f.shown = e
+	d := &f.document
+	d.States = d.States[:shared+1]
+	d.Flights = d.Flights[:d.States[shared].flightsSoFar]
 	for k := shared + 1; k <= len(e.Steps); k++ {
-		f.take(k)
+		next := state{Step: f.Describe(k-1, e.Steps[k-1])}
+		f.moveFlights(&next, k)
+		f.add(next)
 	}
-	d.Title, d.Ending, d.LoopFrom = text.Printable("Exploring "+e.Machine.Spec.Name), nil, nil
+
+	d.Title = text.Printable("Exploring " + e.Machine.Spec.Name)
+	d.Ending = nil
 	if ending != nil {
 		d.Title = ending.title
 	}
-	if ending != nil && ending.Property != nil {
-		d.Ending, ending.Reason = ending, f.reason(ending.why, ending.why.State)
+	if ending != nil && ending.property != nil {
+		f.tie(ending)
+		d.Ending = ending
 	}
+	d.History = historyOf(e, d.Ending)
+	d.LoopFrom = nil
 	if e.Loop != execution.NoLoop {
 		d.LoopFrom = &e.Loop
 	}
 	return d
 }
 
-func (f *Film) take(k int) {
-	step, described := f.shown.Steps[k-1], f.Describe(k-1, f.shown.Steps[k-1])
-	flights := slices.Clone(f.document.States[k-1].Flights)
-	if step.Next != nil {
-		if described.Took != nil {
-			at := slices.Index(flights, *described.Took)
-			if step.Kind == machine.Duplicate {
-				flights = slices.Insert(flights, at+1, f.send(nil, k, step.Message)...)
-			} else {
-				flights = slices.Delete(flights, at, at+1)
-			}
-		}
-		flights = f.send(flights, k, step.Sent...)
-	}
-	f.add(state{Step: described, Flights: flights})
-}
-
+// add fills in all of the next state that does not depend on the step, and adds it to the document.
 func (f *Film) add(s state) {
 	k := len(f.document.States)
-	s.Rows, s.flightsSoFar = f.values(f.shown.State(k)), len(f.document.Flights)
+	shown := f.shown.State(k)
+	s.Rows = f.values(shown)
+	s.Down = members(uint64(shown.Down))
+	s.Full = fullChannels(f.shown.Machine, shown)
+	s.flightsSoFar = len(f.document.Flights)
 	f.document.States = append(f.document.States, s)
 	f.document.States[k].Broken = f.failures(k)
-}
-
-func (f *Film) send(flights []int, k int, messages ...value.Message) []int {
-	for _, message := range messages {
-		flights = append(flights, len(f.document.Flights))
-		f.document.Flights = append(f.document.Flights, flight{
-			Label: text.Printable(execution.Content(f.shown.Machine, message)), From: message.From(), To: message.To(), Sent: k,
-			message: message,
-		})
-	}
-	return flights
 }
 
 // Describe describes a step from state k of the execution that was shown last.
@@ -125,27 +112,48 @@ func (f *Film) Describe(k int, step *machine.Step) *Step {
 	m := f.shown.Machine
 	words := execution.Describe(m, f.shown.State(k), step)
 	described := &Step{
-		Node: step.Node, Kind: words.Rule, Name: text.Printable(words.Rule), In: text.Printable(words.In),
-		Effects: printable(words.Effects()), Faults: step.Fault != nil,
+		Node:    step.Node,
+		Kind:    kindOfStep(step),
+		Name:    text.Printable(words.Rule),
+		In:      text.Printable(words.In),
+		Effects: printable(words.Effects()),
+		Events:  printable(words.Emits),
+		Faults:  step.Fault != nil,
 	}
-	if step.Rule != nil {
-		described.Kind = map[ir.RuleKind]string{ir.Input: "input", ir.Action: "action", ir.Receive: "receive"}[step.Rule.Kind]
-		described.Rule, described.Bindings = &step.Rule.Index, printable(bindings(m, step))
+	if step.Rule == nil {
+		described.Name = described.Kind
+	} else {
+		described.Rule = &step.Rule.Index
+		described.Bindings = printable(bindings(m, step))
 	}
-	if step.HasMessage() { // of equal messages the oldest is taken
+	if step.HasMessage() {
 		flights := f.document.States[k].Flights
-		described.Took = &flights[slices.IndexFunc(flights, func(id int) bool { return f.document.Flights[id].message.Equal(step.Message) })]
+		described.Took = &flights[f.oldest(flights, step.Message)]
 	}
 	return described
 }
 
+var ruleKinds = map[ir.RuleKind]string{ir.Input: "input", ir.Action: "action", ir.Receive: "receive"}
+
+// kindOfStep gives the kind by which the page draws a step. To a reader, a loss is the same whatever allows it.
+func kindOfStep(step *machine.Step) string {
+	switch {
+	case step.Rule != nil:
+		return ruleKinds[step.Rule.Kind]
+	case step.Kind == machine.Drop:
+		return machine.Lose.Env().Name
+	}
+	return step.Name()
+}
+
 // bindings gives the values of the names in a rule's heading.
 func bindings(m *machine.Machine, step *machine.Step) []string {
-	names, args := m.Graph.Names, step.Args
-	bound := []string{"self = " + names[step.Node]}
+	names := m.Graph.Names
+	args := step.Args
 	if step.HasMessage() {
 		args = step.Message.Fields()
 	}
+	bound := []string{"self = " + names[step.Node]}
 	for i, param := range step.Rule.Params {
 		if param.Name != "_" && !args[i].IsUndefined() {
 			bound = append(bound, param.Name+" = "+m.Type(param.Type).Format(args[i], names))

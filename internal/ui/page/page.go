@@ -1,14 +1,20 @@
 // Package page shows an execution as a web page that needs no other file and no network.
+//
+// The Go code turns an execution into a [Document], and the scripts in assets draw it. They are plain JavaScript
+// modules with no build step. A browser will not load modules from beside a file on disk, so the page carries each
+// as a data: address in an import map, under its path in assets.
 package page
 
 import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
-	"regexp"
+	"io/fs"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/traced"
@@ -20,10 +26,21 @@ var assets embed.FS
 
 var frame = template.Must(template.ParseFS(assets, "assets/page.html"))
 
-// The modules that both pages have, each after those that it imports.
-var viewerModules = []string{
-	"dom.js", "geometry.js", "layout.js", "layers.js", "stage.js", "messages.js", "timeline.js", "table.js", "panels.js", "viewer.js",
+// styleSheets are in the order in which they apply.
+var styleSheets = []string{"theme.css", "page.css", "state.css", "stage.css", "story.css", "explorer.css", "narrow.css"}
+
+// variant is what the offline page and the explorer's page differ in.
+type variant struct {
+	Live    bool
+	Entry   string   // the module that starts the page
+	folders []string // of modules
+	connect string   // where the page may send requests, in the words of a content security policy
 }
+
+var (
+	offline  = variant{Entry: "viewer/offline.js", folders: []string{"viewer"}, connect: "'none'"}
+	explorer = variant{Live: true, Entry: "explorer/main.js", folders: []string{"viewer", "explorer"}, connect: "'self'"}
+)
 
 // Write writes the page of a trace.
 func Write(w io.Writer, t *traces.Trace) error {
@@ -31,47 +48,73 @@ func Write(w io.Writer, t *traces.Trace) error {
 	if err != nil {
 		return err
 	}
-	ending, err := EndingOf(t, e, property)
+	ending, err := EndingOf(t.Kind, e, property)
 	if err != nil {
 		return err
 	}
-	return write(w, NewFilm(e).Show(e, ending), false)
+	return offline.write(w, NewFilm(e).Show(e, ending))
 }
 
 // WriteExplorer writes the page that takes its steps from the server that it came from.
-func WriteExplorer(w io.Writer) error { return write(w, &Document{Title: "arrowcheck explore"}, true) }
+func WriteExplorer(w io.Writer) error {
+	return explorer.write(w, &Document{Title: "arrowcheck explore"})
+}
 
-func write(w io.Writer, document *Document, live bool) error {
-	entry, connect := "offline.js", "'none'"
-	if live {
-		entry, connect = "explorer.js", "'self'"
+func (v variant) write(w io.Writer, document *Document) error {
+	nonce, err := nonceOf(document)
+	if err != nil {
+		return err
 	}
-	script, style := join(viewerModules...)+join(entry), join("theme.css", "page.css", "diagrams.css")
-	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; connect-src %s; img-src data:; base-uri 'none'",
-		digest(script), digest(style), connect)
+	modules, err := json.Marshal(map[string]any{"imports": v.modules()})
+	if err != nil {
+		return err
+	}
+	const policy = "default-src 'none'; script-src 'nonce-%[1]s'; style-src 'nonce-%[1]s'; connect-src %s; img-src data:; base-uri 'none'"
 	return frame.Execute(w, map[string]any{
-		"Document": document, "Live": live, "Policy": policy, "Script": template.JS(script), "Style": template.CSS(style),
+		"Document": document,
+		"Live":     v.Live,
+		"Entry":    v.Entry,
+		"Modules":  template.HTML(modules),
+		"Style":    template.CSS(styles()),
+		"Nonce":    nonce,
+		"Policy":   fmt.Sprintf(policy, nonce, v.connect),
 	})
 }
 
-var moduleSyntax = regexp.MustCompile(`(?m)^import .*;$|^export `)
-
-// join puts files in one scope, since a browser will not load modules from beside a file on disk. So the modules'
-// top-level names must all differ, and each import must fit on a line.
-func join(names ...string) string {
-	var joined strings.Builder
-	for _, name := range names {
-		content, err := assets.ReadFile("assets/" + name)
-		if err != nil {
-			panic(err)
-		}
-		// A browser drops carriage returns before it checks the digest.
-		joined.WriteString(moduleSyntax.ReplaceAllString(strings.ReplaceAll(string(content), "\r", ""), ""))
-	}
-	return joined.String()
+// nonceOf gives the word that the page's own scripts carry, and without which the browser runs none. It is a digest
+// of all the text that comes from users, so none of that text can hold it, and one trace always gives the same page.
+func nonceOf(document *Document) (string, error) {
+	digest := sha256.New()
+	err := json.NewEncoder(digest).Encode(document)
+	return hex.EncodeToString(digest.Sum(nil)), err
 }
 
-func digest(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+// modules maps the name of each module to an address that holds its text.
+func (v variant) modules() map[string]string {
+	addresses := map[string]string{}
+	for _, folder := range v.folders {
+		paths, _ := fs.Glob(assets, "assets/"+folder+"/*.js") // it fails only for a malformed pattern
+		for _, path := range paths {
+			name := strings.TrimPrefix(path, "assets/")
+			script := asset(name) + "//# sourceURL=" + name // which a browser's debugger shows in place of the address
+			addresses[name] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString([]byte(script))
+		}
+	}
+	return addresses
+}
+
+func styles() string {
+	var all strings.Builder
+	for _, name := range styleSheets {
+		all.WriteString(asset("styles/" + name))
+	}
+	return all.String()
+}
+
+func asset(name string) string {
+	content, err := assets.ReadFile("assets/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return string(content)
 }

@@ -2,19 +2,14 @@ package page_test
 
 import (
 	"bytes"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/internal/ui/page"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -31,7 +26,7 @@ func html(t testing.TB, trace *traces.Trace) string {
 func TestAPageIsOneFileThatTextCannotBreakOutOf(t *testing.T) {
 	tracetest.Each(t, func(t *testing.T, trace *traces.Trace) {
 		content := html(t, trace)
-		assert.Equal(t, 2, strings.Count(content, "</script"))
+		assert.Equal(t, 3, strings.Count(content, "</script"))
 		assert.NotContains(t, content, "<img")
 		assert.NotContains(t, content, "\x1b")
 		assert.NotRegexp(t, `(?m)<\w+ [^>]*\b(src|href)="[^d]|^import |@import (url|")`, content)
@@ -59,30 +54,6 @@ func TestAFilmThatBranchesShowsWhatANewOneWould(t *testing.T) {
 		e = executiontest.Walk(e.With(e.Steps[:len(e.Steps)/2]), seed, 8)
 		require.Equal(t, shown(page.NewFilm(start), e), shown(film, e))
 	}
-}
-
-func TestInABrowser(t *testing.T) {
-	dir := t.TempDir()
-	command := tooltest.Browser(t, "page.js", dir)
-	example, err := traces.Read("../../../examples/arrow-concurrent.json")
-	require.NoError(t, err)
-	pages := map[string]*traces.Trace{
-		"example":    example,
-		"tree12":     tracetest.Walk(t, "arrow", model.Scope{MinNodes: 12, Tree: "binary"}, 60),
-		"complete12": tracetest.Walk(t, "path-reversal", model.Scope{MinNodes: 12}, 60),
-		"long":       tracetest.Walk(t, "arrow", model.Scope{MinNodes: 4, Tree: "binary"}, 10_000),
-	}
-	for _, name := range tracetest.Names() {
-		pages[name] = tracetest.Sample(t, name)
-	}
-	for name, trace := range pages {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".html"), []byte(html(t, trace)), 0o644))
-	}
-	hostile, err := json.Marshal(map[string]any{"text": text.Printable(tracetest.HostileText), "nodes": tracetest.HostileNodes})
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "hostile.json"), hostile, 0o644))
-	output, err := command.CombinedOutput()
-	require.NoError(t, err, "%s", output)
 }
 
 func BenchmarkPageOf10000Steps(b *testing.B) {

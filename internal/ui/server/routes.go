@@ -2,175 +2,150 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
-	"github.com/arrowcheck/arrowcheck/internal/ui/page"
-	"github.com/arrowcheck/arrowcheck/traces"
 )
+
+var errBehind = errors.New("the page is behind the explorer")
+
+// need is what must be true of a request before it is answered. Each includes those before it.
+type need int
 
 const (
-	maxUpload = 128 << 20
-	jsonType  = "application/json"
-	htmlType  = "text/html; charset=utf-8"
+	needsNothing need = iota
+	needsPlace        // it names the revision that the session has, and a state
+	needsSpec         // the spec has no errors
 )
 
-var errStale = errors.New("the execution was changed in another tab, and this one has now caught up")
+// route is one kind of request. Its answer is written as JSON, unless it is a [file].
+type route struct {
+	pattern string
+	need    need
+	reloads bool // the spec is read again first
+	answer  func(*Session, request) (any, error)
+}
 
-// route answers one kind of request. For those that need it, at is the state that the user is looking at.
-type route func(w io.Writer, r *http.Request, at int) error
+var routes = []route{
+	{"GET /{$}", needsNothing, false, (*Session).servePage},
+	{"GET /status", needsNothing, true, (*Session).serveStatus},
+	{"GET /execution", needsNothing, true, (*Session).serveExecution},
+	{"GET /moves", needsPlace, false, (*Session).serveMoves},
+	{"GET /backup", needsPlace, false, (*Session).serveBackup},
+	{"GET /trace.json", needsPlace, false, (*Session).serveTrace},
+	{"GET /trace.html", needsPlace, false, (*Session).serveTracePage},
+	{"POST /step", needsSpec, true, (*Session).serveStep},
+	{"POST /random", needsSpec, true, (*Session).serveRandom},
+	{"POST /undo", needsSpec, true, (*Session).serveUndo},
+	{"POST /restart", needsNothing, true, (*Session).serveRestart},
+	{"POST /open", needsNothing, true, (*Session).serveOpen},
+	{"POST /resume", needsNothing, true, (*Session).serveResume},
+}
 
-func (s *Session) routes() http.Handler {
+type request struct {
+	*http.Request
+	query url.Values
+	at    int // the state that the user is looking at
+}
+
+// number returns a number of the query, or -1.
+func (r request) number(name string) int {
+	n, err := strconv.Atoi(r.query.Get(name))
+	if err != nil {
+		return -1
+	}
+	return n
+}
+
+// file is an answer that is written as it is.
+type file struct {
+	contentType string
+	write       func(io.Writer) error
+}
+
+const (
+	jsonType = "application/json"
+	htmlType = "text/html; charset=utf-8"
+)
+
+func (s *Session) handler() http.Handler {
 	var lock sync.Mutex
 	mux := http.NewServeMux()
-	handle := func(pattern, contentType string, needsPlace bool, answer route) {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+	for _, route := range routes {
+		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
 			var body bytes.Buffer
-			err := func() (err error) {
+			contentType, err := func() (string, error) {
 				lock.Lock()
 				defer lock.Unlock()
-				at := 0
-				if needsPlace {
-					if at, err = s.place(r); err != nil {
-						return err
-					}
-				}
-				return answer(&body, r, at)
+				return s.respond(&body, route, r)
 			}()
 			switch {
-			case errors.Is(err, errStale):
+			case errors.Is(err, errBehind):
 				http.Error(w, err.Error(), http.StatusConflict)
 			case err != nil:
-				http.Error(w, text.Printable(err.Error()), http.StatusBadRequest)
+				http.Error(w, printableLines(err.Error()), http.StatusBadRequest)
 			default:
 				w.Header().Set("Content-Type", contentType)
 				_, _ = body.WriteTo(w) // a browser that has gone needs no answer
 			}
 		})
 	}
-	handle("GET /{$}", htmlType, false, func(w io.Writer, _ *http.Request, _ int) error { return page.WriteExplorer(w) })
-	handle("GET /execution", jsonType, false, s.changing(s.current))
-	handle("GET /moves", jsonType, true, s.listMoves)
-	handle("GET /trace.json", jsonType, true, s.saving(func(w io.Writer, t *traces.Trace) error {
-		return t.Render(w, "json", traces.RenderOptions{})
-	}))
-	handle("GET /trace.html", htmlType, true, s.saving(page.Write))
-	handle("POST /step", jsonType, true, s.changing(s.step))
-	handle("POST /random", jsonType, true, s.changing(func(_ *http.Request, at int) (int, error) { return at + 1, s.takeAny(at) }))
-	handle("POST /undo", jsonType, true, s.changing(func(*http.Request, int) (int, error) { return s.undo() }))
-	handle("POST /restart", jsonType, true, s.changing(s.restart))
-	handle("POST /open", jsonType, true, s.changing(s.open))
 	return mux
 }
 
-func (s *Session) place(r *http.Request) (int, error) {
-	query := r.URL.Query()
-	if query.Get("revision") != fmt.Sprint(s.revision) {
-		return 0, errStale
+func (s *Session) respond(w io.Writer, route route, plain *http.Request) (contentType string, err error) {
+	if route.reloads {
+		s.reload(context.WithoutCancel(plain.Context())) // a tab that closes must not leave the spec half read
 	}
-	at, err := strconv.Atoi(query.Get("at"))
-	if err != nil || at < 0 || at > len(s.now.Steps) {
-		return 0, errors.New("there is no such state")
+	r := request{Request: plain, query: plain.URL.Query()}
+	r.at = r.number("at")
+	if err := s.check(r, route.need); err != nil {
+		return "", err
 	}
-	return at, nil
-}
-
-// snapshot is the whole session as the page needs it.
-type snapshot struct {
-	Document *page.Document `json:"doc"`
-	Revision uint32         `json:"revision"`
-	At       int            `json:"at"`
-	CanUndo  bool           `json:"canUndo"`
-	Notice   string         `json:"notice"`
-}
-
-// changing answers with a snapshot, at the state that the change returns.
-func (s *Session) changing(change func(r *http.Request, at int) (int, error)) route {
-	return func(w io.Writer, r *http.Request, at int) error {
-		at, err := change(r, at)
-		if err != nil {
-			return err
-		}
-		document := s.now.film.Show(s.now.Execution, s.now.ending)
-		return json.NewEncoder(w).Encode(snapshot{document, s.revision, at, len(s.undos) > 0, text.Printable(s.now.notice)})
-	}
-}
-
-func (s *Session) current(*http.Request, int) (int, error) {
-	if s.now.opened != nil {
-		return 0, nil
-	}
-	return len(s.now.Steps), nil
-}
-
-func (s *Session) step(r *http.Request, at int) (int, error) {
-	index, err := strconv.Atoi(r.URL.Query().Get("move"))
+	answer, err := route.answer(s, r)
 	if err != nil {
-		index = -1
+		return "", err
 	}
-	return at + 1, s.take(at, index)
+	if f, isFile := answer.(file); isFile {
+		return f.contentType, f.write(w)
+	}
+	return jsonType, json.NewEncoder(w).Encode(answer)
 }
 
-func (s *Session) restart(_ *http.Request, at int) (int, error) {
-	next, err := s.begin(s.now.Machine, s.now.Root)
-	if err == nil {
-		s.replace(next, at)
+func (s *Session) check(r request, needed need) error {
+	switch {
+	case needed == needsNothing:
+		return nil
+	case r.query.Get("server") != s.id || r.number("revision") != s.revision:
+		return errBehind
+	case r.at < 0 || r.at > len(s.now.Steps):
+		return errors.New("there is no such state")
+	case needed == needsSpec:
+		return s.checkSpec()
 	}
-	return 0, err
+	return nil
 }
 
-func (s *Session) open(r *http.Request, at int) (int, error) {
-	if r.ContentLength > maxUpload {
-		return 0, fmt.Errorf("%w; name it with --trace", text.TooLarge("the file", maxUpload))
+func (s *Session) checkSpec() error {
+	if s.problem != nil {
+		return errors.New("the spec has errors: correct them, and save it")
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, maxUpload))
-	if err != nil {
-		return 0, err
-	}
-	t, err := traces.Parse(data)
-	if err != nil {
-		return 0, err
-	}
-	next, err := s.follow(t)
-	if err == nil {
-		s.replace(next, at)
-	}
-	return 0, err
+	return nil
 }
 
-func (s *Session) saving(write func(io.Writer, *traces.Trace) error) route {
-	return func(w io.Writer, _ *http.Request, _ int) error {
-		t, err := s.trace()
-		if err != nil {
-			return err
-		}
-		return write(w, t)
+// printableLines is [text.Printable] for a text of several lines.
+func printableLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = text.Printable(line)
 	}
-}
-
-type move struct {
-	*page.Step
-	Next     bool   `json:"next,omitempty"`
-	Obstacle string `json:"obstacle,omitempty"`
-}
-
-type moveList struct {
-	Moves []move `json:"moves"`
-	All   bool   `json:"all"`
-}
-
-func (s *Session) listMoves(w io.Writer, _ *http.Request, at int) error {
-	s.now.film.Show(s.now.Execution, s.now.ending)
-	steps, all := s.enabled(at)
-	list := moveList{Moves: []move{}, All: all}
-	for _, step := range steps {
-		list.Moves = append(list.Moves, move{s.now.film.Describe(at, step), s.isNext(at, step), obstacle(step)})
-	}
-	return json.NewEncoder(w).Encode(list)
+	return strings.Join(lines, "\n")
 }

@@ -23,7 +23,7 @@ func Listen(port int) (net.Listener, error) {
 
 // Serve answers requests until the context ends.
 func (s *Session) Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{Handler: ownPageOnly(listener.Addr(), s.routes()), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: ownPageOnly(listener.Addr(), s.handler()), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // closing fails only if the listener is gone already
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

@@ -18,6 +18,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/plan"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
@@ -33,9 +34,18 @@ type client struct {
 }
 
 func serve(t *testing.T, spec *model.Spec, scope model.Scope) client {
-	configs, _, err := plan.Instances(scope, ir.Unseal(spec), ir.Unseal(spec).Properties)
-	require.NoError(t, err)
-	session, err := server.New(configs[0], 1)
+	return serveSubject(t, server.Subject{Load: func() (*ir.Spec, error) { return ir.Unseal(spec), nil }}, scope)
+}
+
+func serveSubject(t *testing.T, subject server.Subject, scope model.Scope) client {
+	subject.Instance = func(spec *ir.Spec) (machine.Config, error) {
+		configs, _, err := plan.Instances(scope, spec, spec.Properties)
+		if err != nil {
+			return machine.Config{}, err
+		}
+		return configs[0], nil
+	}
+	session, err := server.New(t.Context(), subject)
 	require.NoError(t, err)
 	listener, err := server.Listen(0)
 	require.NoError(t, err)
@@ -76,7 +86,7 @@ func (c client) now(path string) gjson.Result {
 
 // at is a path with the query of a page that is up to date and shows state k.
 func (c client) at(path string, k int) string {
-	return fmt.Sprintf("%s?revision=%d&at=%d", path, c.now("revision").Int(), k)
+	return fmt.Sprintf("%s?server=%s&revision=%d&at=%d", path, c.now("server").Str, c.now("revision").Int(), k)
 }
 
 func (c client) ok(method, path, body string) string {
@@ -201,7 +211,10 @@ func TestOneSeedGivesOneRandomExecution(t *testing.T) {
 
 func TestOpensEveryKindOfTrace(t *testing.T) {
 	tracetest.Each(t, func(t *testing.T, trace *traces.Trace) {
-		c, content := serve(t, executiontest.Spec(t, "var other: bool = true"), model.Scope{MinNodes: 1}), tracetest.Render(t, trace, "json")
+		other, err := model.Parse("other.ioa", []byte("var other: bool = true"))
+		require.NoError(t, err)
+		c := serve(t, other, model.Scope{MinNodes: 1})
+		content := tracetest.Render(t, trace, "json")
 		assert.Contains(t, gjson.Get(c.ok("POST", c.at("/open", 0), content), "notice").Str, "the spec that the trace holds")
 		assert.Equal(t, content, c.ok("GET", c.at("/trace.json", 0), ""))
 		for k := range len(trace.Steps) {
@@ -211,33 +224,21 @@ func TestOpensEveryKindOfTrace(t *testing.T) {
 	})
 }
 
-func TestATraceOfAnotherSpecLosesItsVerdict(t *testing.T) {
-	c := serveArrow(t, "arrow")
-	answer := c.ok("POST", c.at("/open", 0), tracetest.Render(t, tracetest.Sample(t, "lasso"), "json"))
-	assert.Contains(t, gjson.Get(answer, "notice").Str, "These are its steps on arrow, without its verdict")
-	assert.Equal(t, "[13]", gjson.Get(answer, "[doc.states.#,doc.ending,doc.loop]").Raw)
-}
-
 func TestInABrowser(t *testing.T) {
-	c, dir := serveArrow(t, "bugs/arrow-no-flip"), t.TempDir()
-	command := tooltest.Browser(t, "explorer.js", "http://"+c.address+"/", dir)
-	safety := tracetest.Render(t, tracetest.Sample(t, "safety"), "json")
-	for name, content := range map[string]string{
-		"safety": safety, "truncated": safety[:len(safety)/2],
-		"hostile": tracetest.Render(t, tracetest.Sample(t, "hostile"), "json"),
-		"long":    tracetest.Render(t, tracetest.Walk(t, "token-ring", model.Scope{MinNodes: 3}, 10_000), "json"),
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".json"), []byte(content), 0o644))
-	}
-	output, err := command.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-
-	for name, outcome := range map[string]traces.Outcome{"saved": traces.Violated, "branched": traces.Holds} {
-		trace, err := traces.Read(filepath.Join(dir, name+".json"))
-		require.NoError(t, err)
-		assert.Len(t, trace.Steps, 2)
-		replayed, err := traces.Replay(t.Context(), tracetest.Load(t, "bugs/arrow-no-flip"), trace)
-		require.NoError(t, err)
-		assert.Equal(t, outcome, replayed.Outcome, name)
-	}
+	var command string
+	tooltest.EachBrowser(t, "explorer.js", func(browser *testing.T) []string {
+		if command == "" {
+			command = tooltest.Build(t)
+		}
+		dir := browser.TempDir()
+		safety := tracetest.Render(browser, tracetest.Sample(browser, "safety"), "json")
+		for name, content := range map[string]string{
+			"safety":    safety,
+			"truncated": safety[:len(safety)/2],
+			"hostile":   tracetest.Render(browser, tracetest.Sample(browser, "hostile"), "json"),
+		} {
+			require.NoError(browser, os.WriteFile(filepath.Join(dir, name+".json"), []byte(content), 0o644))
+		}
+		return []string{command, dir}
+	})
 }
