@@ -91,6 +91,11 @@ func (r *Report) settleSpec(spec *SpecResult) {
 		if claim.KindNamed(summary.Kind).Existential && r.Command == commandCheck {
 			r.settleReachable(summary.Name, instances, len(instances) == spec.Planned)
 		}
+		if r.leftToOtherShards(spec, instances) {
+			summary.Verdict = Unknown
+			summary.Reason = "this shard has no part of the spec's run"
+			continue
+		}
 		r.summarize(summary, instances, spec.Planned)
 		if summary.Proof != nil {
 			summary.Proof.Unproved = unprovedOnAny(summary, instances)
@@ -104,6 +109,13 @@ func (r *Report) settleSpec(spec *SpecResult) {
 		}
 	}
 	r.Warnings = slices.Concat(r.Warnings, r.claimless(spec), r.warningsAbout(spec, instances))
+}
+
+// leftToOtherShards reports whether a shard was dealt nothing of a spec. That does not lower the shard's own verdict.
+func (r *Report) leftToOtherShards(spec *SpecResult, instances []*InstanceResult) bool {
+	hasWork := func(instance *InstanceResult) bool { return r.didWork(*instance) }
+	return r.Shard.Count > 1 && r.Stopped == "" && len(instances) == spec.Planned && !slices.ContainsFunc(instances, hasWork) &&
+		!slices.ContainsFunc(instances, (*InstanceResult).hasCounterexample)
 }
 
 // summarize judges one property over the instances of its spec.

@@ -23,7 +23,7 @@ func addScope(flags *pflag.FlagSet, scope *model.Scope) {
 		"all", "path", "star", "binary")
 	addWord(flags, &scope.Root, "root", "NODE", "the distinguished node of a named or explicit tree (default 0)")
 	addSet(flags, scope)
-	addChoice(flags, &scope.Network, "network", "override the spec's network", "fifo", "unordered")
+	addChoice(flags, &scope.Network, "network", "override the order of the spec's network", "fifo", "unordered", "set")
 }
 
 func addSet(flags *pflag.FlagSet, scope *model.Scope) {
@@ -37,13 +37,18 @@ func addSet(flags *pflag.FlagSet, scope *model.Scope) {
 		}
 		scope.Set[strings.TrimSpace(name)] = strings.TrimSpace(value)
 		return nil
-	}}, "set", "override a constant; may be repeated")
+	}}, "set", "override a constant, as in K=2 or 'IDS={1, 2}'; may be repeated")
 }
 
-// addFaults declares --lose and --duplicate.
+// addFaults declares --lose, --duplicate and --crash.
 func addFaults(flags *pflag.FlagSet, scope *model.Scope) {
 	addCount(flags, &scope.Lose, "lose", 0, "let the network lose up to N messages")
 	addCount(flags, &scope.Duplicate, "duplicate", 0, "let the network duplicate up to N messages")
+	flags.Var(&parsedValue{placeholder: "N", parse: func(text string) error {
+		crashes, err := parseCount(text, 0)
+		scope.Crash = &crashes
+		return err
+	}}, "crash", "let up to N crashes happen (default: the spec's crashes, or none)")
 }
 
 // addNames declares a flag that takes names with commas between them, and may be repeated.

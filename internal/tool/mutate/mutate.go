@@ -1,7 +1,7 @@
 // Package mutate grades a spec's properties: it plants small bugs in the rules, one at a time, and sees which of them
 // the properties catch.
 //
-// A spec with one planted bug is a mutant. It is made by editing the spec's text (edits.go) and resolving that again,
+// A spec with one planted bug is a mutant. It is made by editing the spec's text (planter.go) and resolving that again,
 // so the language itself refuses the edits that make no sense. What becomes of a mutant depends on no other
 // (trial.go), which is why workers and shards change nothing but time.
 package mutate

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -187,4 +188,48 @@ func TestAStoppedRunIsUnknown(t *testing.T) {
 func TestASpecThatFaultsIsRefused(t *testing.T) {
 	_, err := Run(t.Context(), parse(t, "var n: 0..1 = 0\naction up { n = n + 1 }"), Options{})
 	assert.ErrorContains(t, err, "before any bug is planted")
+}
+
+func TestBugsArePlantedInRolesAndInRecovery(t *testing.T) {
+	got := changes(t, `crashes 1
+message ask(term: 0..1)
+event seen(term: 0..1)
+global var turn: bool = false
+role boss {
+  var term: 0..1 = 0
+  volatile var last: hand? = none
+  receive hear: ask(t) from u { last = u; emit seen(t) }
+  discard ask(t) when t < term
+  restart { turn = true }
+}
+role hand[N - 1] {
+  init { send ask(0) to boss }
+  input go when forall v in {self} * hand: turn { return }
+}`)
+	for _, want := range []string{
+		"term: volatile var term: 0..1 = 0",
+		"hear: receive hear: ask(t) from u { ; emit seen(t) }",
+		"hear: receive hear: ask(t) from u { last = u; emit seen(term) }",
+		"discard: discard ask(t) when t <= term",
+		"discard: discard ask(t) when t < t",
+		"restart: restart { turn = false }",
+		"init: init { send ask(1) to boss }",
+		"init: init { send ask(0) to self }",
+		"go: input go when exists v in {self} * hand: turn { return }",
+		"go: input go when forall v in {self} + hand: turn { return }",
+	} {
+		assert.Contains(t, got, want)
+	}
+	assert.NotContains(t, strings.Join(got, "\n"), "volatile volatile")
+}
+
+func TestNoBugIsPlantedInAService(t *testing.T) {
+	spec := ir.Unseal(parse(t, `extends "services/lock"`+"\n"+`implements same: "services/lock"`))
+	edits := findEdits(spec)
+	require.NotEmpty(t, edits)
+	for _, e := range edits {
+		mutant, err := e.apply(spec)
+		require.NoError(t, err)
+		assert.NotEqual(t, mutant.Files[1].Text, mutant.Property("same").Service.Spec.Files[0].Text, e.change)
+	}
 }

@@ -18,10 +18,17 @@ var swappedOperators = map[string][]string{
 	"==": {"!="}, "!=": {"=="},
 	"<": {"<=", ">"}, "<=": {"<", ">="}, ">": {">=", "<"}, ">=": {">", "<="},
 	"in": {"not in"}, "not in": {"in"},
-	"+": {"-"}, "-": {"+"},
+	"+": {"-"}, "-": {"+"}, "*": {"+"},
 }
 
-var swappedWords = map[string]string{"true": "false", "false": "true", "min": "max", "max": "min"}
+// swappedWords gives the opposite of a built-in name.
+var swappedWords = map[string]string{
+	"true": "false", "false": "true",
+	"min": "max", "max": "min",
+	"head": "last", "last": "head",
+}
+
+var swappedQuantifiers = map[string]string{"forall": "exists", "exists": "forall"}
 
 // planter walks the syntax of the protocol's code, and gathers the edits after which the text is still a spec.
 type planter struct {
@@ -35,14 +42,25 @@ type planter struct {
 func findEdits(spec *ir.Spec) []edit {
 	p := &planter{targets: findTargets(spec), spec: spec}
 	var skimmed []*syntax.File
-	for _, file := range spec.Files {
+	for _, file := range ownFiles(spec) {
 		skimmed = append(skimmed, syntax.Skim(file))
 	}
 	hidden := syntax.Hiding(skimmed)
-	for _, file := range spec.Files {
+	for _, file := range ownFiles(spec) {
 		p.declarations(syntax.Parse(file, hidden, nil).Decls)
 	}
 	return p.edits
+}
+
+// ownFiles leaves out the files of the spec's services, which come last. A service is part of the question.
+func ownFiles(spec *ir.Spec) []*ir.File {
+	count := len(spec.Files)
+	for _, property := range spec.Properties {
+		if property.Service != nil {
+			count -= len(property.Service.Spec.Files)
+		}
+	}
+	return spec.Files[:count]
 }
 
 func (p *planter) declarations(declarations []*syntax.Decl) {
@@ -51,17 +69,26 @@ func (p *planter) declarations(declarations []*syntax.Decl) {
 			continue
 		}
 		p.declaration = d
-		if d.When != nil {
-			if !isBinary(d.When, "and") {
-				p.plant(d.When.Span, "true", "drop the guard")
-			}
-			p.condition(d.When)
-		}
-		if d.Keyword == "def" {
+		p.guard(d.When)
+		switch d.Keyword {
+		case "def":
 			p.expr(d.Value)
+		case "var":
+			p.plant(d.Span, "volatile "+d.Span.Text(), "lose it in a crash")
 		}
 		p.block(d.Body)
+		p.declarations(d.Members)
 	}
+}
+
+func (p *planter) guard(when *syntax.Expr) {
+	if when == nil {
+		return
+	}
+	if !isBinary(when, "and") {
+		p.plant(when.Span, "true", "drop the guard")
+	}
+	p.condition(when)
 }
 
 // plant adds an edit, and reports whether the language took it.
@@ -144,6 +171,8 @@ func (p *planter) expr(e *syntax.Expr) {
 		p.dropOperands(e)
 	case e.Kind == syntax.Binary:
 		p.swapOperator(e)
+	case e.Kind == syntax.Fold && swappedQuantifiers[e.Word.Text] != "":
+		p.swap(e.Word.Span, swappedQuantifiers[e.Word.Text])
 	}
 	for _, arg := range e.Args {
 		p.expr(arg)
@@ -167,11 +196,12 @@ func (p *planter) swapOperator(e *syntax.Expr) {
 }
 
 func (p *planter) name(e *syntax.Expr) {
-	if other, found := swappedWords[e.Word.Text]; found {
+	meant := p.names[e.Span]
+	isDeclared := meant != nil && meant.Op != ir.OpLiteral // a variable may be called "last"
+	if other, found := swappedWords[e.Word.Text]; found && !isDeclared {
 		p.swap(e.Span, other)
 		return
 	}
-	meant := p.names[e.Span]
 	if meant == nil {
 		return
 	}
@@ -204,7 +234,7 @@ func (p *planter) lookalikes(meant *ir.Expr) []string {
 			names = append(names, local.Name)
 		}
 	}
-	isNode := fits(&ir.Type{Kind: ir.NodeType})
+	isNode := holdsNode(meant.Type)
 	if isNode {
 		names = append(names, "self")
 	}
@@ -213,8 +243,18 @@ func (p *planter) lookalikes(meant *ir.Expr) []string {
 			names = append(names, v.Name)
 		}
 	}
+	for _, role := range p.spec.Roles {
+		if isNode && role.Count == nil {
+			names = append(names, role.Name)
+		}
+	}
 	if isNode && p.root {
 		names = append(names, "root")
 	}
 	return names
+}
+
+// holdsNode reports whether a type is that of a node, of any role, or of an optional one.
+func holdsNode(t *ir.Type) bool {
+	return t.Kind == ir.NodeType || t.Kind == ir.OptionalType && t.Elem.Kind == ir.NodeType
 }

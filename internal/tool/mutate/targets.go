@@ -36,11 +36,25 @@ func findTargets(spec *ir.Spec) *targets {
 		t.addBlock(rule.Body, &walker)
 	}
 	for _, discard := range spec.Discards {
+		t.addLocals(discard.Params...)
+		t.addLocals(discard.Sender)
 		t.code = append(t.code, discard.When.Span)
 		walker.Expr(discard.When)
 	}
 	t.addBlock(spec.Init, &walker)
+	if slices.ContainsFunc(spec.Rules, func(rule *ir.Rule) bool { return rule.Restart }) {
+		t.addDurable(spec.Vars)
+	}
 	return t
+}
+
+// addDurable adds the variables that a restarting node reads from its disk.
+func (t *targets) addDurable(vars []*ir.Var) {
+	for _, v := range vars {
+		if !v.Volatile && !v.Ghost {
+			t.code = append(t.code, v.Init.Span)
+		}
+	}
 }
 
 // defsOfClaims finds the defs that something other than the protocol's code depends on.
@@ -119,7 +133,7 @@ func (t *targets) noteName(e *ir.Expr) {
 	t.root = t.root || e.Op == ir.OpRoot
 	t.addLocals(e.Local)
 	// The walk goes from the outside in, and the self that a bare variable implies has the variable's span.
-	isName := slices.Contains([]ir.Op{ir.OpVar, ir.OpGlobal, ir.OpLocal, ir.OpSelf, ir.OpRoot, ir.OpLiteral}, e.Op)
+	isName := slices.Contains([]ir.Op{ir.OpVar, ir.OpGlobal, ir.OpLocal, ir.OpSelf, ir.OpRoot, ir.OpRoleNode, ir.OpLiteral}, e.Op)
 	if isName && t.names[e.Span] == nil {
 		t.names[e.Span] = e
 	}
