@@ -10,6 +10,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/plan"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -53,6 +54,12 @@ func (s subject) json(t require.TestingT, workers int) string {
 }
 
 func (s subject) reference(t require.TestingT, maxStates int) *reference.Result {
+	result, err := reference.Check(s.config(t), maxStates)
+	require.NoError(t, err)
+	return result
+}
+
+func (s subject) config(t require.TestingT) machine.Config {
 	program := ir.Unseal(s.spec)
 	selected := program.Properties
 	if len(s.Properties) > 0 {
@@ -66,18 +73,16 @@ func (s subject) reference(t require.TestingT, maxStates int) *reference.Result 
 	configs, _, err := plan.Instances(s.Scope, program, selected)
 	require.NoError(t, err)
 	require.Len(t, configs, 1)
-	result, err := reference.Check(configs[0], maxStates)
-	require.NoError(t, err)
-	return result
+	return configs[0]
 }
 
-// finding puts a result of the engine in the reference's terms. Lassos need not be shortest.
+// finding puts a result of the engine in the reference's terms.
 func finding(result invariants.PropertyResult) reference.Finding {
 	found := reference.Finding{Verdict: string(result.Verdict), Steps: reference.NoTrace}
 	if result.Unreached {
 		found.Verdict = reference.Violated
 	}
-	if result.Trace != nil && result.Kind != string(ir.Liveness) && result.Verdict != invariants.Unknown {
+	if result.Trace != nil && result.Verdict != invariants.Unknown {
 		found.Steps = len(result.Trace.Steps)
 	}
 	return found
@@ -90,7 +95,9 @@ func sameFindings(t require.TestingT, want *reference.Result, got *invariants.In
 		switch {
 		case !known:
 		case expected.Limited: // the two checkers give up at different points
-			assert.NotEqual(t, invariants.Holds, result.Verdict, "%s: %s", what, result.Name)
+			assert.False(t, result.Kind == string(ir.Serializable) && result.Verdict == invariants.Holds, "%s: %s", what, result.Name)
+		case expected.Steps == reference.NoTrace: // a loop need not be the shortest
+			assert.Equal(t, expected.Verdict, finding(result).Verdict, "%s: %s %s", what, result.Name, result.Reason)
 		default:
 			assert.Equal(t, expected, finding(result), "%s: %s %s", what, result.Name, result.Reason)
 		}

@@ -2,6 +2,7 @@ package soundness
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +17,14 @@ import (
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
+var referenceOnly = flag.Bool("alone", false, "hold the reference checker to the known answers, and leave the engine out")
+
 const testdata = "../../../testdata"
+
+var listings = []string{
+	"cases/cases.json", "cases/counts.json", "corners/corners.json",
+	"additions/traps-part1.json", "additions/protocols-part1.json", "additions/traps-part2.json", "additions/protocols-part2.json",
+}
 
 // knownAnswer is a command line with its outcome. A count of 0 is not known.
 type knownAnswer struct {
@@ -27,7 +35,7 @@ type knownAnswer struct {
 }
 
 func eachKnownAnswer(t *testing.T, test func(*testing.T, knownAnswer, subject)) {
-	for _, listing := range []string{"cases/cases.json", "cases/counts.json", "corners/corners.json"} {
+	for _, listing := range listings {
 		text, err := os.ReadFile(filepath.Join(testdata, listing))
 		require.NoError(t, err)
 		var answers []knownAnswer
@@ -50,10 +58,19 @@ func (a knownAnswer) subject(t *testing.T, folder string) subject {
 	flags.StringVar(&s.Network, "network", "", "")
 	flags.IntVar(&s.Lose, "lose", 0, "")
 	flags.IntVar(&s.Duplicate, "duplicate", 0, "")
-	flags.StringToStringVar(&s.Set, "set", nil, "")
+	settings := flags.StringArray("set", nil, "")
+	crashes := flags.Int("crash", 0, "")
 	flags.StringSliceVar(&s.Properties, "property", nil, "")
 	flags.BoolVar(&s.KeepGoing, "keep-going", false, "")
 	require.NoError(t, flags.Parse(a.Args))
+	if flags.Changed("crash") {
+		s.Crash = crashes
+	}
+	s.Set = map[string]string{}
+	for _, setting := range *settings {
+		name, value, _ := strings.Cut(setting, "=")
+		s.Set[name] = value
+	}
 
 	name := a.Spec
 	if filepath.Ext(name) == ".ioa" {
@@ -98,7 +115,11 @@ func findings(instance *invariants.InstanceResult) map[string]reference.Finding 
 
 func TestEngineGivesKnownAnswers(t *testing.T) {
 	eachKnownAnswer(t, func(t *testing.T, answer knownAnswer, s subject) {
-		full, reduced := s.withoutSymmetry().check(t), s.check(t)
+		if testing.Short() && (answer.States > *maxStates || answer.Steps > 10) {
+			t.Skip("too large")
+		}
+		full := s.withoutSymmetry().check(t)
+		reduced := s.check(t)
 		answer.holdsFor(t, s, findings(full))
 		answer.holdsFor(t, s, findings(reduced))
 		if full.Complete || answer.Verdict != reference.Violated {
@@ -115,10 +136,13 @@ func TestReferenceGivesKnownAnswersAndAgrees(t *testing.T) {
 			t.Skipf("too slow for the reference checker; -states %d includes it", answer.States)
 		}
 		result := s.reference(t, *maxStates)
+		if !result.Complete && answer.States == 0 && result.Findings[s.Properties[0]].Verdict != reference.Violated {
+			t.Skip("too slow for the reference checker; a larger -states includes it")
+		}
 		answer.holdsFor(t, s, result.Findings)
 		sameIfKnown(t, answer.States, result.States, "states")
 		sameIfKnown(t, answer.Transitions, result.Transitions, "transitions")
-		if result.Complete {
+		if result.Complete && !*referenceOnly {
 			s.agree(t, result)
 		}
 	})

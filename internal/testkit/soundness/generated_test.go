@@ -1,87 +1,95 @@
 package soundness
 
 import (
-	"flag"
-	"fmt"
+	"context"
 	"maps"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
-	"github.com/arrowcheck/arrowcheck/model"
-)
-
-var (
-	firstSeed = flag.Uint64("seed", 1, "the seed of the campaign's first spec")
-	specCount = flag.Uint64("specs", 0, "how many specs the campaign checks")
+	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
 func TestMain(m *testing.M) {
-	debug.SetGCPercent(400) // the reference checker makes much garbage and keeps little
-
-	// The command line is parsed later, and so overrides these.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "60", "rapid.nofailfile": "true", "rapid.shrinktime": "0s"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
+	debug.SetGCPercent(800) // the reference checker makes much garbage and keeps little
 	os.Exit(m.Run())
 }
 
 func TestGeneratedSpecs(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		seed := rapid.Uint64().Draw(t, "seed")
-		spec := specgen.Generate(seed)
-		t.Logf("%+v\n%s", spec.Scope(), spec.Text())
-		if examine(t, spec, seed, *maxStates/4, true) == nil {
-			t.Skip("too many states")
-		}
-	})
+	count := uint64(60)
+	if testing.Short() {
+		count = 10
+	}
+	for _, language := range specgen.Languages() {
+		t.Run(language.String(), func(t *testing.T) {
+			t.Parallel()
+			e := examiner{folder: t.TempDir(), maxStates: *maxStates / 8, thorough: true}
+			for seed := range count {
+				spec := language.Generate(seed)
+				require.Empty(t, e.attempt(spec, seed).failures, spec.String())
+			}
+		})
+	}
 }
 
-func generated(t require.TestingT, spec specgen.Spec) subject {
-	parsed, err := model.Parse("generated.ioa", []byte(spec.Text()))
+// examiner holds generated specs against the reference checker, one at a time.
+type examiner struct {
+	folder    string // for a spec's service
+	maxStates int
+	thorough  bool // it tries every variation, and not one by chance
+}
+
+func (e examiner) load(t require.TestingT, spec specgen.Spec) subject {
+	loaded, err := spec.Load(e.folder)
 	require.NoError(t, err)
-	s := subject{spec: parsed}
-	s.Scope, s.KeepGoing, s.Workers = spec.Scope(), true, 1
+	s := subject{spec: loaded}
+	s.Scope = spec.Scope()
+	s.KeepGoing = true
+	s.Workers = 1
+	s.MaxStates = 20 * int64(e.maxStates) // a serial comparison may grow for long before it meets a limit
 	return s
 }
 
-// examine holds one spec against the reference, and then tries every variation or one by chance.
-// It returns facts for a tally, or nil if the spec has too many states.
-func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int, thorough bool) []string {
-	s := generated(t, spec)
-	// A serial comparison may grow for long before it meets a limit.
-	s.MaxStates, s.reopens = 20*int64(maxStates), thorough || seed%8 == 0
-	want := s.reference(t, maxStates)
-	if !want.Complete {
-		return nil
+// Two of the facts that examine returns.
+const (
+	compared = "compared"
+	tooLarge = "too large for the reference"
+)
+
+// examine holds one spec against the reference, and then tries its variations. It returns facts for a tally.
+func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []string {
+	s := e.load(t, spec)
+	s.reopens = e.thorough || seed%8 == 0
+	want, err := reference.Check(s.config(t), e.maxStates)
+	if err != nil {
+		_, refusal := invariants.Check(context.Background(), s.spec, s.Options)
+		require.Error(t, refusal, "the reference says: %v", err)
+		return []string{"refused by both: " + err.Error()}
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Values(want.Findings)), func(f reference.Finding) bool { return f.Limited }) {
-		want = s.reference(t, 20*maxStates) // its serial comparison keeps ghosts, and so has more states than the engine's
+	if !want.Complete {
+		return []string{tooLarge}
+	}
+	if want.Findings["serial"].Limited {
+		want = s.reference(t, 20*e.maxStates) // its serial comparison keeps ghosts, and so has more states than the engine's
 	}
 	reduced := s.agree(t, want)
-	if whole, _, _ := want.Groups(); spec.Symmetric {
+	if spec.Symmetric {
+		whole, _, _ := want.Groups()
 		assert.EqualValues(t, len(whole), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
 	}
 
-	facts := []string{"compared"}
+	facts := []string{compared}
 	random := rand.New(rand.NewPCG(seed, 3))
-	variations := s.variations(t, spec, want, random)
-	if !thorough {
+	variations := e.variations(t, s, spec, want, random)
+	if !e.thorough {
 		variations = variations[random.IntN(len(variations)):][:1]
 	}
 	for _, variation := range variations {
@@ -90,27 +98,33 @@ func examine(t require.TestingT, spec specgen.Spec, seed uint64, maxStates int, 
 	if reduced.States < int64(want.States) {
 		facts = append(facts, "reduced by symmetry")
 	}
+	for _, use := range ir.Unseal(s.spec).Uses {
+		facts = append(facts, "with "+string(use.Feature))
+	}
 	for _, result := range reduced.Properties {
-		facts = append(facts, result.Kind+" "+want.Findings[result.Name].Verdict)
-		if want.Findings[result.Name] == (reference.Finding{Verdict: reference.Unknown, Steps: reference.NoTrace, Limited: true}) {
-			facts = append(facts, result.Kind+" unknown at a limit of the reference")
+		found := want.Findings[result.Name]
+		if found.Limited && found.Verdict == reference.Unknown {
+			found.Verdict = "at a limit of the reference"
 		}
+		facts = append(facts, result.Kind+" "+found.Verdict)
 	}
 	return facts
 }
 
 // variations lists the changes that must not change a verdict, and the other commands. Each returns facts.
-func (s subject) variations(t require.TestingT, spec specgen.Spec, want *reference.Result, random *rand.Rand) []func() []string {
+func (e examiner) variations(t require.TestingT, s subject, spec specgen.Spec, want *reference.Result, random *rand.Rand) []func() []string {
 	s.NoSymmetry = random.IntN(2) == 0
 	seed := random.Uint64()
 	vary := func(what string, changed specgen.Spec, properties []string, sameStates bool) []string {
-		variant := generated(t, changed)
-		variant.NoSymmetry, variant.MaxStates, variant.Properties = s.NoSymmetry, s.MaxStates, properties
+		variant := e.load(t, changed)
+		variant.NoSymmetry = s.NoSymmetry
+		variant.Properties = properties
 		got := variant.check(t)
 		if !sameStates && max(got.States, got.SerialStates) >= variant.MaxStates {
 			return nil // a ghost can multiply the states
 		}
-		if sameFindings(t, want, got, what); sameStates && variant.NoSymmetry {
+		sameFindings(t, want, got, what)
+		if sameStates && variant.NoSymmetry {
 			sameCounts(t, want, got, what)
 		}
 		return []string{what}
@@ -136,81 +150,3 @@ func (s subject) variations(t require.TestingT, spec specgen.Spec, want *referen
 	return variations
 }
 
-func TestCampaign(t *testing.T) {
-	if *specCount == 0 {
-		t.Skip("give -specs to run a campaign")
-	}
-	var (
-		taken   atomic.Uint64
-		workers sync.WaitGroup
-		lock    sync.Mutex
-		tally   = map[string]int{}
-		start   = time.Now()
-	)
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for n := taken.Add(1); n <= *specCount; n = taken.Add(1) {
-				facts := campaignOn(t, *firstSeed+n-1)
-				lock.Lock()
-				for _, fact := range facts {
-					tally[fact]++
-				}
-				lock.Unlock()
-			}
-		})
-	}
-	workers.Wait()
-	for _, fact := range slices.Sorted(maps.Keys(tally)) {
-		t.Log(tally[fact], fact)
-	}
-	t.Logf("%d specs, %.1f a second", *specCount, float64(*specCount)/time.Since(start).Seconds())
-}
-
-// campaignOn examines one seed and, if it fails, reports the smallest spec that fails in the same way.
-func campaignOn(t *testing.T, seed uint64) []string {
-	spec := specgen.Generate(seed)
-	first := attempt(spec, seed)
-	if len(first.failures) == 0 {
-		return first.facts
-	}
-	if !t.Failed() { // shrinking is slow, and one fault fails many specs
-		t.Fail()
-		spec = spec.Shrunk(func(smaller specgen.Spec) bool {
-			_, err := model.Parse("generated.ioa", []byte(smaller.Text()))
-			return err == nil && attempt(smaller, seed).symptom() == first.symptom()
-		})
-		t.Logf("seed %d shrinks to this, on %+v:\n%s", seed, spec.Scope(), spec.Text())
-	}
-	t.Errorf("seed %d: %s", seed, attempt(spec, seed).failures[0])
-	return []string{"failed"}
-}
-
-// trial is an examination whose failures are collected and not reported.
-type trial struct {
-	facts, failures []string
-}
-
-func (r *trial) Errorf(format string, args ...any) {
-	r.failures = append(r.failures, fmt.Sprintf(format, args...))
-}
-
-func (r *trial) FailNow() { runtime.Goexit() }
-
-// symptom is where in these tests the first failure arose.
-func (r *trial) symptom() string {
-	if len(r.failures) == 0 {
-		return ""
-	}
-	place, _, _ := strings.Cut(r.failures[0], "Error:")
-	return place
-}
-
-func attempt(spec specgen.Spec, seed uint64) *trial {
-	r := &trial{}
-	var done sync.WaitGroup
-	done.Go(func() {
-		assert.NotPanics(r, func() { r.facts = examine(r, spec, seed, *maxStates, false) })
-	})
-	done.Wait()
-	return r
-}

@@ -39,7 +39,8 @@ func (s subject) proveSoundly(t require.TestingT, want *reference.Result) (facts
 		options.Properties = []string{property.Name}
 		report, err := invariants.Prove(context.Background(), s.spec, options)
 		require.NoError(t, err)
-		if facts = append(facts, "induction "+string(report.Verdict)); report.Verdict == invariants.Holds {
+		facts = append(facts, "induction "+string(report.Verdict))
+		if report.Verdict == invariants.Holds {
 			assert.Equal(t, reference.Holds, want.Findings[property.Name].Verdict, "%s is called inductive", property.Name)
 		}
 		for _, result := range report.Instances[0].Properties {
@@ -59,7 +60,8 @@ func (s subject) simulateSoundly(t require.TestingT, want *reference.Result, see
 	for _, result := range report.Instances[0].Properties {
 		s.replay(t, result)
 		assert.NotEqual(t, invariants.Holds, result.Verdict, result.Name)
-		if expected := want.Findings[result.Name]; result.Verdict == invariants.Violated && !expected.Limited {
+		expected := want.Findings[result.Name]
+		if result.Verdict == invariants.Violated && !expected.Limited {
 			assert.Equal(t, reference.Violated, expected.Verdict, "a walk violates %s", result.Name)
 			assert.GreaterOrEqual(t, len(result.Trace.Steps), expected.Steps, result.Name)
 			facts = append(facts, "a walk violates a property of the kind "+result.Kind)

@@ -40,7 +40,8 @@ func checkPlantedBug(t *testing.T, path string) (base string, violated []string)
 	require.Len(t, program.Files, 2)
 	require.Len(t, program.Expects, 1)
 	expect := program.Expects[0]
-	s.Scope, s.Properties = plan.Expecting(s.Scope, expect), expect.Properties
+	s.Scope = plan.Expecting(s.Scope, expect)
+	s.Properties = expect.Properties
 	if program.Topology == ir.Tree {
 		s.Tree = "path"
 	}
