@@ -55,6 +55,7 @@ func (a knownAnswer) subject(t *testing.T, folder string) subject {
 	flags := pflag.NewFlagSet("check", pflag.ContinueOnError)
 	flags.IntVar(&s.MinNodes, "nodes", 0, "")
 	flags.StringVar(&s.Tree, "tree", "", "")
+	flags.StringVar(&s.Root, "root", "", "")
 	flags.StringVar(&s.Network, "network", "", "")
 	flags.IntVar(&s.Lose, "lose", 0, "")
 	flags.IntVar(&s.Duplicate, "duplicate", 0, "")
