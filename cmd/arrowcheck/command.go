@@ -53,7 +53,8 @@ func dispatch(ctx context.Context, con *console, args []string) (exitCode, error
 		con.notef("%s", overview())
 		return exitError, nil
 	}
-	name, rest := args[0], args[1:]
+	name := args[0]
+	rest := args[1:]
 	switch name {
 	case "--help", "-h":
 		name = "help"

@@ -21,7 +21,9 @@ func build(t *testing.T, piece, replacement string) string {
 	source, err := os.ReadFile("node.go")
 	require.NoError(t, err)
 	require.True(t, piece == "" || strings.Count(string(source), piece) == 1, "node.go must have %q once", piece)
-	planted, overlay, program := filepath.Join(dir, "node.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "arrowlock")
+	planted := filepath.Join(dir, "node.go")
+	overlay := filepath.Join(dir, "overlay.json")
+	program := filepath.Join(dir, "arrowlock")
 	require.NoError(t, os.WriteFile(planted, []byte(strings.Replace(string(source), piece, replacement, 1)), 0o644))
 	files, err := json.Marshal(map[string]any{"Replace": map[string]string{"node.go": planted}})
 	require.NoError(t, err)
@@ -79,7 +81,7 @@ func TestConformance(t *testing.T) {
 	// Both bugs leave a lock that works, but whose finds no longer keep to the tree.
 	for name, bug := range map[string]struct{ piece, replacement, reason string }{
 		"a link turns toward the waiter": {
-			"n.queue, n.link = m.Waiter, m.From", "n.queue, n.link = m.Waiter, m.Waiter",
+			"n.link = m.From\n\t\tn.step(\"enqueue\"", "n.link = m.Waiter\n\t\tn.step(\"enqueue\"",
 			`^the log has link = \d+, but the spec gives \d+$`,
 		},
 		"a forwarded find keeps its first sender": {

@@ -45,7 +45,8 @@ func openLogs(nodes int, dir string) ([]*slog.Logger, error) {
 	logs := make([]*slog.Logger, nodes)
 	shared := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	for id := range logs {
-		if logs[id] = shared; dir == "" {
+		if dir == "" {
+			logs[id] = shared
 			continue
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {

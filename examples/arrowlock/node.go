@@ -74,11 +74,14 @@ func (n *Node) receive(m message) {
 	defer n.mu.Unlock()
 	switch {
 	case m.Kind == "move":
-		n.owner, n.waiting, n.locked = true, false, true
+		n.owner = true
+		n.waiting = false
+		n.locked = true
 		n.step("acquire", "from", m.From)
 		n.granted <- struct{}{}
 	case n.link == n.id:
-		n.queue, n.link = m.Waiter, m.From
+		n.queue = m.Waiter
+		n.link = m.From
 		n.step("enqueue", "from", m.From, slog.Group("fields", "w", m.Waiter))
 		n.releaseIfWanted()
 	default:
@@ -94,7 +97,8 @@ func (n *Node) releaseIfWanted() {
 		return
 	}
 	next := n.queue
-	n.owner, n.queue = false, nobody
+	n.owner = false
+	n.queue = nobody
 	n.step("release")
 	n.send(next, message{Kind: "move", From: n.id})
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -8,6 +9,9 @@ import (
 
 // widestColumn keeps one long cell from pushing all other rows aside.
 const widestColumn = 48
+
+// gutter stands between two columns.
+const gutter = "  "
 
 // Width returns how many cells of a terminal the printable form of s takes.
 func Width(s string) int { return uniseg.StringWidth(Printable(s)) }
@@ -17,14 +21,16 @@ func Width(s string) int { return uniseg.StringWidth(Printable(s)) }
 func Columns(rows [][]string) []string {
 	lines := make([]string, len(rows))
 	for column, heading := range rows[0] {
-		width, used := Width(heading), false
+		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		width := Width(heading)
 		for _, row := range rows[1:] {
-			width, used = max(width, min(Width(row[column]), widestColumn)), used || row[column] != ""
+			width = max(width, min(Width(row[column]), widestColumn))
 		}
 		for i, row := range rows {
-			if used {
-				lines[i] += Printable(row[column]) + strings.Repeat(" ", max(0, width-Width(row[column]))+2)
-			}
+			padding := max(0, width-Width(row[column]))
+			lines[i] += Printable(row[column]) + strings.Repeat(" ", padding) + gutter
 		}
 	}
 	for i, line := range lines {

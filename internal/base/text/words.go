@@ -23,8 +23,11 @@ func Printable(s string) string {
 	return out.String()
 }
 
-// longestHint keeps the quadratic comparison of words cheap.
-const longestHint = 64
+const (
+	longestHint    = 64 // keeps the quadratic comparison of words cheap
+	lettersPerSlip = 3  // a misspelling has at most one slip in this many letters,
+	mostSlips      = 3  // and at most this many in all
+)
 
 // Nearest returns the candidate that word is most likely a misspelling of, or "" if none is close.
 // The order of the candidates does not matter.
@@ -33,14 +36,16 @@ func Nearest(word string, candidates []string) string {
 	if length > longestHint {
 		return ""
 	}
-	best, least := "", min((length+1)/3, 3)
+	best := ""
+	least := min((length+1)/lettersPerSlip, mostSlips)
 	for _, candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - length; candidate == word || max(gap, -gap) > least {
 			continue
 		}
 		distance := edlib.OSADamerauLevenshteinDistance(strings.ToLower(word), strings.ToLower(candidate))
 		if distance < least || distance == least && (best == "" || candidate < best) {
-			best, least = candidate, distance
+			best = candidate
+			least = distance
 		}
 	}
 	return best

@@ -68,16 +68,19 @@ func (s *system) violates(state, before *value.State, step *machine.Step) bool {
 // bruteForce returns false if the logs have too many explanations to list.
 func (s *system) bruteForce(t *testing.T, logs [][]claim) (found truth, complete bool) {
 	const most = 1000
-	seen, total := map[string]bool{}, len(slices.Concat(logs...))
+	seen := map[string]bool{}
+	total := len(slices.Concat(logs...))
 	var visit func(state *value.State, positions []int, matched int, broken bool)
 	visit = func(state *value.State, positions []int, matched int, broken bool) {
 		key := string(state.AppendKey(fmt.Append(nil, positions, broken)))
 		if seen[key] || len(seen) > most {
 			return
 		}
-		seen[key], found.longest = true, max(found.longest, matched)
+		seen[key] = true
+		found.longest = max(found.longest, matched)
 		if matched == total {
-			found.clean, found.broken = found.clean || !broken, found.broken || broken
+			found.clean = found.clean || !broken
+			found.broken = found.broken || broken
 			return
 		}
 		for move, fault := range s.Moves(state) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"runtime"
 	"runtime/metrics"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 )
 
 // stopped says why a search ended before it had an answer.

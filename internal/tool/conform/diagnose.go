@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -54,8 +55,8 @@ func (m *matcher) misses(f *finding) []miss {
 }
 
 func (m *matcher) diagnose(t *trail, e *entry, stuck []*entry) miss {
-	found := miss{closeness: refused, trail: t, entry: e}
-	if found.reason = m.unavailable(t.state, e); found.reason != "" {
+	found := miss{closeness: refused, trail: t, entry: e, reason: m.unavailable(t.state, e)}
+	if found.reason != "" {
 		return found
 	}
 	before := t
@@ -176,18 +177,21 @@ func (m *matcher) refusal(s *value.State, move machine.Move) string {
 	for message := range m.Refusals(s, move) {
 		return fmt.Sprintf("%s is not enabled: %s has no room for %s", move.Rule.Name, channelName(m.ChannelOf(message)), m.FormatMessage(message))
 	}
-	keyword, cond := "assume", move.Rule.Assume
-	if passed, _ := m.Guard(s, move); !passed || cond == nil {
-		keyword, cond = "when", move.Rule.When
-	}
-	switch {
-	case move.Rule.Restart:
+	passed, _ := m.Guard(s, move)
+	switch rule := move.Rule; {
+	case rule.Restart:
 		return "the spec gives that node no restart block"
-	case cond == nil:
-		return ""
+	case passed && rule.Assume != nil:
+		return falseCondition(rule, "assume", rule.Assume)
+	case rule.When != nil:
+		return falseCondition(rule, "when", rule.When)
 	}
-	return fmt.Sprintf("%s is not enabled: `%s %s` is false (%s)",
-		move.Rule.Name, keyword, strings.Join(strings.Fields(cond.Span.Text()), " "), cond.Span)
+	return ""
+}
+
+func falseCondition(rule *ir.Rule, keyword string, cond *ir.Expr) string {
+	source := strings.Join(strings.Fields(cond.Span.Text()), " ")
+	return fmt.Sprintf("%s is not enabled: `%s %s` is false (%s)", rule.Name, keyword, source, cond.Span)
 }
 
 // differences lists where a step does something other than the entry says.

@@ -114,7 +114,8 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 		if verdict != invariants.Holds && expectation.Verdict != invariants.Violated {
 			expectation.Verdict = verdict
 		}
-		expectation.Runs, findings = append(expectation.Runs, run), append(findings, finding)
+		expectation.Runs = append(expectation.Runs, run)
+		findings = append(findings, finding)
 		for _, note := range narrowings(run) {
 			if !slices.Contains(expectation.Notes, note) {
 				expectation.Notes = append(expectation.Notes, note)

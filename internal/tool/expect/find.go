@@ -14,14 +14,9 @@ import (
 func Find(paths []string) ([]string, error) {
 	var found []string
 	for _, path := range paths {
-		names := []string{path}
-		if isFolder(path) {
-			var err error
-			if names, err = specsUnder(path, new([]fs.FileInfo)); err != nil {
-				return nil, err
-			} else if len(names) == 0 {
-				return nil, fmt.Errorf("found no spec (.ioa file) under %s", path)
-			}
+		names, err := specsAt(path)
+		if err != nil {
+			return nil, err
 		}
 		for _, name := range names {
 			if !slices.ContainsFunc(found, func(other string) bool { return filepath.Clean(other) == filepath.Clean(name) }) {
@@ -32,31 +27,52 @@ func Find(paths []string) ([]string, error) {
 	return found, nil
 }
 
-// specsUnder follows links, but enters no folder twice.
-func specsUnder(dir string, entered *[]fs.FileInfo) (names []string, err error) {
-	info, err := os.Stat(dir)
-	if err != nil || slices.ContainsFunc(*entered, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+func specsAt(path string) ([]string, error) {
+	if !isFolder(path) {
+		return []string{path}, nil
+	}
+	var w folderWalk
+	if err := w.enter(path); err != nil {
 		return nil, err
 	}
-	*entered = append(*entered, info)
+	if len(w.specs) == 0 {
+		return nil, fmt.Errorf("found no spec (.ioa file) under %s", path)
+	}
+	return w.specs, nil
+}
+
+// folderWalk follows links, which filepath.WalkDir does not, and enters no folder twice.
+type folderWalk struct {
+	entered []fs.FileInfo
+	specs   []string
+}
+
+func (w *folderWalk) enter(dir string) error {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(w.entered, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+		return nil
+	}
+	w.entered = append(w.entered, info)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, entry := range entries {
-		switch path := filepath.Join(dir, entry.Name()); {
+		path := filepath.Join(dir, entry.Name())
+		switch {
 		case strings.HasPrefix(entry.Name(), "."):
 		case isFolder(path):
-			below, err := specsUnder(path, entered)
-			if err != nil {
-				return nil, err
+			if err := w.enter(path); err != nil {
+				return err
 			}
-			names = append(names, below...)
 		case strings.EqualFold(filepath.Ext(path), ".ioa"):
-			names = append(names, path)
+			w.specs = append(w.specs, path)
 		}
 	}
-	return names, nil
+	return nil
 }
 
 func isFolder(path string) bool {

@@ -37,11 +37,10 @@ func (d conformDocument) headline() string { return text.Printable(d.outcome()) 
 
 func (d conformDocument) outcome() string {
 	r := d.result
-	unit, checked := "step", ", "+text.Count(len(r.Properties), "property")+" checked"
+	matched := text.Count(r.Matched, "step")
 	if r.History {
-		unit, checked = "event", ""
+		matched = text.Count(r.Matched, "event")
 	}
-	matched := text.Count(r.Matched, unit)
 	if len(r.Logs) > 1 {
 		matched += " in " + text.Count(len(r.Logs), "log")
 	}
@@ -55,7 +54,10 @@ func (d conformDocument) outcome() string {
 	case r.Verdict != invariants.Holds:
 		return fmt.Sprintf("unknown: %s; %s matched", r.Reason, matched)
 	}
-	outcome := "conforms: " + matched + checked
+	outcome := "conforms: " + matched
+	if !r.History {
+		outcome += ", " + text.Count(len(r.Properties), "property") + " checked"
+	}
 	if r.Skipped > 0 {
 		outcome += ", " + text.Count(r.Skipped, "other line") + " skipped"
 	}

@@ -22,7 +22,8 @@ var (
 
 // cellFinding presents a broken cell as a violation of its proof.
 func cellFinding(instance *invariants.InstanceResult, proof invariants.PropertyResult, cell invariants.ProofCell) finding {
-	proof.Trace, proof.Reason = cell.Trace, cell.String()+": "+cell.Reason
+	proof.Trace = cell.Trace
+	proof.Reason = cell.String() + ": " + cell.Reason
 	return finding{instance, &proof}
 }
 
@@ -70,7 +71,8 @@ func (d proofDocument) grid(name string) table {
 			continue
 		}
 		last := len(t.rows) - 1
-		if t.rows[last] = append(t.rows[last], stepWords[cell.Verdict]); last == 0 {
+		t.rows[last] = append(t.rows[last], stepWords[cell.Verdict])
+		if last == 0 {
 			t.header = append(t.header, cell.Rule)
 		}
 	}

@@ -48,14 +48,18 @@ func (d runDocument) instanceTable(spec *invariants.SpecResult) table {
 		return len(i.Roots) == 1 && i.Roots[0] != "0"
 	})
 	for len(instances) > 0 {
-		first, alike := instances[0], 1
-		for crowded && alike < len(instances) && instances[alike].Nodes == first.Nodes && instances[alike].Verdict() == first.Verdict() {
+		alike := 1
+		for crowded && alike < len(instances) && canShareRow(instances[0], instances[alike]) {
 			alike++
 		}
 		t.rows = append(t.rows, d.instanceRow(instances[:alike], rooted))
 		instances = instances[alike:]
 	}
 	return t.withoutEmptyColumns()
+}
+
+func canShareRow(a, b *invariants.InstanceResult) bool {
+	return a.Nodes == b.Nodes && a.Verdict() == b.Verdict()
 }
 
 func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool) []string {
@@ -67,9 +71,11 @@ func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool
 		transitions += instance.Transitions
 		serialStates += instance.SerialStates
 	}
-	tree, root, symmetry, detail := text.Count(len(alike), "instance"), "", "", ""
+	tree := text.Count(len(alike), "instance")
+	var root, symmetry, detail string
 	if len(alike) == 1 {
-		tree, detail = first.Tree, d.instanceDetail(first)
+		tree = first.Tree
+		detail = d.instanceDetail(first)
 		if rooted {
 			root = strings.Join(first.Roots, ",")
 		}
@@ -133,9 +139,10 @@ func (d runDocument) reasons(spec *invariants.SpecResult) []string {
 			continue
 		}
 		reason := joinNonEmpty(": ", string(property.Verdict), property.Reason)
-		if names[reason] = append(names[reason], property.Name); len(names[reason]) == 1 {
+		if names[reason] == nil {
 			reasons = append(reasons, reason)
 		}
+		names[reason] = append(names[reason], property.Name)
 	}
 	for i, reason := range reasons {
 		reasons[i] += " (" + someOf(names[reason]) + ")"
