@@ -40,6 +40,9 @@ func (r *Report) newSpecResult(spec *ir.Spec, selected []*ir.Property, configs [
 	for _, config := range configs {
 		i := newInstanceResult(config)
 		digest.Write(fmt.Appendln(nil, i.Nodes, i.Tree, i.Roots, i.Network, i.Constants, i.Lose, i.Duplicate))
+		if i.Crash > 0 { // the digest of a run without crashes is as in earlier versions
+			digest.Write(fmt.Appendln(nil, i.Crash))
+		}
 	}
 	result.ScopeDigest = fmt.Sprintf("%x", digest.Sum(nil))
 	return result
@@ -53,13 +56,11 @@ func newInstanceResult(config machine.Config) InstanceResult {
 	result := InstanceResult{
 		Spec:      specName(config.Spec),
 		Nodes:     graph.Size(),
-		Network:   "unordered",
+		Network:   config.Order().String(),
 		Lose:      config.Budgets[machine.Lose],
 		Duplicate: config.Budgets[machine.Duplicate],
+		Crash:     crashesOf(config),
 		Symmetry:  big.NewInt(1),
-	}
-	if config.Order() == ir.Fifo {
-		result.Network = "fifo"
 	}
 	if graph.Kind == ir.Tree {
 		result.Tree = graph.String()
@@ -74,6 +75,18 @@ func newInstanceResult(config machine.Config) InstanceResult {
 		result.Constants[constant.Name] = value.Span.Text()
 	}
 	return result
+}
+
+// crashesOf returns the most crashes in an execution. The search reports a fault in the spec's own number.
+func crashesOf(config machine.Config) int {
+	if crashes, overridden := config.Budgets[machine.Crash]; overridden || config.Spec.Crashes == nil {
+		return crashes
+	}
+	m, err := machine.New(config)
+	if err != nil {
+		return 0
+	}
+	return m.Budget(machine.Crash)
 }
 
 // reported lists the properties that get a verdict. Under prove, well_formed is a part of each proof.

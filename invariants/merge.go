@@ -171,6 +171,7 @@ func (r *Report) joinWalks(parts []InstanceResult, shards []*Report) InstanceRes
 		joined.Transitions += part.Transitions
 		joined.Depth = max(joined.Depth, part.Depth)
 		joined.Bounds = union(joined.Bounds, part.Bounds)
+		joined.FullChannels = union(joined.FullChannels, part.FullChannels)
 		for i, ours := range joined.Properties {
 			theirs := cmp.Or(part.Property(ours.Name), &PropertyResult{Name: ours.Name, Kind: ours.Kind, Verdict: Unknown})
 			earlier := theirs.Verdict == ours.Verdict && theirs.Walk != 0 && (ours.Walk == 0 || theirs.Walk < ours.Walk)

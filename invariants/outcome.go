@@ -27,10 +27,12 @@ func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error
 	result.States = outcome.States
 	result.Transitions = outcome.Transitions
 	result.SerialStates = outcome.SerialStates
+	result.ServiceStates = outcome.ServiceStates
 	result.Walks = outcome.Walks
 	result.Complete = outcome.Complete
 	result.Depth = outcome.Depth
 	result.Bounds = outcome.Bounds
+	result.FullChannels = outcome.FullChannels
 	result.MaxMessages = outcome.MaxMessages
 	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)
 

@@ -78,17 +78,22 @@ type InstanceResult struct {
 	Constants map[string]string `json:"constants,omitempty"` // those that the run overrides
 	Lose      int               `json:"lose,omitempty"`
 	Duplicate int               `json:"duplicate,omitempty"`
+	Crash     int               `json:"crash,omitempty"` // the most crashes in an execution
 
 	Symmetry    *big.Int     `json:"symmetry"` // the size of the group; above 1, States counts orbits
 	SymmetryCut *SymmetryCut `json:"symmetry_cut,omitempty"`
 
-	States       int64    `json:"states"`
-	Transitions  int64    `json:"transitions"`
-	SerialStates int64    `json:"serial_states,omitempty"` // of the searches for serializability
-	Walks        int64    `json:"walks,omitempty"`         // that a simulation did
-	Complete     bool     `json:"complete"`                // every reachable state was expanded
-	Depth        int      `json:"depth"`                   // every state within this many steps was checked
-	Bounds       []string `json:"bounds,omitempty"`        // those that cut a step, or that a proof assumes
+	States        int64    `json:"states"`
+	Transitions   int64    `json:"transitions"`
+	SerialStates  int64    `json:"serial_states,omitempty"`  // of the searches for serializability
+	ServiceStates int64    `json:"service_states,omitempty"` // of the searches for implements properties
+	Walks         int64    `json:"walks,omitempty"`          // that a simulation did
+	Complete      bool     `json:"complete"`                 // every reachable state was expanded
+	Depth         int      `json:"depth"`                    // every state within this many steps was checked
+	Bounds        []string `json:"bounds,omitempty"`         // those that cut a step, or that a proof assumes
+
+	// FullChannels names those that turned a send away. A capacity is part of the system, so it weakens no verdict.
+	FullChannels []string `json:"full_channels,omitempty"`
 
 	// MaxMessages is the most in transit in the states that a proof covers. Under Prove, States counts the partial
 	// states that were ruled out as dead ends, and Complete says that no budget or limit left anything open.

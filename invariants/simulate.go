@@ -133,6 +133,9 @@ func (o *SimulateOptions) commandFor(instance *InstanceResult, walk int64) strin
 	add("network", o.Network)
 	add("lose", o.Lose)
 	add("duplicate", o.Duplicate)
+	if o.Crash != nil {
+		add("crash", strconv.Itoa(*o.Crash))
+	}
 	add("property", strings.Join(o.Properties, ","))
 	add("seed", sampling.WalkSeed(o.Seed, walk))
 	add("walks", 1)

@@ -46,7 +46,7 @@ func (r *Report) violations() []string {
 func (r *Report) scope() string {
 	var planned int
 	var walks int64
-	var details, bounds []string
+	var details, bounds, full []string
 	for i := range r.Specs {
 		planned += r.Specs[i].Planned
 		if instances := r.instancesOf(&r.Specs[i]); len(instances) > 0 {
@@ -56,6 +56,7 @@ func (r *Report) scope() string {
 	for _, instance := range r.Instances {
 		walks += instance.Walks
 		bounds = union(bounds, instance.Bounds)
+		full = union(full, instance.FullChannels)
 	}
 
 	scope := text.Count(planned, "instance")
@@ -73,6 +74,9 @@ func (r *Report) scope() string {
 	}
 	if len(bounds) > 0 {
 		scope += ", within the bound " + strings.Join(bounds, " and ")
+	}
+	if len(full) > 0 {
+		scope += ", within the capacity of " + strings.Join(full, " and ")
 	}
 	return scope + r.proofScope()
 }

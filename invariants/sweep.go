@@ -180,7 +180,7 @@ func (s *sweep) record(ctx context.Context, t task, outcome *engine.Outcome) err
 		return err
 	}
 	s.report.Instances = append(s.report.Instances, result)
-	s.largest = max(s.largest, result.States, result.SerialStates)
+	s.largest = max(s.largest, result.States, result.SerialStates, result.ServiceStates)
 
 	switch {
 	case outcome.Stopped != "":

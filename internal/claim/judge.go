@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim/serial"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
@@ -19,6 +20,9 @@ type Finding struct {
 
 	// Claim is the invariant that fails, which for a proof is one of its claims. It is nil if there is none.
 	Claim *ir.Property
+
+	// Refusal is the history that violates an implements property.
+	Refusal *service.Refusal
 
 	cond    *ir.Expr      // the deciding condition, or nil if the last step faults
 	scene   machine.Scene // where cond is evaluated

@@ -87,8 +87,9 @@ var kinds = map[ir.PropertyKind]*Kind{
 	},
 	ir.Implements: {
 		Method:  InProduct,
-		judge:   (*judge).unsupported,
-		explain: (*explainer).condition,
+		judge:   (*judge).implements,
+		explain: (*explainer).implements,
+		watch:   watchImplements,
 	},
 	ir.Proof: {
 		Method:  ByInduction,

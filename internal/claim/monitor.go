@@ -19,6 +19,7 @@ type Monitor struct {
 	state   *value.State // the latest
 	steps   int
 	lap     lap
+	stopped func() bool // may be nil
 }
 
 // Ending is why a property is no longer watched: it is violated, or the monitor cannot tell.
@@ -27,6 +28,9 @@ type Ending struct {
 	Unknown string // empty for a violation
 	Forever bool   // the violation is that the execution may stop there, or repeat its last steps
 	Loop    int    // how many steps it repeats
+
+	// Mistake, if set, is an error in a spec that only this execution brought to light.
+	Mistake error
 }
 
 // Violated reports whether the ending is a violation.
@@ -63,6 +67,13 @@ func NewMonitor(m *machine.Machine, properties []*ir.Property) *Monitor {
 		monitor.watched = append(monitor.watched, watched{property, KindOf(property).watch(monitor, property)})
 	}
 	return monitor
+}
+
+// StopWhen makes evaluation give up once stopped returns true. What the monitor says from then on means nothing.
+func (m *Monitor) StopWhen(stopped func() bool) {
+	m.stopped = stopped
+	m.runner.StopWhen(stopped)
+	m.ev.StopWhen(stopped)
 }
 
 // Begin starts an execution.

@@ -38,6 +38,7 @@ func watchSerializable(m *Monitor, property *ir.Property) probe {
 }
 
 func (p *serialProbe) begin(m *Monitor) *Ending {
+	p.serial.StopWhen(m.stopped)
 	p.tracker = p.serial.Track(m.state)
 	return nil
 }

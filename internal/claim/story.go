@@ -55,7 +55,7 @@ func narrate(e *execution.Execution, causes []int, lo, hi int) []*machine.Step {
 			i, trigger := queue[0], 0
 			if step := e.Steps[i]; step.HasMessage() {
 				trigger = told[causes[i]]
-			} else if step.Fair() {
+			} else if step.Internal() {
 				trigger = lastAt[node]
 			}
 			if trigger > bestTrigger || trigger == bestTrigger && i < best {

@@ -55,6 +55,9 @@ func (x *explainer) around(place ir.Span, rule *ir.Rule) string {
 	for _, bound := range x.Machine.Spec.Bounds {
 		consider(bound.Cond.Span, "the bound `%s`")
 	}
+	for _, discard := range x.Machine.Spec.Discards {
+		consider(discard.When.Span, "the discard's condition `%s`")
+	}
 	if rule == nil {
 		return found
 	}

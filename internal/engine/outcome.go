@@ -2,10 +2,12 @@ package engine
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // Outcome is what an engine found out about one instance.
@@ -18,10 +20,12 @@ type Outcome struct {
 
 	States, Transitions int64
 	SerialStates        int64 // of the searches for serializability
+	ServiceStates       int64 // of the searches for implements properties
 	Walks               int64
 	Depth               int
 	Complete            bool     // nothing was left out
 	Bounds              []string // those that cut a step, or that a proof assumes
+	FullChannels        []string // those that turned a send away
 	MaxMessages         int      // in transit in the states that a proof covers
 	Usage               *Usage   // nil if the engine takes no steps of its own
 
@@ -32,6 +36,15 @@ type Outcome struct {
 	Stopped string
 
 	Sample *execution.Execution // a walk that shows nothing, if one was asked for
+}
+
+// ChannelNames names channels, as FullChannels does.
+func ChannelNames(channels []*machine.Channel) (names []string) {
+	for _, channel := range channels {
+		names = append(names, channel.Name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Verdict is what is known about a property. The zero value claims nothing.

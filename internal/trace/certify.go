@@ -68,6 +68,13 @@ func Explained(e *execution.Execution, property *ir.Property, finding *claim.Fin
 	for _, node := range reason.Nodes {
 		t.Reason.Nodes = append(t.Reason.Nodes, c.Name(node))
 	}
+	if refusal := finding.Refusal; refusal != nil {
+		for _, allowed := range refusal.Allowed {
+			event := codec.Codec{Machine: refusal.Service}.Event(allowed.Event)
+			event.Node = c.Name(allowed.Node)
+			t.Reason.Allowed = append(t.Reason.Allowed, event)
+		}
+	}
 	if finding.Lasso {
 		t.Loop = new(e.Loop)
 	}

@@ -28,6 +28,8 @@ func (x *Explainer) whyFault(e *ir.Expr, at view) {
 	case len(e.Args) > 0 && faults(e.Args[0], at):
 	case e.Op == ir.OpIf:
 		faults(x.branch(e, at), at)
+	case e.Op == ir.OpLet:
+		faults(e.Args[1], x.named(e, at))
 	case e.Op.Binds():
 		x.faultingElement(e, at)
 	case len(e.Args) > 1 && slices.ContainsFunc(e.Args[1:], func(arg *ir.Expr) bool { return faults(arg, at) }):

@@ -28,7 +28,8 @@ func (at view) with(local *ir.Local, v value.Value) view {
 }
 
 func (at view) next() view {
-	at.State, at.after = at.Next, true
+	at.State = at.Next
+	at.after = true
 	return at
 }
 
@@ -63,6 +64,13 @@ func (x *Explainer) inside(call *ir.Expr, at view) view {
 	return inner
 }
 
+// named returns the view from the body of a let, and makes a witness of its name.
+func (x *Explainer) named(let *ir.Expr, at view) view {
+	v, _ := x.value(let.Args[0], at)
+	x.witness(let.Local, v)
+	return at.with(let.Local, v)
+}
+
 func (x *Explainer) format(t *ir.Type, v value.Value) string {
 	if t.Kind == ir.MessageType {
 		return x.runner.FormatMessage(value.Message(v))
@@ -84,7 +92,8 @@ func (x *Explainer) light(t *ir.Type, v value.Value) string {
 
 // why gathers the facts behind the value of an expression that does not fault. If it decides the whole, crux is set.
 func (x *Explainer) why(e *ir.Expr, at view, decides bool) {
-	if x.visits++; x.visits > maxVisits {
+	x.visits++
+	if x.visits > maxVisits {
 		return
 	}
 	if e.Type.Kind == ir.GraphType {
@@ -96,8 +105,10 @@ func (x *Explainer) why(e *ir.Expr, at view, decides bool) {
 		return
 	}
 	if decides {
-		x.Span, x.crux = e.Span, fmt.Sprintf("`%s` is %s", source(e, at), x.format(e.Type, v))
-		if x.sides = x.comparison(e, at); at.after {
+		x.Span = e.Span
+		x.crux = fmt.Sprintf("`%s` is %s", source(e, at), x.format(e.Type, v))
+		x.sides = x.comparison(e, at)
+		if at.after {
 			x.crux += " after the step"
 		}
 	}
@@ -107,6 +118,9 @@ func (x *Explainer) why(e *ir.Expr, at view, decides bool) {
 	case ir.OpIf:
 		x.why(e.Args[0], at, false)
 		x.why(x.branch(e, at), at, decides)
+	case ir.OpLet:
+		x.why(e.Args[0], at, false)
+		x.why(e.Args[1], x.named(e, at), decides)
 	case ir.OpAfter:
 		x.why(e.Args[0], at.next(), decides)
 	case ir.OpForall, ir.OpExists:
@@ -213,6 +227,8 @@ func (x *Explainer) operation(e *ir.Expr, v value.Value, at view) {
 		}
 		node, _ := x.value(e.Args[0], at)
 		x.observe(at, "node %s's %s is %s", x.light(e.Args[0].Type, node), e.Var.Name, x.format(e.Type, v))
+	case ir.OpGlobal, ir.OpDown:
+		x.observe(at, "%s is %s", source(e, at), x.format(e.Type, v))
 	case ir.OpConst, ir.OpNodeCount, ir.OpRoot:
 		x.observe(view{}, "%s is %s", source(e, at), x.format(e.Type, v))
 	case ir.OpQuiet:
@@ -223,7 +239,7 @@ func (x *Explainer) operation(e *ir.Expr, v value.Value, at view) {
 		x.fold(e, v, at, source(e, at))
 	case ir.OpOneOf:
 		x.oneOf(e, at)
-	case ir.OpSetOf, ir.OpMapOf, ir.OpNeighbors, ir.OpToward, ir.OpSucc, ir.OpReaching, ir.OpBetween:
+	case ir.OpSetOf, ir.OpSeqOf, ir.OpMapOf, ir.OpNeighbors, ir.OpToward, ir.OpSucc, ir.OpReaching, ir.OpBetween:
 		x.observe(at, "%s is %s", source(e, at), x.format(e.Type, v))
 		x.operands(e, at)
 	case ir.OpSink:
@@ -253,12 +269,16 @@ func (x *Explainer) quiet(at view) {
 
 // firstActivity returns a move that keeps a state from being quiet.
 func (x *Explainer) firstActivity(s *value.State) (machine.Move, bool) {
-	for move, fault := range x.runner.Moves(s) {
-		if !move.Fair() || fault != nil {
+	unchanged := x.runner.RealState(s)
+	for move, fault := range x.runner.Candidates(s, machine.Move.Internal) {
+		if fault != nil {
 			continue
 		}
-		if enabled, _ := x.runner.Enabled(s, move); enabled {
-			return move, true
+		for step := range x.runner.Outcomes(s, move) {
+			fromSet := move.HasMessage() && x.runner.ChannelOf(move.Message).IsSet()
+			if !fromSet || step.Fault != nil || !x.runner.RealState(step.Next).Equal(unchanged) {
+				return move, true
+			}
 		}
 	}
 	return machine.Move{}, false

@@ -71,10 +71,19 @@ func (x *difference) compare(t *Tracker, end *value.State) {
 func (x *difference) refusal(request *ir.Rule, node int, serial *value.State) {
 	at := machine.Scene{State: serial, Self: node}
 	guard := request.When
-	if passed, _ := x.runner.Guard(serial, machine.Move{Rule: request, Node: node}); passed {
+	move := machine.Move{Rule: request, Node: node}
+	x.say("But there %s is disabled at node %s when its turn comes.", request.Name, x.names[node])
+	if !x.runner.Plays(node, request.Role) {
+		x.say("That node does not have the role %s.", request.Role.Name)
+		return
+	}
+	for refused := range x.runner.Refusals(serial, move) {
+		x.say("It would send %s, but the channel %s is full.", x.runner.FormatMessage(refused), x.runner.ChannelOf(refused).Name)
+		return
+	}
+	if passed, _ := x.runner.Guard(serial, move); passed {
 		guard = request.Assume
 	}
-	x.say("But there %s is disabled at node %s when its turn comes.", request.Name, x.names[node])
 	x.tell(x.Account(guard, at))
 	x.Messages = nil // they belong to the serial execution
 }
@@ -108,6 +117,12 @@ func (x *difference) variables(end, serial *value.State) {
 					x.names[node], v.Name, t.Format(here, x.names), t.Format(there, x.names)))
 				x.Nodes = append(x.Nodes, node)
 			}
+		}
+	}
+	for _, v := range x.runner.Spec.Globals {
+		if here, there := end.Globals[v.Index], serial.Globals[v.Index]; !v.Ghost && !value.Equal(here, there) {
+			t := x.runner.TypeOf(v)
+			differing = append(differing, fmt.Sprintf("%s is %s here but %s serially", v.Name, t.Format(here, x.names), t.Format(there, x.names)))
 		}
 	}
 	if len(differing) > 0 {

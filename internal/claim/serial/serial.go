@@ -39,6 +39,9 @@ func New(m *machine.Machine, root int, property *ir.Property) *Serial {
 	return &Serial{property: property, runner: runner}
 }
 
+// StopWhen makes each turn unknown once stopped returns true.
+func (s *Serial) StopWhen(stopped func() bool) { s.runner.StopWhen(stopped) }
+
 // Turn lets a node take the request, then takes the actions and receives in every order.
 func (s *Serial) Turn(from *value.State, node int) Turn {
 	requests := slices.Collect(s.runner.Outcomes(from, machine.Move{Rule: s.property.Request, Node: node}))
@@ -58,7 +61,7 @@ func FairSteps(r *machine.Runner, s *value.State) []*machine.Step {
 	var steps []*machine.Step
 	for move, fault := range r.Moves(s) {
 		switch {
-		case !move.Fair():
+		case !move.Internal():
 		case fault != nil:
 			step := &machine.Step{Move: move}
 			step.Fault = fault
@@ -125,9 +128,14 @@ func (o *orders) finish(s *value.State, depth int) Turn {
 	return turn
 }
 
-// sameReal compares variables and messages, without ghosts and without the counts of the network's faults.
+// sameReal compares variables and messages, without ghosts and without what the environment keeps: the counts
+// of its faults, and the nodes that are down.
 func sameReal(m *machine.Machine, a, b *value.State) bool {
-	a, b = m.RealState(a), m.RealState(b)
-	a.Lost, a.Duplicated = b.Lost, b.Duplicated
+	a = m.RealState(a)
+	b = m.RealState(b)
+	for _, fault := range machine.Budgeted() {
+		fault.SetSpent(a, fault.Spent(b))
+	}
+	a.Down = b.Down
 	return a.Equal(b)
 }

@@ -1,6 +1,8 @@
 package serial
 
 import (
+	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim/explain"
@@ -48,14 +50,7 @@ func (t *Tracker) Step(step *machine.Step) (violated bool) {
 	if step.Rule == property.Grant && !t.grant(step.Node) {
 		return t.refused
 	}
-	if len(step.Next.Messages) > 0 || slices.ContainsFunc(t.balance, func(n int) bool { return n != 0 }) {
-		return false
-	}
-	quiet, fault := r.Quiet(step.Next)
-	if fault != nil {
-		t.Unknown = fault.Error()
-	}
-	if !quiet {
+	if !t.CanCompare(step.Next) {
 		return false
 	}
 	t.Comparisons++
@@ -67,7 +62,9 @@ func (t *Tracker) grant(node int) bool {
 	t.balance[node]--
 	t.grants = append(t.grants[max(0, len(t.grants)-explain.MaxListed):], node)
 	turn := t.serial.Turn(t.state, node)
-	if t.refused, t.Unknown = turn.Refused, turn.Unknown; turn.End == nil {
+	t.refused = turn.Refused
+	t.Unknown = turn.Unknown
+	if turn.End == nil {
 		return false
 	}
 	t.state = turn.End
@@ -75,6 +72,53 @@ func (t *Tracker) grant(node int) bool {
 		t.count(message, -1)
 	}
 	return true
+}
+
+// Fork returns a tracker that goes on from the same point by itself.
+func (t *Tracker) Fork() *Tracker {
+	fork := *t
+	fork.balance = slices.Clone(t.balance)
+	fork.surplus = maps.Clone(t.surplus)
+	fork.grants = slices.Clone(t.grants)
+	return &fork
+}
+
+// AppendKey appends bytes that are equal just when two trackers will judge all further steps alike.
+func (t *Tracker) AppendKey(key []byte) []byte {
+	for _, balance := range t.balance {
+		key = binary.AppendVarint(key, int64(balance))
+	}
+	key = binary.AppendUvarint(key, uint64(len(t.surplus)))
+	for _, message := range slices.Sorted(maps.Keys(t.surplus)) {
+		key = binary.AppendVarint(append(key, message...), int64(t.surplus[message].count))
+	}
+	key = binary.AppendUvarint(key, uint64(len(t.state.Messages))) // so that more may follow the state
+	return t.state.AppendKey(key)
+}
+
+// Difference counts the messages and requests by which the two executions differ.
+func (t *Tracker) Difference() int {
+	difference := len(t.state.Messages)
+	for _, balance := range t.balance {
+		difference += max(balance, -balance)
+	}
+	for _, s := range t.surplus {
+		difference += max(s.count, -s.count)
+	}
+	return difference
+}
+
+// CanCompare reports whether a state of the concurrent execution, with the tracker that goes with it, is a point of
+// comparison: nothing is in transit, no action is enabled, and each request is granted.
+func (t *Tracker) CanCompare(s *value.State) bool {
+	if len(s.Messages) > 0 || slices.ContainsFunc(t.balance, func(n int) bool { return n != 0 }) {
+		return false
+	}
+	quiet, fault := t.serial.runner.Quiet(s)
+	if fault != nil {
+		t.Unknown = fault.Error()
+	}
+	return quiet
 }
 
 func (t *Tracker) count(message value.Message, change int) {

@@ -1,7 +1,6 @@
 package explicit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
@@ -45,7 +44,7 @@ func (d *doubt) note(other doubt) {
 }
 
 func newSerial(sp *space, property *ir.Property, lastDepth int) *serial {
-	s := &serial{space: sp, property: property, lastDepth: lastDepth, maxDifference: 16 + 4*sp.Size*sp.Size}
+	s := &serial{space: sp, property: property, lastDepth: lastDepth, maxDifference: maxDifference(sp.Size)}
 	for node := range sp.Size {
 		s.requested, s.granted = append(s.requested, sp.Token(packed.Requested, node)), append(s.granted, sp.Token(packed.Granted, node))
 	}
@@ -182,8 +181,7 @@ func (x *serialExpander) advance(state int, from *packed.Vector, t packed.Transi
 		}
 	}
 	if len(x.next.Items) > s.maxDifference && len(x.next.Items)-x.InTransit(&x.next) > s.maxDifference {
-		x.doubt.note(doubt{state, fmt.Sprintf(
-			"the two executions differ by more than %d messages and requests, which is the limit", s.maxDifference), true})
+		x.doubt.note(tooDifferent(state, s.maxDifference))
 		return false
 	}
 	return !x.Missed

@@ -2,6 +2,7 @@ package explicit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
@@ -11,10 +12,27 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
+const neverCompared = "some execution cannot be continued to a point of comparison"
+
+// maxDifference is the most messages and requests by which an execution may differ from its serial one.
+func maxDifference(nodes int) int { return 16 + 4*nodes*nodes }
+
+func tooDifferent(state, limit int) doubt {
+	return doubt{state, fmt.Sprintf("the two executions differ by more than %d messages and requests, which is the limit", limit), true}
+}
+
 func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property) engine.Decision {
-	config, pool := s.Config, s.Memory.NewPool()
+	config := s.About(property).Config
+	config.AllGhosts = false
+	m, err := machine.New(config)
+	if err != nil {
+		return engine.Undecided(err.Error())
+	}
+	if !packsSerially(m) {
+		return s.decideSerialPlainly(ctx, m, property)
+	}
+	pool := s.Memory.NewPool()
 	defer pool.Close()
-	config.Properties, config.AllGhosts = []*ir.Property{property}, false
 	sp, err := newSpace(ctx, config, s.group, 2, pool)
 	if err != nil {
 		return engine.Undecided(s.reasonFor(err, nil))
@@ -44,7 +62,7 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	if always, err := graph.AlwaysReaches(ctx, isComparable); err != nil {
 		return engine.Undecided(s.reasonFor(err, nil))
 	} else if !always {
-		return engine.Undecided("some execution cannot be continued to a point of comparison")
+		return engine.Undecided(neverCompared)
 	}
 	return engine.Decision{Verdict: engine.Holds}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/sat"
-	"github.com/arrowcheck/arrowcheck/internal/claim/judge"
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine/induction/symbolic"
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -35,7 +35,7 @@ func problemsOf(t testing.TB, spec *ir.Spec, proof *ir.Property, scope model.Sco
 			group = symmetry.Trivial(m.Size)
 		}
 		problems = append(problems, Problem{
-			Machine: m, Claims: proof.Claims, Givens: judge.Givens(proof), MaxMessages: m.Size,
+			Machine: m, Claims: proof.Claims, Givens: claim.Givens(proof), MaxMessages: m.Size,
 			Orbit: group.Orbit, Workers: 2, Memory: memory.NewBudget(1 << 32),
 		})
 	}

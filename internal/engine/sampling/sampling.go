@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
@@ -60,6 +61,7 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 		outcome.Bounds = append(outcome.Bounds, bound.Name)
 	}
 	slices.Sort(outcome.Bounds)
+	outcome.FullChannels = slices.Sorted(maps.Keys(total.full))
 	passed := true
 	for _, property := range claim.WithWellFormed(job.Config.Properties) {
 		decision, err := s.decide(ctx, total, property)
@@ -134,6 +136,9 @@ func (s *simulation) reasonToStop(ctx context.Context, total, next *walkOutcome)
 func (s *simulation) decide(ctx context.Context, total *walkOutcome, property *ir.Property) (engine.Decision, error) {
 	end := total.endings[property]
 	decision := s.unviolated(total, property)
+	if end.Mistake != nil {
+		return decision, end.Mistake
+	}
 	if total.violates(property) {
 		w, err := s.newWalk(end.walk)
 		if err != nil {

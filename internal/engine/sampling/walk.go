@@ -58,6 +58,7 @@ type walkOutcome struct {
 	longest      int
 	comparisons  map[*ir.Property]int64
 	cut          map[*ir.Bound]bool
+	full         map[string]bool                 // the channels that turned a send away
 	endings      map[*ir.Property]numberedEnding // the first of each property
 }
 
@@ -71,6 +72,7 @@ func newWalkOutcome(spec *ir.Spec) *walkOutcome {
 		usage:       engine.NewUsage(spec),
 		comparisons: map[*ir.Property]int64{},
 		cut:         map[*ir.Bound]bool{},
+		full:        map[string]bool{},
 		endings:     map[*ir.Property]numberedEnding{},
 	}
 }
@@ -79,9 +81,10 @@ func newWalkOutcome(spec *ir.Spec) *walkOutcome {
 func (w *seededWalk) run(ctx context.Context, number int64, keepGoing bool) *walkOutcome {
 	outcome := newWalkOutcome(w.Spec)
 	monitor := claim.NewMonitor(w.Machine, w.Config.Properties)
-	monitor.Begin(w.initial)
 	stopped := func() bool { return ctx.Err() != nil }
-	w.walker.Stopped = stopped
+	monitor.StopWhen(stopped)
+	w.walker.StopWhen(stopped)
+	monitor.Begin(w.initial)
 	for step := range w.walker.Steps(w.initial, w.steps) {
 		if stopped() || !keepGoing && monitor.SawViolation() {
 			break
@@ -96,6 +99,9 @@ func (w *seededWalk) run(ctx context.Context, number int64, keepGoing bool) *wal
 	outcome.steps = int64(monitor.Steps())
 	outcome.longest = monitor.Steps()
 	outcome.cut = w.walker.Cut
+	for _, channel := range w.walker.FullChannels() {
+		outcome.full[channel.Name] = true
+	}
 	outcome.comparisons = monitor.Comparisons()
 	monitor.NotePremises(outcome.usage.Premises)
 	for property, end := range monitor.Endings {
@@ -111,6 +117,7 @@ func (o *walkOutcome) add(later *walkOutcome) {
 	o.longest = max(o.longest, later.longest)
 	o.usage.Add(later.usage)
 	maps.Copy(o.cut, later.cut)
+	maps.Copy(o.full, later.full)
 	for property, count := range later.comparisons {
 		o.comparisons[property] += count
 	}

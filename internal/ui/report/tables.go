@@ -24,7 +24,7 @@ type table struct {
 	rows   [][]string
 }
 
-var numericColumns = []string{"nodes", "symmetry", "states", "transitions", "serial states", "walks", "fired", "mutants", "caught", "alone", "line"}
+var numericColumns = []string{"nodes", "symmetry", "states", "transitions", "serial states", "service states", "walks", "fired", "mutants", "caught", "alone", "line"}
 
 // withoutEmptyColumns drops the columns that do not apply to this run.
 func (t table) withoutEmptyColumns() table {
@@ -41,7 +41,7 @@ func (t table) withoutEmptyColumns() table {
 }
 
 func (d runDocument) instanceTable(spec *invariants.SpecResult) table {
-	t := table{header: []string{"nodes", "tree", "root", "symmetry", "walks", "states", "transitions", "serial states", "verdict", "detail"}}
+	t := table{header: []string{"nodes", "tree", "root", "symmetry", "walks", "states", "transitions", "serial states", "service states", "verdict", "detail"}}
 	instances := d.instancesOf(spec)
 	crowded := len(instances) > mostRows
 	rooted := slices.ContainsFunc(instances, func(i *invariants.InstanceResult) bool {
@@ -64,12 +64,13 @@ func canShareRow(a, b *invariants.InstanceResult) bool {
 
 func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool) []string {
 	first := alike[0]
-	var walks, states, transitions, serialStates int64
+	var walks, states, transitions, serialStates, serviceStates int64
 	for _, instance := range alike {
 		walks += instance.Walks
 		states += instance.States
 		transitions += instance.Transitions
 		serialStates += instance.SerialStates
+		serviceStates += instance.ServiceStates
 	}
 	tree := text.Count(len(alike), "instance")
 	var root, symmetry, detail string
@@ -84,7 +85,7 @@ func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool
 		}
 	}
 	return []string{strconv.Itoa(first.Nodes), tree, root, symmetry, amount(walks), amount(states), amount(transitions),
-		amount(serialStates), string(first.Verdict()), detail}
+		amount(serialStates), amount(serviceStates), string(first.Verdict()), detail}
 }
 
 func amount(n int64) string {
@@ -186,6 +187,9 @@ func (d runDocument) notes(spec *invariants.SpecResult) []string {
 			}
 			add(fmt.Sprintf("the bound %s %s, and the verdicts cover only the states within it", bound, effect))
 		}
+		for _, channel := range instance.FullChannels {
+			add(fmt.Sprintf("the channel %s was full at times and turned a send away; a larger capacity would allow more executions", channel))
+		}
 		for _, note := range instance.Notes {
 			add(note)
 		}
@@ -210,6 +214,9 @@ func overrides(instance *invariants.InstanceResult) string {
 	}
 	if instance.Duplicate > 0 {
 		parts = append(parts, "the network may duplicate "+text.Count(instance.Duplicate, "message"))
+	}
+	if instance.Crash > 0 {
+		parts = append(parts, "an execution may have "+text.Count(instance.Crash, "crash"))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -24,37 +24,44 @@ type candidate struct {
 
 // gather lists the candidates in the current state.
 func (w *Walker) gather() {
-	w.inputs, w.fair, w.faults = w.inputs[:0], w.fair[:0], w.faults[:0]
-	add := func(list *[]candidate, move machine.Move, args [][]value.Value) {
-		*list = append(*list, candidate{move, args, w.style.weight(move)})
-	}
+	w.inputs = w.inputs[:0]
+	w.fair = w.fair[:0]
+	w.faults = w.faults[:0]
+	mayCrash := w.hasBudget(machine.Crash)
 	for node := range w.own {
 		if w.own[node] == nil {
 			w.own[node] = w.offers(node)
 		}
 		for _, o := range w.own[node] {
-			if move := (machine.Move{Rule: o.rule, Node: node}); move.Fair() {
-				add(&w.fair, move, o.args)
-			} else {
-				add(&w.inputs, move, o.args)
-			}
+			w.add(machine.Move{Rule: o.rule, Node: node}, o.args)
+		}
+		if mayCrash && w.runner.MayCrash(node) && !w.state.Down.Has(node) {
+			w.add(machine.Move{Kind: machine.Crash, Node: node}, nil)
 		}
 	}
 	for message := range w.runner.Deliverable(w.state) {
-		move := machine.Move{Node: message.To(), Message: message}
-		for _, move.Rule = range w.runner.Receivers(message) {
-			if w.passes(move) {
-				add(&w.fair, move, nil)
+		for move := range w.runner.MessageMoves(message) {
+			if w.hasBudget(move.Kind) && (move.Rule == nil || w.passes(move)) {
+				w.add(move, nil)
 			}
 		}
-		move.Rule = nil
-		if move.Kind = machine.Lose; w.state.Lost < w.runner.Config.Lose {
-			add(&w.faults, move, nil)
-		}
-		if move.Kind = machine.Duplicate; w.state.Duplicated < w.runner.Config.Duplicate {
-			add(&w.faults, move, nil)
-		}
 	}
+}
+
+func (w *Walker) add(move machine.Move, args [][]value.Value) {
+	list := &w.inputs
+	if move.Kind != machine.ByRule {
+		list = &w.faults
+	} else if move.Owes() {
+		list = &w.fair
+	}
+	*list = append(*list, candidate{move, args, w.style.weight(move)})
+}
+
+// hasBudget reports whether the current state leaves room for one more move of a kind.
+func (w *Walker) hasBudget(kind machine.MoveKind) bool {
+	fault := kind.Env()
+	return fault == nil || !fault.Budgeted || fault.Spent(w.state) < w.runner.Budget(kind)
 }
 
 // passes counts a guard that faults as true, since taking the move then shows the fault.
@@ -66,7 +73,7 @@ func (w *Walker) passes(move machine.Move) bool {
 func (w *Walker) offers(node int) []offer {
 	offers := []offer{}
 	for _, rule := range w.runner.Spec.Rules {
-		if rule.Kind == ir.Receive {
+		if rule.Kind == ir.Receive || !w.runner.Offers(w.state, rule, node) {
 			continue
 		}
 		args := w.passing(rule, node, w.samples(rule))
@@ -99,7 +106,7 @@ func (w *Walker) samples(rule *ir.Rule) [][]value.Value {
 
 func (w *Walker) passing(rule *ir.Rule, node int, all [][]value.Value) (passed [][]value.Value) {
 	for _, args := range all {
-		if w.Stopped != nil && w.Stopped() {
+		if w.stopped != nil && w.stopped() {
 			break
 		}
 		if w.passes(machine.Move{Rule: rule, Node: node, Args: args}) {

@@ -66,9 +66,11 @@ func (s *shrinker) improves(steps iter.Seq[*machine.Step]) bool {
 	shows := s.watch()
 	for step := range steps {
 		s.budget--
-		if taken = append(taken, step); len(taken) >= len(s.best) {
+		taken = append(taken, step)
+		if len(taken) >= len(s.best) || s.ctx.Err() != nil {
 			break
-		} else if shows(step) {
+		}
+		if shows(step) {
 			s.best = taken
 			return true
 		}
@@ -79,10 +81,9 @@ func (s *shrinker) improves(steps iter.Seq[*machine.Step]) bool {
 // imitation takes what it can of a plan, and then lets the system settle.
 func (s *shrinker) imitation(plan []*machine.Step) iter.Seq[*machine.Step] {
 	return func(yield func(*machine.Step) bool) {
-		s.state, s.style = s.from, style{rare: make([]bool, len(s.runner.Spec.Rules))}
-		clear(s.own)
+		s.restart(s.from, style{rare: make([]bool, len(s.runner.Spec.Rules))})
 		advance := func(step *machine.Step) bool {
-			s.state, s.own[step.Node] = step.Next, nil
+			s.advance(step)
 			return yield(step) && step.Fault == nil
 		}
 		for _, planned := range plan {
@@ -101,7 +102,8 @@ func (s *shrinker) imitation(plan []*machine.Step) iter.Seq[*machine.Step] {
 
 // likeOf takes a step again or, if its message has gone another way, delivers one with the same content.
 func (s *shrinker) likeOf(planned *machine.Step) *machine.Step {
-	if step := execution.Retake(s.runner, s.state, planned); step != nil || planned.Rule == nil || !planned.HasMessage() {
+	step := execution.Retake(s.runner, s.state, planned)
+	if step != nil || planned.Kind != machine.ByRule || !planned.HasMessage() {
 		return step
 	}
 	content := s.runner.RealMessage(planned.Message).Fields()

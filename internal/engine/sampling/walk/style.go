@@ -63,13 +63,13 @@ func newStyle(m *machine.Machine, rng *rand.Rand) style {
 
 func (s *style) weight(move machine.Move) float64 {
 	switch {
-	case move.Rule == nil:
+	case move.Kind != machine.ByRule:
 		return usual
 	case s.lags(move):
 		return slow
 	case move.HasMessage() && s.chases && slices.ContainsFunc(s.newest, move.Message.Equal):
 		return keen
-	case move.Fair():
+	case move.Owes():
 		return usual
 	}
 	weight := float64(usual)
@@ -83,7 +83,7 @@ func (s *style) weight(move machine.Move) float64 {
 }
 
 func (s *style) lags(move machine.Move) bool {
-	if s.lagging.Rule == nil || !move.Fair() {
+	if s.lagging.Rule == nil || !move.Owes() {
 		return false
 	}
 	switch s.lag {
@@ -118,12 +118,15 @@ func (s *style) wantsInput(fair []candidate, rng *rand.Rand) bool {
 
 // observe takes note of the step that was taken.
 func (s *style) observe(step *machine.Step, rng *rand.Rand) {
-	s.newest, s.settling = step.Sent, max(0, s.settling-1)
-	if step.Rule == nil || step.Fair() || s.burst == 0 {
+	s.newest = step.Sent
+	s.settling = max(0, s.settling-1)
+	if step.Kind != machine.ByRule || step.Owes() || s.burst == 0 {
 		return
 	}
-	if s.inputs++; s.inputs >= s.burst || rng.IntN(2*s.burst) == 0 {
+	s.inputs++
+	if s.inputs >= s.burst || rng.IntN(2*s.burst) == 0 {
 		// Some protocols never settle, so the wait has an end.
-		s.inputs, s.settling = 0, 4*(s.inputs+1)*(s.nodes+1)
+		s.settling = 4 * (s.inputs + 1) * (s.nodes + 1)
+		s.inputs = 0
 	}
 }

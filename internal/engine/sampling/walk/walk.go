@@ -12,18 +12,18 @@ import (
 
 // Walker makes walks of one machine. Each goroutine needs its own.
 type Walker struct {
-	runner *machine.Runner
-	rng    *rand.Rand
-	state  *value.State
-	style  style
-	own    [][]offer // each node's inputs and actions, kept until the node changes
+	runner  *machine.Runner
+	rng     *rand.Rand
+	state   *value.State
+	style   style
+	own     [][]offer   // each node's inputs and actions, kept until the node or a global variable changes
+	stopped func() bool // may be nil
 
+	// The candidates in the current state: moves that need never be taken, those that have a duty, and the environment's.
 	inputs, fair, faults []candidate
 
 	// Cut holds the bounds that have cut a step.
 	Cut map[*ir.Bound]bool
-	// Stopped may be nil. Once it is true, moves are overlooked, so the walk must be thrown away.
-	Stopped func() bool
 }
 
 // New returns a walker that draws on rng alone, so that equal seeds give equal walks.
@@ -31,12 +31,36 @@ func New(runner *machine.Runner, rng *rand.Rand) *Walker {
 	return &Walker{runner: runner, rng: rng, own: make([][]offer, runner.Size), Cut: map[*ir.Bound]bool{}}
 }
 
-// Steps yields a walk of at most that many steps, in a style of its own. Toward its end it takes no input, so that
-// what was begun can finish. A step that faults is its last.
+// StopWhen makes the walker overlook moves once stopped returns true, so that the walk must then be thrown away.
+func (w *Walker) StopWhen(stopped func() bool) {
+	w.stopped = stopped
+	w.runner.StopWhen(stopped)
+}
+
+// FullChannels lists the channels that have turned a send away in any step that the walker has tried.
+func (w *Walker) FullChannels() []*machine.Channel { return w.runner.FullChannels() }
+
+// restart begins a walk.
+func (w *Walker) restart(from *value.State, in style) {
+	w.state = from
+	w.style = in
+	clear(w.own)
+}
+
+// advance moves on to the state after a step, which is nil if it faults.
+func (w *Walker) advance(step *machine.Step) {
+	if step.Next != nil && !value.EqualLists(w.state.Globals, step.Next.Globals) {
+		clear(w.own)
+	}
+	w.own[step.Node] = nil
+	w.state = step.Next
+}
+
+// Steps yields a walk of at most that many steps, in a style of its own. Toward its end it takes only what is forced, so
+// that what was begun can finish. A step that faults is its last.
 func (w *Walker) Steps(from *value.State, most int) iter.Seq[*machine.Step] {
 	return func(yield func(*machine.Step) bool) {
-		w.state, w.style = from, newStyle(w.runner.Machine, w.rng)
-		clear(w.own)
+		w.restart(from, newStyle(w.runner.Machine, w.rng))
 		ending := false
 		for taken := range most {
 			w.gather()
@@ -46,7 +70,7 @@ func (w *Walker) Steps(from *value.State, most int) iter.Seq[*machine.Step] {
 				return
 			}
 			w.style.observe(step, w.rng)
-			w.state, w.own[step.Node] = step.Next, nil
+			w.advance(step)
 		}
 	}
 }
@@ -108,11 +132,23 @@ func (w *Walker) try(c candidate) *machine.Step {
 			c.Args = c.args[(first+i)%len(c.args)]
 		}
 		step := w.runner.Take(w.state, c.Move, func(_ *ir.Local, options []value.Value) int { return w.rng.IntN(len(options)) })
-		if step != nil && step.Cut == nil {
-			return step
-		} else if step != nil {
+		switch {
+		case step == nil:
+		case step.Cut != nil:
 			w.Cut[step.Cut] = true
+		case !w.isIdle(step) || w.rng.IntN(idleOdds) == 0:
+			return step
 		}
 	}
 	return nil
+}
+
+// idleOdds is how seldom a walk takes an idle step that it has drawn. A set only grows, so such steps would soon be
+// nearly all of the walk.
+const idleOdds = 64
+
+// isIdle reports whether a step receives from a set, and neither changes nor shows anything.
+func (w *Walker) isIdle(step *machine.Step) bool {
+	return step.HasMessage() && w.runner.ChannelOf(step.Message).IsSet() &&
+		step.Fault == nil && len(step.Emitted) == 0 && step.Next.Equal(w.state)
 }
