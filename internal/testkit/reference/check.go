@@ -4,6 +4,8 @@
 package reference
 
 import (
+	"errors"
+	"math"
 	"slices"
 	"sync"
 
@@ -53,11 +55,14 @@ type Result struct {
 // space is the graph of the reachable states, which are in breadth-first order.
 type space struct {
 	*instance
-	states  []*state
-	depth   []int
-	out     [][]edge      // of the states that were expanded
-	initial int           // how many of the states are initial
-	starts  map[int][]int // those states, for each root
+	states      []*state
+	depth       []int
+	out         [][]edge      // of the states that were expanded
+	transitions int           // how many edges those have
+	initial     int           // how many of the states are initial
+	starts      map[int][]int // those states, for each root
+
+	services []*instance // those that the decided properties name
 
 	fairGraph func() fairGraph // built when a property first needs it
 }
@@ -69,23 +74,50 @@ type edge struct {
 
 // Check decides the selected properties of an instance. It stops searching once it has more than maxStates states.
 func Check(config machine.Config, maxStates int) (*Result, error) {
+	s, err := explore(config, limit{states: maxStates, transitions: math.MaxInt})
+	if err != nil {
+		return nil, err
+	}
+	return s.decideAll(config.Properties, maxStates)
+}
+
+// ErrTooLarge says that [CheckSmall] gave an instance up.
+var ErrTooLarge = errors.New("too large for the reference")
+
+// CheckSmall is Check for a caller that has no use for part of a search. It gives up early on many transitions too.
+func CheckSmall(config machine.Config, maxStates int) (*Result, error) {
+	const transitionsPerState = 6
+	s, err := explore(config, limit{states: maxStates, transitions: transitionsPerState * maxStates})
+	if err != nil {
+		return nil, err
+	}
+	if !s.complete() {
+		return nil, ErrTooLarge
+	}
+	return s.decideAll(config.Properties, maxStates)
+}
+
+// limit is the size past which a search stops.
+type limit struct{ states, transitions int }
+
+func explore(config machine.Config, most limit) (*space, error) {
 	in, err := newInstance(config)
 	if err != nil {
 		return nil, err
 	}
-	s, err := search(in, config.Roots, maxStates)
-	if err != nil {
-		return nil, err
-	}
+	return search(in, config.Roots, most)
+}
+
+func (s *space) decideAll(properties []*ir.Property, maxStates int) (*Result, error) {
 	wellFormed := s.firstStep(func(e edge) bool { return e.outcome == faulty })
 	if wellFormed == holds && !s.complete() {
 		wellFormed = unknown
 	}
-	result := &Result{Complete: s.complete(), States: len(s.states), Findings: map[string]Finding{ir.WellFormed: wellFormed}, space: s}
-	for _, edges := range s.out {
-		result.Transitions += len(edges)
+	result := &Result{
+		Complete: s.complete(), States: len(s.states), Transitions: s.transitions,
+		Findings: map[string]Finding{ir.WellFormed: wellFormed}, space: s,
 	}
-	for _, property := range config.Properties {
+	for _, property := range properties {
 		if property.Kind == ir.Proof {
 			continue
 		}
@@ -102,7 +134,7 @@ func Check(config machine.Config, maxStates int) (*Result, error) {
 }
 
 // search finds the states breadth first.
-func search(in *instance, roots []int, maxStates int) (*space, error) {
+func search(in *instance, roots []int, most limit) (*space, error) {
 	s := &space{instance: in, starts: map[int][]int{}}
 	s.fairGraph = sync.OnceValue(s.executions)
 	var keys numbering[string]
@@ -122,7 +154,7 @@ func search(in *instance, roots []int, maxStates int) (*space, error) {
 		s.starts[root] = mapped(initial, func(start *state) int { return visit(start, 0) })
 	}
 	s.initial = len(s.states)
-	for i := 0; i < len(s.states) && len(s.states) <= maxStates; i++ {
+	for i := 0; i < len(s.states) && len(s.states) <= most.states && s.transitions <= most.transitions; i++ {
 		s.out = append(s.out, mapped(in.steps(s.states[i]), func(next step) edge {
 			e := edge{step: next}
 			if e.outcome == taken {
@@ -131,6 +163,7 @@ func search(in *instance, roots []int, maxStates int) (*space, error) {
 			}
 			return e
 		}))
+		s.transitions += len(s.out[i])
 	}
 	return s, nil
 }

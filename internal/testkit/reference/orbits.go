@@ -9,18 +9,27 @@ import (
 // Group is a set of renamings. Each gives, for every node, its new name.
 type Group [][]int
 
-// Groups returns the three groups that an instance can have, by trying every renaming: the topology's automorphisms
-// (rotations on a ring) that keep the roles, those of them that fix the root, and the identity alone.
-func (r *Result) Groups() (whole, rooted, trivial Group) {
+// Groups lists the groups that an instance can have, by trying every renaming. The first is that of the topology's
+// automorphisms (rotations on a ring) that keep the roles. The others are the parts of it that fix the root, or suit a
+// service too, or are the identity alone.
+func (r *Result) Groups() []Group {
 	in := r.space.instance
+	var whole Group
 	for _, row := range product(slices.Repeat([][]value{in.nodes}, len(in.nodes))) {
 		names := mapped(row, func(v value) int { return int(v.n) })
 		if len(set(row).items) == len(row) && in.isAutomorphism(names) {
 			whole = append(whole, names)
 		}
 	}
-	rooted = filtered(whole, func(names []int) bool { return names[in.root] == in.root })
-	return whole, rooted, whole[:1]
+	groups := []Group{whole}
+	narrow := func(keeps func(names []int) bool) {
+		groups = append(groups, mapped(groups, func(g Group) Group { return filtered(g, keeps) })...)
+	}
+	narrow(func(names []int) bool { return names[in.root] == in.root })
+	for _, service := range r.space.services {
+		narrow(service.isAutomorphism)
+	}
+	return append(groups, whole[:1])
 }
 
 func (in *instance) isAutomorphism(names []int) bool {

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -173,7 +174,8 @@ func (s *space) implements(service *ir.Service, maxStates int) (Finding, error) 
 		if err != nil {
 			return unknown, err
 		}
-		served, err := search(in, []int{root}, pairsPerState*maxStates)
+		s.services = append(s.services, in)
+		served, err := search(in, []int{root}, limit{states: pairsPerState * maxStates, transitions: math.MaxInt})
 		if err != nil {
 			return unknown, err
 		}

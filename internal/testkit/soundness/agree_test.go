@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"slices"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -129,15 +130,24 @@ func (s subject) agree(t require.TestingT, want *reference.Result) *invariants.I
 	reduced := s.check(t)
 	sameFindings(t, want, reduced, "symmetry on")
 	if searchedAll(t, want, reduced, "symmetry on") {
-		assert.EqualValues(t, want.Orbits(groupOf(t, want, reduced)), reduced.States, "orbits")
+		assert.Contains(t, orbitCounts(want, int(reduced.Symmetry.Int64())), int(reduced.States), "orbits")
 	}
 	return reduced
 }
 
-// groupOf finds the group that the engine says it used.
-func groupOf(t require.TestingT, want *reference.Result, got *invariants.InstanceResult) reference.Group {
-	whole, rooted, trivial := want.Groups()
-	bySize := map[int]reference.Group{len(whole): whole, len(rooted): rooted, len(trivial): trivial}
-	require.Contains(t, bySize, int(got.Symmetry.Int64()), "the size of the group")
-	return bySize[int(got.Symmetry.Int64())]
+// orbitCounts gives the number of orbits under each group of a size, which is all that a report says of its group.
+func orbitCounts(want *reference.Result, size int) []int {
+	if size == 1 {
+		return []int{want.States}
+	}
+	var counts []int
+	var tried []reference.Group
+	for _, group := range want.Groups() {
+		isSame := func(other reference.Group) bool { return slices.EqualFunc(group, other, slices.Equal) }
+		if len(group) == size && !slices.ContainsFunc(tried, isSame) {
+			tried = append(tried, group)
+			counts = append(counts, want.Orbits(group))
+		}
+	}
+	return counts
 }

@@ -1,6 +1,7 @@
 package soundness
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
@@ -137,7 +139,8 @@ func TestReferenceGivesKnownAnswersAndAgrees(t *testing.T) {
 			t.Skipf("too slow for the reference checker; -states %d includes it", answer.States)
 		}
 		result := s.reference(t, *maxStates)
-		if !result.Complete && answer.States == 0 && result.Findings[s.Properties[0]].Verdict != reference.Violated {
+		first := result.Findings[cmp.Or(cmp.Or(s.Properties...), ir.WellFormed)]
+		if first.Limited || !result.Complete && answer.States == 0 && first.Verdict != reference.Violated {
 			t.Skip("too slow for the reference checker; a larger -states includes it")
 		}
 		answer.holdsFor(t, s, result.Findings)

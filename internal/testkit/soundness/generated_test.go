@@ -2,6 +2,7 @@ package soundness
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -58,32 +59,28 @@ func (e examiner) load(t require.TestingT, spec specgen.Spec) subject {
 	return s
 }
 
-// Two of the facts that examine returns.
-const (
-	compared = "compared"
-	tooLarge = "too large for the reference"
-)
+// compared is the fact that both checkers searched a spec to its end.
+const compared = "compared"
 
 // examine holds one spec against the reference, and then tries its variations. It returns facts for a tally.
 func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []string {
 	s := e.load(t, spec)
 	s.reopens = e.thorough || seed%8 == 0
-	want, err := reference.Check(s.config(t), e.maxStates)
+	want, err := reference.CheckSmall(s.config(t), e.maxStates)
+	if errors.Is(err, reference.ErrTooLarge) {
+		return []string{err.Error()}
+	}
 	if err != nil {
 		_, refusal := invariants.Check(context.Background(), s.spec, s.Options)
 		require.Error(t, refusal, "the reference says: %v", err)
 		return []string{"refused by both: " + err.Error()}
-	}
-	if !want.Complete {
-		return []string{tooLarge}
 	}
 	if want.Findings["serial"].Limited {
 		want = s.reference(t, 20*e.maxStates) // its serial comparison keeps ghosts, and so has more states than the engine's
 	}
 	reduced := s.agree(t, want)
 	if spec.Symmetric {
-		whole, _, _ := want.Groups()
-		assert.EqualValues(t, len(whole), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
+		assert.EqualValues(t, len(want.Groups()[0]), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
 	}
 
 	facts := []string{compared}
@@ -149,4 +146,3 @@ func (e examiner) variations(t require.TestingT, s subject, spec specgen.Spec, w
 	}
 	return variations
 }
-

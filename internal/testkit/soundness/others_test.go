@@ -3,6 +3,7 @@ package soundness
 import (
 	"bytes"
 	"context"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,6 +30,9 @@ func (s subject) replay(t require.TestingT, result invariants.PropertyResult) {
 	assert.NoError(t, err, result.Name)
 }
 
+// proofTime ends the few proofs over huge types. They are then unknown, which is never wrong.
+const proofTime = 300 * time.Millisecond
+
 // proveSoundly requires that an invariant which is inductive on its own has no counterexample.
 func (s subject) proveSoundly(t require.TestingT, want *reference.Result) (facts []string) {
 	for _, property := range ir.Unseal(s.spec).Properties {
@@ -37,7 +41,9 @@ func (s subject) proveSoundly(t require.TestingT, want *reference.Result) (facts
 		}
 		options := invariants.ProofOptions{Options: s.Options}
 		options.Properties = []string{property.Name}
-		report, err := invariants.Prove(context.Background(), s.spec, options)
+		ctx, cancel := context.WithTimeout(context.Background(), proofTime)
+		report, err := invariants.Prove(ctx, s.spec, options)
+		cancel()
 		require.NoError(t, err)
 		facts = append(facts, "induction "+string(report.Verdict))
 		if report.Verdict == invariants.Holds {

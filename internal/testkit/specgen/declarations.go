@@ -26,10 +26,10 @@ type definition struct {
 }
 
 type rule struct {
-	name   string
-	locals []term
+	name     string
+	locals   []term
 	receives bool
-	role *role // or nil
+	role     *role // or nil
 }
 
 func (g *generator) declareVar(t term, init string, reserved bool) *variable {
@@ -167,7 +167,7 @@ func (g *generator) params(percent int, most float64) []term {
 // draft is a rule in the making.
 type draft struct {
 	scope
-	home *role // or nil
+	home   *role // or nil
 	head   string
 	guards []string
 	assume string
@@ -179,8 +179,10 @@ func (g *generator) own(kind, name string, params ...term) *draft {
 	return g.draft(rule{name: name, locals: params}, kind+" "+name+parenthesized(mapped(params, term.declaration)))
 }
 
-func (g *generator) draft(r rule, head string) *draft {
-	r.role = g.someRole()
+func (g *generator) draft(r rule, head string) *draft { return g.draftIn(g.someRole(), r, head) }
+
+func (g *generator) draftIn(home *role, r rule, head string) *draft {
+	r.role = home
 	g.rules = append(g.rules, r)
 	return &draft{scope: g.ruleScope().in(r.role).with(r.locals...), home: r.role, head: head}
 }

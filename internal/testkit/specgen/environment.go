@@ -1,6 +1,7 @@
 package specgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ func (g *generator) channels() {
 	if network == "set" {
 		g.Network = "" // the order alone keeps such a spec finite
 	}
+	hasOptions := strings.Contains(network, " ")
+	if !hasOptions && !g.comparesSerially && g.Nodes < 3 && g.chance(5) {
+		g.Network = "set"
+	}
 	if len(g.messages) == 0 || !g.chance(35) {
 		return
 	}
@@ -43,7 +48,7 @@ func (g *generator) channels() {
 // channelForm writes an order with its options. Whatever can multiply messages gets a capacity.
 func (g *generator) channelForm() string {
 	order := pick(g, "unordered", "fifo")
-	if g.comparesSerially || len(g.messages) == 0 {
+	if g.comparesSerially || len(g.messages) == 0 && !g.hasDirectory {
 		return order
 	}
 	if g.Nodes < 3 && g.chance(18) || g.Style == "gossip" {
@@ -78,9 +83,14 @@ func (g *generator) crashing() {
 		when(g.asymmetry == usesRoot, fixed(pick(g, " of {root}", " of nodes - {root}"))),
 		when(g.asymmetry == usesNumbers, fixed(" of {v for v in nodes if id(v) % 2 == 0}")),
 		when(len(g.roles) > 0, func() string { return " of " + pick(g, g.roles...).set() }))
-	g.declare("crashes %s%s", pick(g, "1", "ONE", "1", "2"), among)
+	g.declare("crashes %s%s", pick(g, "1", "ONE", "1", "2"), cmp.Or(g.victims, among))
+	if g.chance(10) {
+		crashes := g.IntN(3)
+		g.Crash = &crashes
+	}
+	hasOuterRestart := g.restarts
 	for _, home := range g.homes() {
-		if g.chance(55) {
+		if (home != nil || !hasOuterRestart) && g.chance(55) {
 			g.declareIn(home, "restart %s", g.ruleScope().in(home).shortBlock())
 			g.restarts = true
 		}
@@ -112,6 +122,7 @@ func (s scope) shortBlock() string {
 // atStart is the scope of an init block, which may not touch a global, not even through a def or a proc.
 func (s scope) atStart() scope {
 	s.risk /= 10
+	s.mayUseRoot = true // what happens before the first state costs no symmetry
 	s.noCalls = len(s.globals) > 0
 	s.noAsserts = true
 	for _, v := range s.globals {
@@ -125,6 +136,7 @@ func (g *generator) initially() {
 	g.declare("var coin: bool in {false, true}")
 	s := g.claimScope()
 	s.risk = 0
+	s.mayUseRoot = true
 	g.declare("initially drawn: (forall v in nodes: v.coin) or count(v in nodes: not v.coin) == 1 and %s", s.claim())
 }
 

@@ -21,16 +21,24 @@ func (r *role) set() string {
 	return r.name
 }
 
-// castRoles splits the nodes into two roles, and gives each a variable. The two may share its name.
+// castRoles splits the nodes into two or three roles, and gives each a variable. They may share its name.
 func (g *generator) castRoles() {
 	g.topology = "complete"
 	g.Anonymous = false
 	boss := &role{name: "boss", count: pick(g, "", "", "1", "N / 2", "N - N")}
+	if g.hasDirectory {
+		boss.count = ""
+	}
 	crew := &role{name: "crew", count: "N - 1"}
 	if boss.count != "" {
 		crew.count = "N - (" + boss.count + ")"
 	}
-	g.roles = shuffled(g.Rand, []*role{boss, crew})
+	g.roles = []*role{boss, crew}
+	if g.Nodes > 2 && boss.count == "" && g.chance(25) {
+		crew.count = "N - 2"
+		g.roles = append(g.roles, &role{name: "guest", count: "ONE"})
+	}
+	g.roles = shuffled(g.Rand, g.roles)
 	for _, r := range g.roles {
 		if g.chance(70) {
 			own := term{text: pick(g, "own", "own_"+r.name), typ: pick(g, boolType, g.anyType(3)), ghost: g.chance(10)}

@@ -8,7 +8,7 @@ import (
 
 // declareEvents declares what the rules may emit, and settles which sort of service they are held to.
 func (g *generator) declareEvents() {
-	g.mirrored = g.chance(45)
+	g.mirrored = g.chance(35)
 	g.events = []*message{
 		{name: "begun"},
 		{name: "shown", fields: []term{{text: "what", typ: pick(g, boolType, g.enums[1], g.nodeType(), optionalOf(g.enums[1]), setOf(g.enums[1]))}}},
@@ -30,7 +30,12 @@ func (s scope) emission() string {
 	}
 	return s.oneOf(emit, emit, emit,
 		func() string { return fmt.Sprintf("if %s { %s }", s.deeper().cond(), emit()) },
-		when(!s.mirrored, func() string { return emit() + "; " + emit() }))
+		when(!s.mirrored, func() string { return emit() + "; " + emit() }),
+		when(!s.mirrored && s.events[1].fields[0].typ.kind == nodeKind, func() string {
+			s.Symmetric = false
+			s.Anonymous = false
+			return "for each in nodes { emit shown(each) }"
+		}))
 }
 
 // implement writes the service. It must come before the properties, which a mirror leaves out.
@@ -79,17 +84,23 @@ func (g *generator) automaton() []string {
 		"global var holder: node? = none",
 	}
 	var moves []string
+	var oddGuard string
+	if g.chance(30) {
+		var more []string
+		oddGuard, more = g.oddService()
+		declarations = append(declarations, more...)
+	}
 	for _, e := range g.events {
 		if len(moves) > 0 && g.chance(15) {
 			continue // the event is hidden
 		}
 		declarations = append(declarations, "event "+e.name+parenthesized(mapped(e.fields, term.declaration)))
 		for range pick(g, 1, 2, 2, 3) {
-			moves = append(moves, g.serviceMove(e))
+			moves = append(moves, g.serviceMove(e, oddGuard))
 		}
 	}
 	for range g.IntN(3) {
-		moves = append(moves, g.serviceMove(nil))
+		moves = append(moves, g.serviceMove(nil, oddGuard))
 	}
 	if g.chance(15) {
 		declarations = append(declarations, "bound low: forall v in nodes: "+pick(g, "holder != v", "stage_of(v) < 2"))
@@ -101,10 +112,29 @@ func (g *generator) automaton() []string {
 	return slices.Concat(declarations, moves, []string{"def stage_of(v: node) = " + reader})
 }
 
-// serviceMove writes a rule that emits the event or, given nil, nothing.
-func (g *generator) serviceMove(e *message) string {
+// oddService writes a guard, with what it needs declared, by which a service has other symmetries than the spec.
+func (g *generator) oddService() (guard string, declarations []string) {
+	g.Symmetric = false
+	g.Anonymous = false
+	switch g.IntN(5) {
+	case 0:
+		return "self " + pick(g, "in", "not in") + " rest", shuffled(g.Rand, []string{"role lead { }", "role rest[N - 1] { }"})
+	case 1:
+		return "holder != succ", []string{"topology ring"}
+	case 2:
+		return "self != first", []string{"global var first: node = " + pick(g, "root", "max(nodes)")}
+	default:
+		return g.oddTest("self"), nil
+	}
+}
+
+// serviceMove writes a rule that emits the event or, given nil, nothing. It may take on the odd guard, if there is one.
+func (g *generator) serviceMove(e *message, oddGuard string) string {
 	head := g.anyKind() + " " + g.fresh("serve")
 	guard := pick(g, "true", "true", "stage == 0", "stage == ONE", "stage != 0", "stage != 2", "holder in {none, self}")
+	if oddGuard != "" && g.chance(60) {
+		guard += " and " + oddGuard
+	}
 	effect := pick(g, "", "stage = 0", "stage = 1", "stage = 2", "stage = (stage + 1) % 3", "holder = self", "holder = none")
 	if g.chance(4) {
 		effect = "stage = stage + 1"
@@ -114,6 +144,9 @@ func (g *generator) serviceMove(e *message) string {
 		effect += "\n  emit " + e.name + parenthesized(mapped(e.fields, func(field term) string { return field.text }))
 		if len(e.fields) > 0 && g.chance(25) {
 			guard += " and " + fieldTest(e.fields[0])
+		}
+		if len(e.fields) > 0 && e.fields[0].typ.kind == nodeKind && g.chance(40) {
+			guard += " and (what == self or stage != 0)"
 		}
 	}
 	return fmt.Sprintf("%s when %s {\n  %s\n}", head, guard, effect)

@@ -3,10 +3,10 @@ package specgen
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +25,9 @@ type Spec struct {
 	Edges           [][2]int // of a tree
 	Root            int
 	Lose, Duplicate int
-	Network         string // an order that overrides the spec's own, or empty
+	Network         string            // an order that overrides the spec's own, or empty
+	Crash           *int              // a number of crashes that overrides the spec's own, or nil
+	Set             map[string]string // other values for constants
 
 	// Symmetric promises that the language's rules leave the whole group of the topology and the roles.
 	Symmetric bool
@@ -36,10 +38,15 @@ type Spec struct {
 	service      []string // the declarations of the service, if the spec implements one
 }
 
-var addedGhost = regexp.MustCompile(`«[^»]*»`)
-
+// source joins declarations, and leaves the added ghost out.
 func source(declarations []string) string {
-	return addedGhost.ReplaceAllString(strings.Join(declarations, "\n"), "") + "\n"
+	var text strings.Builder
+	for rest := strings.Join(declarations, "\n"); rest != ""; {
+		before, ghost, _ := strings.Cut(rest, "«")
+		text.WriteString(before)
+		_, rest, _ = strings.Cut(ghost, "»")
+	}
+	return text.String() + "\n"
 }
 
 // Text returns the source. If the spec implements a service, it makes sense only through Load.
@@ -47,11 +54,33 @@ func (s Spec) Text() string { return source(s.declarations) }
 
 // String shows the instance and all the source, for the report of a failure.
 func (s Spec) String() string {
-	text := fmt.Sprintf("# %+v\n%s", s.Scope(), s.Text())
+	text := "# " + strings.Join(s.flags(), " ") + "\n" + s.Text()
 	if s.service != nil {
 		text += "# " + serviceFile + "\n" + source(s.service)
 	}
 	return text
+}
+
+// flags writes the instance as a command line would.
+func (s Spec) flags() []string {
+	flags := []string{fmt.Sprint("--nodes ", s.Nodes)}
+	add := func(given bool, name string, value any) {
+		if given {
+			flags = append(flags, fmt.Sprintf("--%s '%v'", name, value))
+		}
+	}
+	add(s.IsTree, "tree", s.Scope().Tree)
+	add(s.Root != 0, "root", s.Root)
+	add(s.Network != "", "network", s.Network)
+	add(s.Lose > 0, "lose", s.Lose)
+	add(s.Duplicate > 0, "duplicate", s.Duplicate)
+	if s.Crash != nil {
+		add(true, "crash", *s.Crash)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Set)) {
+		add(true, "set", name+"="+s.Set[name])
+	}
+	return flags
 }
 
 // Load reads the spec as if it lay in a folder, to which it first writes the service, if there is one.
@@ -66,7 +95,13 @@ func (s Spec) Load(folder string) (*model.Spec, error) {
 
 // Scope selects the spec's instance.
 func (s Spec) Scope() model.Scope {
-	scope := model.Scope{MinNodes: s.Nodes, Root: strconv.Itoa(s.Root), Lose: s.Lose, Duplicate: s.Duplicate, Network: s.Network}
+	scope := model.Scope{
+		MinNodes: s.Nodes, Set: s.Set,
+		Network: s.Network, Lose: s.Lose, Duplicate: s.Duplicate, Crash: s.Crash,
+	}
+	if s.IsTree || s.Root != 0 {
+		scope.Root = strconv.Itoa(s.Root)
+	}
 	if s.IsTree {
 		edges := mapped(s.Edges, func(edge [2]int) string { return fmt.Sprintf("%d-%d", edge[0], edge[1]) })
 		scope.Tree = cmp.Or(strings.Join(edges, ","), "path")

@@ -25,7 +25,9 @@ const (
 // Languages lists every language.
 func Languages() []Language { return []Language{Core, Faults, Structure} }
 
-func (l Language) String() string { return [...]string{Core: "core", Faults: "faults", Structure: "structure"}[l] }
+func (l Language) String() string {
+	return [...]string{Core: "core", Faults: "faults", Structure: "structure"}[l]
+}
 
 // asymmetry is the one way, if any, in which a spec may tell its nodes apart.
 type asymmetry int
@@ -51,7 +53,9 @@ type generator struct {
 	comparesSerially bool // the spec has a serializable property, and so an environment that gives it a meaning
 	crashes          bool
 	restarts         bool
-	mirrored         bool // the service is made from the spec itself
+	victims          string // the end of the crashes line, if a quirk has settled it
+	hasDirectory     bool   // the style needs a single boss and its crew
+	mirrored         bool   // the service is made from the spec itself
 
 	enums    []*typ
 	vars     []*variable // those that every node has
@@ -107,7 +111,14 @@ func (g *generator) coreSpec() {
 
 func (g *generator) richSpec() {
 	g.crashes = g.chance(25)
-	pick(g, g.wheels, g.wheels, g.tokens, g.tokens, g.burst, g.burst, g.bounded, g.lock, g.retry, g.retry, g.gossip, g.turns, g.turns)()
+	styles := []func(){g.wheels, g.wheels, g.tokens, g.tokens, g.burst, g.burst, g.bounded, g.lock, g.retry, g.retry, g.gossip, g.turns, g.turns}
+	if g.language >= Structure {
+		styles = append(styles, g.directory)
+	}
+	pick(g, styles...)()
+	if g.Symmetric && !g.comparesSerially && g.chance(25) {
+		g.quirk()
+	}
 	g.environment()
 	g.declareRoles()
 	g.declare("«ghost var shade: 0..1 = 0»")
@@ -119,7 +130,9 @@ func (g *generator) richSpec() {
 }
 
 // uses reports, with the given chance, that a construct of the language is to be used, if the spec may.
-func (g *generator) uses(language Language, percent int) bool { return g.language >= language && g.chance(percent) }
+func (g *generator) uses(language Language, percent int) bool {
+	return g.language >= language && g.chance(percent)
+}
 
 func (g *generator) instance() {
 	g.IsTree = g.topology == "tree"

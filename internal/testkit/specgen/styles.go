@@ -13,7 +13,7 @@ func (g *generator) begin(style string) {
 		return
 	}
 	g.declareConstantCollections()
-	if g.chance(40) {
+	if g.hasDirectory || g.chance(35) {
 		g.castRoles()
 	}
 	if g.chance(45) {

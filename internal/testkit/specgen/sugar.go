@@ -10,6 +10,9 @@ import (
 func (g *generator) declareConstantCollections() {
 	g.declare("const SOME = {0, ONE, N + 1}")
 	g.declare("const LIST = [2, 0, ONE]")
+	if g.chance(10) {
+		g.Set = map[string]string{"SOME": "{2, 0}", "LIST": "[1, 1]"}
+	}
 }
 
 // sugared writes a value with one of these forms.
