@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
-	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
-	"github.com/arrowcheck/arrowcheck/internal/system/topology"
 	"github.com/arrowcheck/arrowcheck/internal/ui/server"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -44,11 +43,7 @@ func setupExplore(flags *pflag.FlagSet) action {
 	)
 	addScope(flags, &scope)
 	addFaults(flags, &scope)
-	flags.Lookup("nodes").Usage = "one size (default: the spec's largest, or that of an explicit tree)"
-	flags.Lookup("tree").Usage = "binary (the default), path, star, edges such as 0-1,1-2, or a file of edges"
-	var scopeFlags []*pflag.Flag
-	flags.VisitAll(func(flag *pflag.Flag) { scopeFlags = append(scopeFlags, flag) })
-	addInput(flags, &tracePath, "trace", "FILE", "start with the instance and the steps of a saved trace")
+	checkFlags := oneInstanceFlags(flags, &tracePath, "start with the instance and the steps of a saved trace")
 	addCount(flags, &port, "port", 0, "the port to listen on (default: any free one)")
 	addCount(flags, &seed, "seed", 0, "the seed of the random steps")
 
@@ -56,17 +51,16 @@ func setupExplore(flags *pflag.FlagSet) action {
 		if port > math.MaxUint16 {
 			return exitError, fmt.Errorf("--port: a port is at most %d", math.MaxUint16)
 		}
-		for _, flag := range scopeFlags {
-			if flag.Changed && tracePath != "" {
-				return exitError, fmt.Errorf("--%s cannot go with --trace, because a trace has its own instance", flag.Name)
-			}
+		if err := checkFlags(); err != nil {
+			return exitError, err
 		}
-		if _, err := con.loadSpec(args[0]); err != nil {
+		first, err := con.loadSpec(args[0])
+		if err != nil {
 			return exitError, err
 		}
 		subject := server.Subject{
-			Load:     func() (*ir.Spec, error) { return resolve.Load(args[0]) },
-			Instance: func(spec *ir.Spec) (machine.Config, error) { return exploredInstance(spec, scope) },
+			Load:     reloader(args[0], ir.Unseal(first)),
+			Instance: func(spec *ir.Spec) (machine.Config, error) { return oneInstance("explore", spec, scope) },
 			Seed:     uint64(seed),
 		}
 		if tracePath != "" {
@@ -93,20 +87,11 @@ func setupExplore(flags *pflag.FlagSet) action {
 	}
 }
 
-// exploredInstance narrows a scope to one instance.
-func exploredInstance(spec *ir.Spec, scope model.Scope) (machine.Config, error) {
-	if scope.MinNodes != scope.MaxNodes || scope.Tree == "all" {
-		return machine.Config{}, errors.New("explore shows one instance: give --nodes one size, and --tree one tree")
+// reloader returns a function that reads a spec again. A pipe gives its text only once, so its spec stays as it was.
+func reloader(name string, first *ir.Spec) func() (*ir.Spec, error) {
+	info, err := os.Stat(name)
+	if first.Files[0].Bundled || err == nil && !info.Mode().IsRegular() {
+		return func() (*ir.Spec, error) { return first, nil }
 	}
-	if scope.Tree == "" && spec.Topology == ir.Tree {
-		scope.Tree = "binary"
-	}
-	if scope.MaxNodes == 0 && (scope.Tree == "" || topology.Named(scope.Tree, 1) != nil) {
-		scope.MaxNodes = spec.MaxNodes
-	}
-	configs, _, err := plan.Instances(scope, spec, spec.Properties)
-	if err != nil {
-		return machine.Config{}, err
-	}
-	return configs[0], nil
+	return func() (*ir.Spec, error) { return resolve.Load(name) }
 }

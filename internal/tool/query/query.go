@@ -29,6 +29,9 @@ func Compile(spec *ir.Spec, source string) (*Query, error) {
 	return &Query{expr}, nil
 }
 
+// Expr returns the checked expression.
+func (q *Query) Expr() *ir.Expr { return q.expr }
+
 // Value writes the value in state k as a spec would. The execution must be one of the query's spec, and hold the ghosts
 // that the query reads. The text has users' names in it, which the caller must escape.
 //

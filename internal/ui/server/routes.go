@@ -39,6 +39,7 @@ var routes = []route{
 	{"GET /status", needsNothing, true, (*Session).serveStatus},
 	{"GET /execution", needsNothing, true, (*Session).serveExecution},
 	{"GET /moves", needsPlace, false, (*Session).serveMoves},
+	{"GET /watches", needsPlace, false, (*Session).serveWatches},
 	{"GET /backup", needsPlace, false, (*Session).serveBackup},
 	{"GET /trace.json", needsPlace, false, (*Session).serveTrace},
 	{"GET /trace.html", needsPlace, false, (*Session).serveTracePage},

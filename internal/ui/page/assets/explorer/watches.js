@@ -3,7 +3,13 @@ import { button, byId, classes, fill, html, inputById } from "viewer/dom.js";
 import { readAddress, writeAddress } from "viewer/address.js";
 import { requestJSON } from "explorer/connection.js";
 
-/** @typedef {{text: string, failed?: boolean, changed?: boolean}} Watched A value, or else why there is none. */
+/**
+ * @typedef {object} Watched
+ * @property {string} text The value or, if it `failed`, why there is none.
+ * @property {boolean} [failed]
+ * @property {boolean} [changed] It was another before the step.
+ * @property {string[]} [why] The facts that make a condition false.
+ */
 
 /** Watches is the list of expressions whose values are shown in each state. The address keeps it. */
 export class Watches {
@@ -45,7 +51,7 @@ export class Watches {
    * @param {string} expression
    * @param {Watched} value
    */
-  draw(expression, { text, failed, changed }) {
+  draw(expression, { text, failed, changed, why = [] }) {
     const remove = () => this.set(this.expressions.filter((other) => other !== expression));
     return html(
       "li",
@@ -53,6 +59,7 @@ export class Watches {
       button({ "aria-label": `Stop watching ${expression}` }, remove, "×"),
       html("code", {}, expression),
       html("output", { class: classes(failed && "fails", changed && "changed") }, text),
+      ...why.map((fact) => html("small", {}, fact.replaceAll("`", ""))),
     );
   }
 }

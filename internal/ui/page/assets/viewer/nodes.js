@@ -14,7 +14,7 @@ const LONGEST_BADGE = 22;
  * @param {string} text
  */
 function badgeLabel(layer, text) {
-  const name = layer.name.replace(/^.*\.|\(.*/g, ""); // without a role or parameters;
+  const name = layer.name.replace(/^.*\.|\(.*/g, ""); // without a role or parameters
   if (layer.form === "bool" && text === "true") return name;
   if (layer.form === "bool" && text === "false") return `not ${name}`;
   return layer.values?.includes(text) ? text : `${name} ${text}`;

@@ -125,6 +125,6 @@ export class Stage {
     };
     if (distance(edge, anchor) <= near) return undefined;
     this.room.drawLine(pointsAlong(arc(edge, anchor, 0), [], 0), 0.5);
-    return svg("path", { class: "leader", d: pathThrough([box, anchor]) });
+    return svg("path", { class: "leader", d: pathThrough([edge, anchor]) });
   }
 }
