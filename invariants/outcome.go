@@ -36,7 +36,7 @@ func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error
 	result.MaxMessages = outcome.MaxMessages
 	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)
 
-	certified := certifier{}
+	certified := newCertifier(t.config.Spec)
 	for _, property := range s.report.reported(t.config.Properties) {
 		decided, err := certified.resultOf(property, outcome.Decisions[property])
 		if err != nil {
@@ -61,20 +61,35 @@ func symmetryCutOf(cut *engine.SymmetryCut) *SymmetryCut {
 	return &SymmetryCut{placeOf(cut.Span), cut.Reason}
 }
 
+// Each trace holds the text of its spec, so the traces of all properties would grow with the square of their number.
+// An instance keeps as many as make for mostQuotedBytes, but never fewer than leastTraces.
+const (
+	mostQuotedBytes = 1 << 20
+	leastTraces     = 8
+	traceLeftOut    = "its trace is left out, because there are so many; --property with its name gives it"
+)
+
 // certifier makes one trace of each piece of evidence, which a proof shares with one of its cells.
-type certifier map[*engine.Evidence]*traces.Trace
+type certifier struct {
+	made       map[*engine.Evidence]*traces.Trace
+	mostTraces int
+}
+
+func newCertifier(spec *ir.Spec) certifier {
+	quoted := 1
+	for _, file := range spec.Files {
+		quoted += len(file.Text)
+	}
+	return certifier{made: map[*engine.Evidence]*traces.Trace{}, mostTraces: max(leastTraces, mostQuotedBytes/quoted)}
+}
 
 func (c certifier) traceOf(evidence *engine.Evidence) (*traces.Trace, error) {
-	if evidence == nil || c[evidence] != nil {
-		return c[evidence], nil
-	}
-	property := evidence.Property
-	if property == claim.WellFormed {
-		property = nil
+	if evidence == nil || c.made[evidence] != nil {
+		return c.made[evidence], nil
 	}
 	var err error
-	c[evidence], err = traced.Certify(evidence.Run, property)
-	return c[evidence], err
+	c.made[evidence], err = traced.Certify(evidence.Run, evidence.Property)
+	return c.made[evidence], err
 }
 
 func (c certifier) resultOf(property *ir.Property, decision engine.Decision) (PropertyResult, error) {
@@ -84,6 +99,10 @@ func (c certifier) resultOf(property *ir.Property, decision engine.Decision) (Pr
 	result.Unreached = decision.Unreached
 	result.Walk = decision.Walk
 	result.Comparisons = decision.Comparisons
+	if decision.Evidence != nil && decision.Proof == nil && len(c.made) >= c.mostTraces {
+		result.Reason = traceLeftOut // the engine has had it confirmed
+		return result, nil
+	}
 	var err error
 	result.Trace, err = c.traceOf(decision.Evidence)
 	if err != nil {

@@ -158,6 +158,14 @@ func (i *InstanceResult) Property(name string) *PropertyResult {
 	return findProperty(i.Properties, name)
 }
 
+// propertyAt is Property, and is quick if the property has that place in the list.
+func (i *InstanceResult) propertyAt(place int, name string) *PropertyResult {
+	if place < len(i.Properties) && i.Properties[place].Name == name {
+		return &i.Properties[place]
+	}
+	return i.Property(name)
+}
+
 func findProperty(results []PropertyResult, name string) *PropertyResult {
 	for i := range results {
 		if results[i].Name == name {

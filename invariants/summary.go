@@ -2,7 +2,6 @@ package invariants
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
@@ -21,7 +20,8 @@ func (r *Report) String() string {
 				properties += len(spec.Properties)
 			}
 		}
-		if what = text.Count(properties, "property"); r.Command == commandProve {
+		what = text.Count(properties, "property")
+		if r.Command == commandProve {
 			what = text.Count(properties, "proof")
 		}
 	default:
@@ -30,14 +30,22 @@ func (r *Report) String() string {
 	return text.Printable(fmt.Sprintf("%s: %s; %s", r.Verdict, what, r.scope()))
 }
 
+// mostNamedViolations keeps the verdict to one line.
+const mostNamedViolations = 24
+
 func (r *Report) violations() []string {
 	var names []string
+	named := map[string]bool{}
 	for _, spec := range r.Specs {
 		for _, property := range spec.Properties {
-			if property.Verdict == Violated && !slices.Contains(names, property.Name) {
+			if property.Verdict == Violated && !named[property.Name] {
+				named[property.Name] = true
 				names = append(names, property.Name)
 			}
 		}
+	}
+	if len(names) > mostNamedViolations {
+		return append(names[:mostNamedViolations], fmt.Sprintf("and %d more", len(names)-mostNamedViolations))
 	}
 	return names
 }

@@ -54,7 +54,8 @@ func (i *InstanceResult) Verdict() Verdict {
 // settle derives, from the instances, the verdict on each property, the warnings and the verdict of the run.
 // Nothing else sets them, and it may be called again after the instances change.
 func (r *Report) settle() {
-	r.Verdict, r.Reason, r.Warnings = r.bestVerdict(), "", nil
+	r.Verdict, r.Reason = r.bestVerdict(), ""
+	r.Warnings = nil
 	if r.Stopped != "" || len(r.Specs) == 0 {
 		r.Verdict, r.Reason = Unknown, r.Stopped
 	}
@@ -76,12 +77,24 @@ func (r *Report) bestVerdict() Verdict {
 	return Holds
 }
 
-// lower makes the run's verdict no better than the given one, and keeps the first reason for not knowing.
+// lower makes the run's verdict no better than the given one, and keeps the first cause for not knowing.
 func (r *Report) lower(verdict Verdict, reason string) {
 	r.Verdict = worse(r.Verdict, verdict)
-	if !verdict.clean() {
-		r.Reason = cmp.Or(r.Reason, reason)
+	if !verdict.clean() && (r.Reason == "" || isConsequence(r.Reason) && reason != "" && !isConsequence(reason)) {
+		r.Reason = reason
 	}
+}
+
+// The reasons that only say what was not done.
+const (
+	notAllRun     = "some instances were not run"
+	notAllDecided = "a property was not decided"
+	notComplete   = "a search was not complete"
+)
+
+// isConsequence reports whether a reason for not knowing has its cause in another property or instance.
+func isConsequence(reason string) bool {
+	return slices.Contains([]string{engine.StoppedEarly, engine.NotWellFormed, notAllRun, notAllDecided, notComplete}, reason)
 }
 
 func (r *Report) settleSpec(spec *SpecResult) {
@@ -96,16 +109,16 @@ func (r *Report) settleSpec(spec *SpecResult) {
 			summary.Reason = "this shard has no part of the spec's run"
 			continue
 		}
-		r.summarize(summary, instances, spec.Planned)
+		r.summarize(summary, i, instances, spec.Planned)
 		if summary.Proof != nil {
 			summary.Proof.Unproved = unprovedOnAny(summary, instances)
 		}
 		r.lower(summary.Verdict, summary.Reason)
 	}
 	for _, instance := range instances {
-		r.lower(instance.Verdict(), "a property was not decided")
+		r.lower(instance.Verdict(), notAllDecided)
 		if r.Command == commandCheck && !instance.Complete {
-			r.lower(Unknown, "a search was not complete")
+			r.lower(Unknown, notComplete)
 		}
 	}
 	r.Warnings = slices.Concat(r.Warnings, r.claimless(spec), r.warningsAbout(spec, instances))
@@ -119,10 +132,10 @@ func (r *Report) leftToOtherShards(spec *SpecResult, instances []*InstanceResult
 }
 
 // summarize judges one property over the instances of its spec.
-func (r *Report) summarize(summary *PropertyResult, instances []*InstanceResult, planned int) {
+func (r *Report) summarize(summary *PropertyResult, place int, instances []*InstanceResult, planned int) {
 	summary.Verdict, summary.Reason = r.bestVerdict(), ""
 	for _, instance := range instances {
-		result := cmp.Or(instance.Property(summary.Name), &PropertyResult{Verdict: Unknown, Reason: "not checked"})
+		result := cmp.Or(instance.propertyAt(place, summary.Name), &PropertyResult{Verdict: Unknown, Reason: "not checked"})
 		if verdict := worse(summary.Verdict, result.Verdict); verdict != summary.Verdict {
 			summary.Verdict, summary.Reason = verdict, result.Reason
 		}
@@ -141,7 +154,7 @@ func (r *Report) whyUnfinished() string {
 	if last := len(r.Instances) - 1; last >= 0 && r.Instances[last].hasCounterexample() {
 		return engine.StoppedEarly
 	}
-	return "some instances were not run"
+	return notAllRun
 }
 
 // settleReachable judges a reachable property over the run: one witness is enough, and the lack of one

@@ -41,7 +41,7 @@ func (x *Explainer) whyFault(e *ir.Expr, at view) {
 }
 
 func (x *Explainer) faultingElement(binder *ir.Expr, at view) {
-	filtered := binder.Op == ir.OpSetOf || binder.Op == ir.OpGraphOf
+	filtered := binder.Op == ir.OpSetOf || binder.Op == ir.OpSeqOf || binder.Op == ir.OpGraphOf
 	for _, element := range x.elements(binder.Args[0], at) {
 		inner := at.with(binder.Local, element)
 		for i, part := range binder.Args[1:] {

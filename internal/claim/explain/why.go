@@ -195,7 +195,7 @@ func (x *Explainer) call(e *ir.Expr, v value.Value, at view) {
 		x.why(arg, at, false)
 	}
 	reads := eval.ReadsOf(e.Def.Body)
-	if len(reads.Vars)+len(reads.Kinds) == 0 && !reads.Quiet {
+	if len(reads.Vars)+len(reads.Kinds) == 0 && !reads.Quiet && !reads.Down {
 		return
 	}
 	inner, name := x.inside(e, at), e.Def.Name
