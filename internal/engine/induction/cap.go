@@ -9,6 +9,8 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/engine/induction/symbolic"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // briefSearch is how many reachable states are tried before an argument that needs none.
@@ -16,13 +18,25 @@ const briefSearch = 100_000
 
 var errSearchEnded = errors.New("a budget or a limit ended the search")
 
+func (s *session) noteCaps(m *machine.Machine) {
+	for _, kind := range m.Spec.Messages {
+		if symbolic.Capped(m, kind) {
+			s.capped = true
+		} else {
+			s.uncapped = true
+		}
+	}
+}
+
 // checkMessageCap takes back each "holds" unless every reachable state is among those that the steps were taken from.
 func (s *session) checkMessageCap(ctx context.Context) error {
-	if len(s.job.Config.Spec.Messages) == 0 || len(s.holding()) == 0 {
+	if !s.capped || len(s.holding()) == 0 {
 		return nil
 	}
 	verdict, err := s.searchForMoreMessages(ctx, briefSearch)
-	if verdict == engine.Unknown && err == nil && s.capFollows(ctx) {
+	// The search counts the messages of every kind, so with uncapped ones it can find too many where the cap holds.
+	inDoubt := verdict == engine.Unknown || verdict == engine.Violated && s.uncapped
+	if inDoubt && err == nil && s.capFollows(ctx) {
 		verdict = engine.Holds
 	}
 	if verdict == engine.Unknown && err == nil && (s.job.MaxStates == 0 || s.job.MaxStates > briefSearch) {

@@ -37,7 +37,7 @@ func (p *prover) confirm(e *execution.Execution, row int) error {
 	switch {
 	case err != nil:
 		return err
-	case finding == nil || finding.Induction != (len(e.Steps) == 1) || len(e.Initial.Messages) > p.MaxMessages:
+	case finding == nil || finding.Induction != (len(e.Steps) == 1) || len(e.Steps) == 1 && p.pastCap(e.Initial):
 		return errMismatch
 	case len(e.Steps) == 1 && (e.Steps[0].Cut != nil || (e.Steps[0].Fault != nil) != (row == len(p.Claims))):
 		return errMismatch

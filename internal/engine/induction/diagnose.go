@@ -82,7 +82,8 @@ func (s *session) markReachable(ctx context.Context, proof *ir.Property, broken 
 			continue
 		}
 		for _, state := range withFaultsUsed(b.run) {
-			states, owners = append(states, state), append(owners, b)
+			states = append(states, state)
+			owners = append(owners, b)
 		}
 	}
 	if len(states) == 0 {
@@ -97,20 +98,20 @@ func (s *session) markReachable(ctx context.Context, proof *ir.Property, broken 
 	return err
 }
 
-// withFaultsUsed lists a step's first state with each number of earlier losses and duplications that leaves it enabled.
+// withFaultsUsed lists a step's first state with each number of earlier faults that leaves it enabled.
 func withFaultsUsed(e *execution.Execution) []*value.State {
-	lose, duplicate := e.Machine.Config.Lose, e.Machine.Config.Duplicate
-	if kind := e.Steps[0].Kind; kind == machine.Lose {
-		lose--
-	} else if kind == machine.Duplicate {
-		duplicate--
-	}
-	var states []*value.State
-	for lost := range lose + 1 {
-		for duplicated := range duplicate + 1 {
-			state := *e.Initial
-			state.Lost, state.Duplicated = lost, duplicated
-			states = append(states, &state)
+	states := []*value.State{e.Initial}
+	for _, fault := range machine.Budgeted() {
+		most := e.Machine.Budget(fault.Kind)
+		if e.Steps[0].Kind == fault.Kind {
+			most--
+		}
+		for _, least := range states {
+			for spent := fault.Spent(least) + 1; spent <= most; spent++ {
+				state := *least
+				fault.SetSpent(&state, spent)
+				states = append(states, &state)
+			}
 		}
 	}
 	return states

@@ -27,6 +27,8 @@ type session struct {
 	Engine
 	job     engine.Job
 	outcome *engine.Outcome
+
+	capped, uncapped bool // the steps are taken only from states with few messages of some kinds, and any number of others
 }
 
 // Decide implements engine.Engine for a job whose properties are proofs.
@@ -55,6 +57,9 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	}
 	if err := s.checkMessageCap(ctx); err != nil {
 		return nil, err
+	}
+	if s.uncapped && !s.capped {
+		outcome.MaxMessages = 0
 	}
 	s.markUnproved()
 	outcome.GaveUp = !outcome.Complete
@@ -85,6 +90,7 @@ func (s *session) decide(ctx context.Context, proof *ir.Property) (engine.Decisi
 	if err != nil {
 		return decision, err
 	}
+	s.noteCaps(problem.Machine)
 	grid, err := Decide(ctx, problem)
 	if err != nil {
 		return decision, err

@@ -10,7 +10,6 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/engine/induction/symbolic"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -29,8 +28,13 @@ func pieces(m *machine.Machine, undefinable symbolic.Ghosts, most int) (vars [][
 		}
 		return values
 	}
-	for _, v := range m.Spec.Vars {
-		vars = append(vars, domain(m.VarTypes[v.Index], m.Ghosts.HoldsVar(v), v))
+	for node := range m.Size {
+		for _, v := range m.Spec.Vars {
+			vars = append(vars, domain(m.TypeOf(v), m.Ghosts.HoldsVar(v) && m.Plays(node, v.Role), v))
+		}
+	}
+	for _, v := range m.Spec.Globals {
+		vars = append(vars, domain(m.TypeOf(v), m.Ghosts.HoldsVar(v), v))
 	}
 	for _, kind := range m.Spec.Messages {
 		items := [][]value.Value{value.Nodes(m.AllNodes()), value.Nodes(m.AllNodes())}
@@ -43,7 +47,7 @@ func pieces(m *machine.Machine, undefinable symbolic.Ghosts, most int) (vars [][
 			}
 		}
 	}
-	return slices.Repeat(vars, m.Size), messages, ok
+	return vars, messages, ok
 }
 
 // allStates lists every well-typed state of a problem, or returns nil if there are more than about so many.
@@ -54,31 +58,66 @@ func allStates(p *prover, most int) iter.Seq[*value.State] {
 	for _, options := range vars {
 		count = min(count*len(options), most+1)
 	}
-	var networks [][]value.Message
-	seen := map[string]bool{}
-	for length := 0; ok && length <= p.MaxMessages; length++ {
-		for network := range value.Product(slices.Repeat([][]value.Message{messages}, length)) {
-			m.SortMessages(network)
-			if key := string((&value.State{Messages: network}).AppendKey(nil)); !seen[key] {
-				seen[key], networks = true, append(networks, network)
-			}
-			if count*len(networks) > most {
-				return nil
-			}
-		}
-	}
 	if !ok {
 		return nil
 	}
+	downs := downSets(m)
+	networks := allNetworks(p, messages, most/max(1, count*len(downs)))
+	if networks == nil {
+		return nil
+	}
+	r := m.NewRunner()
 	return func(yield func(*value.State) bool) {
 		for values := range value.Product(vars) {
 			for _, network := range networks {
-				if !yield(&value.State{Nodes: rowsOf(m, values), Messages: network}) {
-					return
+				for _, down := range downs {
+					globals := values[m.Size*len(m.Spec.Vars):]
+					s := &value.State{Nodes: rowsOf(m, values), Globals: globals, Messages: network, Down: down, Crashed: down.Size()}
+					unsettled := func(message value.Message) bool { drops, fault := r.Discards(s, message); return drops || fault != nil }
+					if !slices.ContainsFunc(network, unsettled) && !yield(s) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+func downSets(m *machine.Machine) []value.NodeSet {
+	sets := []value.NodeSet{0}
+	for node := range m.Size {
+		for _, down := range sets {
+			if m.NewRunner().MayCrash(node) && down.Size() < m.Budget(machine.Crash) {
+				sets = append(sets, down.With(node))
+			}
+		}
+	}
+	return sets
+}
+
+// allNetworks lists what can be in transit, or returns nil if there are more than so many ways.
+func allNetworks(p *prover, messages []value.Message, most int) [][]value.Message {
+	m := p.Machine
+	networks := [][]value.Message{nil}
+	seen := map[string]bool{}
+	for i := 0; i < len(networks); i++ {
+		for _, message := range messages {
+			alike := func(held value.Message) bool { return m.RealMessage(held).Equal(m.RealMessage(message)) }
+			if m.Full(networks[i], message) || m.ChannelOf(message).IsSet() && slices.ContainsFunc(networks[i], alike) {
+				continue
+			}
+			s := &value.State{Messages: append(slices.Clone(networks[i]), message)}
+			m.SortMessages(s.Messages)
+			if key := string(s.AppendKey(nil)); !seen[key] && !p.pastCap(s) {
+				seen[key] = true
+				networks = append(networks, s.Messages)
+			}
+		}
+		if len(networks) > most {
+			return nil
+		}
+	}
+	return networks
 }
 
 func rowsOf(m *machine.Machine, values []value.Value) [][]value.Value {
@@ -149,9 +188,9 @@ func byEnumeration(p *prover, states iter.Seq[*value.State]) (broken summary, va
 		vacuous = false
 		for step := range r.Steps(state) {
 			if step.Fault != nil {
-				broken.note(len(p.Claims), execution.MoveName(step.Move), state)
+				broken.note(len(p.Claims), step.Name(), state)
 			} else if step.Cut == nil {
-				judge(execution.MoveName(step.Move), state, step.Next)
+				judge(step.Name(), state, step.Next)
 			}
 		}
 	}

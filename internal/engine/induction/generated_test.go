@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 )
 
@@ -23,12 +22,13 @@ var (
 func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
 	var compared, inductive int
 	for seed := range *specs {
-		generated := specgen.Generate(seed)
+		generated := specgen.Languages()[seed/12%3].Generate(seed)
 		if seed%4 == 0 {
 			generated = generated.WithGhost()
 		}
-		spec, err := resolve.Source(generated.Text())
+		loaded, err := generated.Load(t.TempDir())
 		require.NoError(t, err)
+		spec := ir.Unseal(loaded)
 		proof := *spec.Property("induction")
 		for _, other := range spec.Properties {
 			if other.Kind == ir.Invariant && seed%2 == 0 {
@@ -36,10 +36,11 @@ func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
 			}
 		}
 		scope := generated.Scope()
-		if seed%3 != 0 && generated.Nodes > 2 && !strings.Contains(generated.Text(), "node(") {
+		if seed%3 != 0 && generated.Nodes > 2 && !strings.Contains(generated.Text(), "node(") && len(spec.Roles) == 0 {
 			scope.MinNodes, scope.Root, scope.Tree = 2, "", ""
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Log(generated)
 			problem := problemsOf(t, spec, &proof, scope)[0]
 			for problem.MaxMessages = 3; problem.MaxMessages >= 0; problem.MaxMessages-- {
 				if broken := agreesWithEnumeration(t, problem, *mostStates); broken != nil {
@@ -52,6 +53,6 @@ func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
 		})
 	}
 	t.Logf("%d grids were compared, of which %d have no broken cell", compared, inductive)
-	assert.Greater(t, compared, int(*specs/3))
+	assert.Greater(t, compared, int(*specs/4))
 	assert.Greater(t, min(inductive, compared-inductive), compared/20)
 }

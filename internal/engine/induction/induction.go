@@ -18,6 +18,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // Initially is the name of the grid's first column.
@@ -27,7 +28,7 @@ const Initially = "initially"
 type Problem struct {
 	Machine        *machine.Machine // it holds the ghosts that the claims and the givens read
 	Claims, Givens []*ir.Property   // invariants
-	MaxMessages    int              // in transit before a step
+	MaxMessages    int              // in transit before a step, on the channels that could hold any number
 
 	// Orbit gives equal numbers to nodes that neither the rules nor the hypotheses can tell apart.
 	Orbit []int
@@ -44,7 +45,7 @@ type Problem struct {
 
 // Grid is the answer to a problem. It does not depend on the number of workers.
 type Grid struct {
-	Columns []string // Initially, the rules, and the network's faults
+	Columns []string // Initially, the rules, and the environment's faults
 
 	// Cells has a row for each claim, and a last row for "the step does not fault".
 	Cells [][]Cell
@@ -87,18 +88,6 @@ type prover struct {
 	columns     []column
 }
 
-// column is a rule or a fault of the network, with the cases that cover it.
-type column struct {
-	name  string
-	cases []moveCase
-}
-
-// moveCase is a move whose arguments, or whose message's sender and fields, are left open.
-type moveCase struct {
-	move machine.Move
-	kind *ir.Message // of its message, if it has one
-}
-
 func newProver(ctx context.Context, problem Problem) *prover {
 	return &prover{Problem: problem, ctx: ctx, columns: columnsOf(problem.Machine, problem.Orbit)}
 }
@@ -114,7 +103,8 @@ func Decide(ctx context.Context, problem Problem) (*Grid, error) {
 	for range len(p.Claims) + 1 {
 		grid.Cells = append(grid.Cells, make([]Cell, len(grid.Columns)))
 	}
-	if grid.Stopped = p.prepare(grid); grid.Stopped == nil {
+	grid.Stopped = p.prepare(grid)
+	if grid.Stopped == nil {
 		p.fill(grid)
 	}
 	if isSpecFault(grid.Stopped) || errors.Is(grid.Stopped, errMismatch) {
@@ -140,7 +130,8 @@ func KeepsCap(ctx context.Context, problem Problem) bool {
 	return nil == parallel.For(max(p.Workers, 1), len(cases), func(_, i int) error {
 		return p.encode(func(en *symbolic.Encoder) error {
 			s, assumed := p.anyState(en, cases[i])
-			if step := en.Take(s, cases[i].move); en.Possible(assumed, step.Continues, en.FewerMessages(step.Next, p.MaxMessages+1).Not()) {
+			step := en.Take(s, cases[i].move)
+			if en.Possible(assumed, step.Continues, en.WithinCap(step.Next, p.MaxMessages).Not()) {
 				return errors.New("a step passes the cap")
 			}
 			return nil
@@ -150,31 +141,6 @@ func KeepsCap(ctx context.Context, problem Problem) bool {
 
 func (p *prover) hypotheses() []*ir.Property { return slices.Concat(p.Claims, p.Givens) }
 
-func columnsOf(m *machine.Machine, orbit []int) []column {
-	var columns []column
-	add := func(move machine.Move, kinds ...*ir.Message) {
-		c := column{name: execution.MoveName(move)}
-		for move.Node = range m.Size {
-			for _, kind := range kinds {
-				if slices.Index(orbit, orbit[move.Node]) == move.Node {
-					c.cases = append(c.cases, moveCase{move, kind})
-				}
-			}
-		}
-		columns = append(columns, c)
-	}
-	for _, rule := range m.Spec.Rules {
-		add(machine.Move{Rule: rule}, rule.Message)
-	}
-	if m.Config.Lose > 0 {
-		add(machine.Move{Kind: machine.Lose}, m.Spec.Messages...)
-	}
-	if m.Config.Duplicate > 0 {
-		add(machine.Move{Kind: machine.Duplicate}, m.Spec.Messages...)
-	}
-	return columns
-}
-
 // prepare works out which states there are.
 func (p *prover) prepare(grid *Grid) error {
 	for _, root := range p.Machine.Config.Roots {
@@ -182,7 +148,7 @@ func (p *prover) prepare(grid *Grid) error {
 		if err != nil {
 			return err
 		}
-		if err := p.encode(func(en *symbolic.Encoder) error { return p.checkBounds(en, start) }); err != nil {
+		if err := p.encode(func(en *symbolic.Encoder) error { return checkStart(en, start) }); err != nil {
 			return err
 		}
 		p.starts = append(p.starts, start)
@@ -195,6 +161,17 @@ func (p *prover) prepare(grid *Grid) error {
 		grid.Vacuous = !en.Possible(assumed)
 		return nil
 	})
+}
+
+// pastCap reports whether a state has more messages than the steps are taken from.
+func (p *prover) pastCap(state *value.State) bool {
+	capped := 0
+	for _, message := range state.Messages {
+		if symbolic.Capped(p.Machine, p.Machine.Spec.Messages[message.Kind()]) {
+			capped++
+		}
+	}
+	return capped > p.MaxMessages
 }
 
 func messages(e *execution.Execution) int { return len(e.Initial.Messages) }

@@ -11,7 +11,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 func isSpecFault(err error) bool {
@@ -24,27 +23,28 @@ func holds(en *symbolic.Encoder, invariant *ir.Property, s *symbolic.State) sat.
 	return holds
 }
 
-// checkBounds fails if an initial state is outside a bound, which is an error in the spec.
-func (p *prover) checkBounds(en *symbolic.Encoder, start *machine.Start) error {
-	s := en.InitialState(start)
-	if within, _ := en.Within(s); !en.Possible(within.Not()) {
-		return nil
+// checkStart fails on an error in the spec's initial states: a fault, a state outside a bound, or no state at all.
+func checkStart(en *symbolic.Encoder, start *machine.Start) error {
+	candidate := en.Candidate(start)
+	within, _ := en.Within(candidate.State)
+	if en.Possible(en.Or(candidate.Faults, en.And(candidate.Kept, within.Not()))) {
+		_, err := start.At(en.DecodePicks(candidate))
+		return cmp.Or(err, errMismatch)
 	}
-	values, next := slices.Concat(en.Decode(s).Nodes...), -1
-	_, err := start.Pick(func(int) int {
-		next++
-		options := start.Options(next/len(p.Machine.Spec.Vars), next%len(p.Machine.Spec.Vars))
-		return slices.IndexFunc(options, func(option value.Value) bool { return value.Equal(option, values[next]) })
-	})
-	return cmp.Or(err, errMismatch)
+	if candidate.Kept != sat.True && !en.Possible(candidate.Kept) {
+		return start.NoneLeft()
+	}
+	return nil
 }
 
 // decideStart decides the claims in the initial states of one root. The givens do not help there.
 func (p *prover) decideStart(en *symbolic.Encoder, place int, cells []Cell) error {
-	s := en.InitialState(p.starts[place])
+	candidate := en.Candidate(p.starts[place])
+	s := candidate.State
 	cells[len(p.Claims)].Preserved = true
 	for row, claim := range p.Claims {
-		if cells[row].Preserved = !en.Possible(holds(en, claim, s).Not()); cells[row].Preserved {
+		cells[row].Preserved = !en.Possible(en.And(candidate.Kept, holds(en, claim, s).Not()))
+		if cells[row].Preserved {
 			continue
 		}
 		e := p.execution(p.Machine.Config.Roots[place], en.Decode(s))
@@ -71,7 +71,8 @@ func (p *prover) decideStep(en *symbolic.Encoder, one moveCase, cells []Cell) er
 	s, assumed := p.anyState(en, one)
 	step := en.Take(s, one.move)
 	decide := func(row int, goals ...sat.Lit) (err error) {
-		if cells[row].Preserved = !en.Possible(goals...); !cells[row].Preserved {
+		cells[row].Preserved = !en.Possible(goals...)
+		if !cells[row].Preserved {
 			cells[row].Counterexample, err = p.counterexample(en, s, step, row, goals)
 		}
 		return err
@@ -97,11 +98,14 @@ func (p *prover) decideStep(en *symbolic.Encoder, one moveCase, cells []Cell) er
 func (p *prover) counterexample(
 	en *symbolic.Encoder, s *symbolic.State, step *symbolic.Step, row int, goals []sat.Lit,
 ) (*execution.Execution, error) {
-	state, move := en.Decode(s), en.DecodeMove(step)
+	state := en.Decode(s)
+	move := en.DecodeMove(step)
 	improve := func(wish sat.Lit) bool {
 		granted := en.Possible(append(slices.Clip(goals), wish)...)
 		if granted {
-			goals, state, move = append(slices.Clip(goals), wish), en.Decode(s), en.DecodeMove(step)
+			goals = append(slices.Clip(goals), wish)
+			state = en.Decode(s)
+			move = en.DecodeMove(step)
 		}
 		return granted
 	}

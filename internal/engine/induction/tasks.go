@@ -64,7 +64,9 @@ func (p *prover) fill(grid *Grid) {
 	}
 	for i, t := range tasks {
 		if p.needless(tasks, i) {
-			t.cells, t.deadEnds, t.err = make([]Cell, len(t.cells)), 0, nil
+			clear(t.cells)
+			t.deadEnds = 0
+			t.err = nil
 		}
 		grid.add(t)
 	}

@@ -187,12 +187,13 @@ func (s *Start) States() iter.Seq2[*value.State, error] {
 			}
 		}
 		if !kept && !s.narrowed {
-			yield(nil, s.noneLeft())
+			yield(nil, s.NoneLeft())
 		}
 	}
 }
 
-func (s *Start) noneLeft() *eval.Fault {
+// NoneLeft is the error of a spec whose initial conditions keep no state.
+func (s *Start) NoneLeft() *eval.Fault {
 	var names []string
 	for _, initially := range s.runner.Spec.Initially {
 		names = append(names, initially.Name)
@@ -241,7 +242,7 @@ func (s *Start) Pick(pick func(n int) int) (*value.State, error) {
 			return nil, &eval.Fault{Span: s.runner.Spec.Initially[0].Span, Reason: reason, Limit: true}
 		}
 	}
-	return nil, s.noneLeft()
+	return nil, s.NoneLeft()
 }
 
 // At returns the initial state of one candidate, or nil if an initial condition rejects it. The picks are places in

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,12 +40,16 @@ type comparison struct {
 func compare(t *testing.T, text string, scope model.Scope, seed uint64, states int) {
 	spec, err := resolve.Source(text)
 	require.NoError(t, err)
+	compareSpec(t, spec, scope, seed, states)
+}
+
+func compareSpec(t *testing.T, spec *ir.Spec, scope model.Scope, seed uint64, states int) {
 	configs, _, err := plan.Instances(scope, spec, spec.Properties)
 	require.NoError(t, err)
 	m, err := machine.New(configs[0])
 	require.NoError(t, err)
 	c := &comparison{T: t, Runner: m.NewRunner(), rng: rand.New(rand.NewPCG(seed, 0)), ghosts: Ghosts{}}
-	for _, v := range spec.Vars {
+	for _, v := range slices.Concat(spec.Vars, spec.Globals) {
 		c.ghosts[v] = v.Ghost
 	}
 	for _, kind := range spec.Messages {
@@ -59,18 +64,22 @@ func compare(t *testing.T, text string, scope model.Scope, seed uint64, states i
 	}
 	c.sample(states)
 	c.compareConditions()
+	c.compareStart()
 	for node := range m.Size {
 		for _, rule := range spec.Rules {
 			c.compareMove(machine.Move{Rule: rule, Node: node}, rule.Message)
+			if rule.Kind == ir.Receive && rule.Message.Channel.Duplicating {
+				c.compareMove(machine.Move{Kind: machine.Twin, Rule: rule, Node: node}, rule.Message)
+			}
 		}
 		for _, kind := range spec.Messages {
-			if scope.Lose > 0 {
-				c.compareMove(machine.Move{Kind: machine.Lose, Node: node}, kind)
-			}
-			if scope.Duplicate > 0 {
-				c.compareMove(machine.Move{Kind: machine.Duplicate, Node: node}, kind)
+			for _, fault := range machine.Faults {
+				if fault.Kind != machine.Twin && m.Strikes(fault, m.ChannelOfKind(kind)) {
+					c.compareMove(machine.Move{Kind: fault.Kind, Node: node}, kind)
+				}
 			}
 		}
+		c.compareMove(machine.Move{Kind: machine.Crash, Node: node}, nil)
 	}
 }
 
@@ -89,9 +98,9 @@ func operands(e *ir.Expr) []*ir.Expr {
 func (c *comparison) sample(count int) {
 	if start, err := c.Start(c.Config.Roots[0]); err == nil {
 		state, err := start.Pick(c.rng.IntN)
-		for i := 0; err == nil && i < count && len(state.Messages) <= mostMessages; i++ {
+		for i := 0; err == nil && i < count && c.withinCap(state); i++ {
 			if i%2 == 1 {
-				c.states = append(c.states, &value.State{Nodes: state.Nodes, Messages: state.Messages})
+				c.states = append(c.states, withLeastSpent(*state))
 			}
 			steps := slices.DeleteFunc(slices.Collect(c.Steps(state)), func(step *machine.Step) bool { return !step.Continues() })
 			if len(steps) == 0 {
@@ -115,8 +124,14 @@ func (c *comparison) randomState() *value.State {
 	state := &value.State{Nodes: make([][]value.Value, c.Size)}
 	for node := range state.Nodes {
 		for _, v := range c.Spec.Vars {
-			state.Nodes[node] = append(state.Nodes[node], piece(c.VarTypes[v.Index], c.Ghosts.HoldsVar(v), v.Ghost))
+			state.Nodes[node] = append(state.Nodes[node], piece(c.VarTypes[v.Index], c.Ghosts.HoldsVar(v) && c.Plays(node, v.Role), v.Ghost))
 		}
+		if c.MayCrash(node) && state.Down.Size() < c.Budget(machine.Crash) && c.rng.IntN(3) == 0 {
+			state.Down = state.Down.With(node)
+		}
+	}
+	for _, v := range c.Spec.Globals {
+		state.Globals = append(state.Globals, piece(c.TypeOf(v), c.Ghosts.HoldsVar(v), v.Ghost))
 	}
 	from, to := 0, 0
 	for i := range c.rng.IntN(mostMessages+1) * min(len(c.Spec.Messages), 1) {
@@ -128,10 +143,29 @@ func (c *comparison) randomState() *value.State {
 		for i, field := range kind.Fields {
 			fields = append(fields, piece(c.Type(field.Type), c.Ghosts.HoldsField(kind, i), field.Ghost))
 		}
-		state.Messages = append(state.Messages, value.NewMessage(kind.Index, from, to, fields...))
+		if message := value.NewMessage(kind.Index, from, to, fields...); c.mayJoin(state, message) {
+			state.Messages = append(state.Messages, message)
+		}
 	}
 	c.SortMessages(state.Messages)
-	return state
+	return withLeastSpent(*state)
+}
+
+func withLeastSpent(state value.State) *value.State {
+	state.Lost, state.Duplicated, state.Crashed = 0, 0, state.Down.Size()
+	return &state
+}
+
+func (c *comparison) withinCap(state *value.State) bool {
+	uncapped := func(message value.Message) bool { return !Capped(c.Machine, c.Spec.Messages[message.Kind()]) }
+	return len(slices.DeleteFunc(slices.Clone(state.Messages), uncapped)) <= mostMessages
+}
+
+func (c *comparison) mayJoin(state *value.State, message value.Message) bool {
+	alike := func(held value.Message) bool { return c.RealMessage(held).Equal(c.RealMessage(message)) }
+	discarded, fault := c.Discards(state, message)
+	return !discarded && fault == nil && !c.Full(state.Messages, message) &&
+		!(c.ChannelOf(message).IsSet() && slices.ContainsFunc(state.Messages, alike))
 }
 
 func (c *comparison) encode(shape Shape, use func(en *Encoder, s *State, valid sat.Lit)) {
@@ -173,16 +207,36 @@ func (c *comparison) compareConditions() {
 	})
 }
 
+// compareStart checks that the circuit has each initial state, and no other.
+func (c *comparison) compareStart() {
+	const most = 64
+	start, err := c.Start(c.Config.Roots[0])
+	if err != nil || start.Count(most) > most {
+		return
+	}
+	c.encode(Shape{}, func(en *Encoder, _ *State, _ sat.Lit) {
+		candidate := en.Candidate(start)
+		expected := sat.False
+		for state, err := range start.States() {
+			if err != nil {
+				return
+			}
+			require.True(c, en.Possible(candidate.Kept, en.Is(candidate.State, state)), "%s is not initial", c.show(state))
+			picked, _ := start.At(en.DecodePicks(candidate))
+			require.True(c, state.Equal(picked))
+			expected = en.Or(expected, en.Is(candidate.State, state))
+		}
+		require.False(c, en.Possible(en.Or(candidate.Faults, en.And(candidate.Kept, expected.Not()))), "another state is initial")
+	})
+}
+
 // compareMove checks that the circuit has each of the plain runner's outcomes, and no other.
 func (c *comparison) compareMove(move machine.Move, kind *ir.Message) {
 	c.encode(Shape{Next: kind, To: move.Node}, func(en *Encoder, s *State, valid sat.Lit) {
 		step := en.Take(s, move)
 		agreement := c.verdicts(en, step.Next)
 		for _, state := range c.states {
-			where := fmt.Sprintf("node %d in %s", move.Node, c.show(state))
-			if move.Rule != nil {
-				where = move.Rule.Name + " at " + where
-			}
+			where := fmt.Sprintf("%s at node %d in %s", move.Name(), move.Node, c.show(state))
 			pinned, faults, expected := en.Is(s, state), false, sat.False
 			for plain := range c.Steps(state) {
 				if plain.Kind != move.Kind || plain.Rule != move.Rule || plain.Node != move.Node || kind != nil && plain.Message.Kind() != kind.Index {
@@ -207,17 +261,24 @@ func (c *comparison) show(state *value.State) string {
 			parts = append(parts, fmt.Sprintf("%d.%s = %s", node, c.Spec.Vars[i].Name, c.VarTypes[i].Format(v, c.Graph.Names)))
 		}
 	}
-	return fmt.Sprint(parts, mapped(state.Messages, c.FormatMessage))
+	return fmt.Sprint(parts, state.Globals, state.Down, mapped(state.Messages, c.FormatMessage))
 }
 
 // A longer run is: go test ./internal/engine/induction/symbolic -specs 5000.
 func TestGeneratedSpecsAgreeWithThePlainRunner(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*specs; seed++ {
-		spec := specgen.Generate(seed)
-		if seed%2 == 1 {
-			spec = spec.WithGhost()
+	for _, language := range specgen.Languages() {
+		for seed := *firstSeed; seed < *firstSeed+*specs; seed++ {
+			generated := language.Generate(seed)
+			if seed%2 == 1 {
+				generated = generated.WithGhost()
+			}
+			t.Run(fmt.Sprint(language, seed), func(t *testing.T) {
+				t.Log(generated)
+				spec, err := generated.Load(t.TempDir())
+				require.NoError(t, err)
+				compareSpec(t, ir.Unseal(spec), generated.Scope(), seed, 12)
+			})
 		}
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { compare(t, spec.Text(), spec.Scope(), seed, 12) })
 	}
 }
 
@@ -260,4 +321,36 @@ func TestCornersAgreeWithThePlainRunner(t *testing.T) {
 		var maybe: set of (0..1)? = {} var sure: set of 0..1 = {} var q: seq[1] of node? = [] var r: seq[1] of node = []
 		input twice { x = next x = next } input narrow { sure = maybe } input shorten { r = q } input widen { maybe = sure q = r }
 		receive take: a { } invariant i: quiet`, model.Scope{MinNodes: 2, Network: "fifo"}, 1, 60)
+}
+
+func TestCornersOfTheEnvironmentAgreeWithThePlainRunner(t *testing.T) {
+	const rules = `message a(n: 0..1, ghost g: 0..1) message b crashes 1
+		volatile var x: 0..2 = 0 var y: bool = false global var z: 0..1 = 0
+		proc maybe { if y { return } send b to root }
+		restart { x = 1 maybe() }
+		action twice when x < 2 { choose v in nodes - {self} choose n in 0..x send a(0, 0) to v x = 1 / (1 - n) send a(n, 1) to v }
+		receive take: a(n, g) from u when n != z { choose k in {n, x} if k == 1 { send b to u return } y = true assert k < 2 }
+		receive echo: b from u { if u == self { send b to self } z = 1 }
+		discard a(n, g) from u when n == 1 and 2 / (2 - x) == 2 and y
+		invariant i: quiet and size(down) == 0 and count(m in a: m.g == 1) == 1`
+	for seed, network := range []string{
+		"network set", "network fifo capacity 1", "network unordered lossy duplicating capacity 2",
+		"network fifo capacity 100", "network set channel side fifo capacity 1: b", "network fifo channel side fifo: b",
+	} {
+		for _, actions := range []string{"action", "input"} {
+			text := "protocol p " + network + " " + strings.Replace(rules, "action", actions, 1)
+			compare(t, text, model.Scope{MinNodes: 2, Lose: 1, Duplicate: 1}, uint64(seed), 30)
+		}
+	}
+}
+
+func TestNewerOperatorsAgreeWithThePlainRunner(t *testing.T) {
+	compare(t, `protocol p record stamp { n: 0..1, who: node } var q: seq[3] of 0..2 = [] var x: -1..3 = 0
+		var s: set of 0..2 = {} var t: stamp = stamp(0, self) var ts: set of stamp = {}
+		input cut(hi: -1..3) { q = q[x..hi] } input end { x = last(q) } input odd { q = [n - 1 for n in q if n != x] }
+		input sorted { q = [n for n in s * indices(q)] + q[0..0] } input part { choose some in subsets(s) s = some }
+		input newest { t = max(t, min(ts)) } input oldest { t = min(stamp(1, root), max(ts)) }
+		input early { for n in q { if n == 1 { return } x = x + 1 } x = 2 / x }
+		invariant i: root.t < node(1).t and root.t >= stamp(1, root) and (let k = size(root.q): k * k == 4)
+			and {0, 2} in subsets(root.s)`, model.Scope{MinNodes: 2}, 1, 60)
 }

@@ -26,16 +26,23 @@ func (en *Encoder) collection(e *ir.Expr) *Term {
 	case ir.OpIn:
 		return boolean(en.membership(e.Args[0], e.Args[1]))
 	case ir.OpSize:
+		if e.Args[0].Type.Kind == ir.SeqType {
+			return numbered(en.lengths(en.term(e.Args[0])))
+		}
 		return en.size(en.term(e.Args[0]).presence())
 	case ir.OpMinOf, ir.OpMaxOf:
-		return en.extreme(en.term(e.Args[0]), e.Op == ir.OpMaxOf)
+		return en.extreme(en.term(e.Args[0]), en.typeOf(e), e.Op == ir.OpMaxOf)
+	case ir.OpSubsets:
+		return en.subsets(en.term(e.Args[0]), en.typeOf(e.Args[0]))
 	case ir.OpHead:
 		return en.index(en.term(e.Args[0]), number(0))
 	case ir.OpTail:
-		sequence := en.term(e.Args[0])
-		en.failIf(sequence.at(value.Word(0)).present.Not())
-		return &Term{parts: slices.DeleteFunc(shifted(sequence, -1), func(p part) bool { return p.key.N < 0 })}
-	case ir.OpIndex, ir.OpUnion, ir.OpDifference, ir.OpSubset, ir.OpConcat:
+		return en.tail(en.term(e.Args[0]))
+	case ir.OpLast:
+		return en.last(en.term(e.Args[0]))
+	case ir.OpSlice:
+		return en.slice(en.term(e.Args[0]), en.term(e.Args[1]), en.term(e.Args[2]))
+	case ir.OpIndex, ir.OpUnion, ir.OpDifference, ir.OpIntersection, ir.OpSubset, ir.OpConcat:
 		return en.combine(e.Op, en.term(e.Args[0]), en.term(e.Args[1]))
 	default:
 		en.giveUp("a proof cannot use this expression")
@@ -51,6 +58,8 @@ func (en *Encoder) combine(op ir.Op, a, b *Term) *Term {
 		return en.set(slices.Concat(a.parts, b.parts))
 	case ir.OpDifference:
 		return en.set(mapped(a.parts, func(p part) part { return part{key: p.key, present: en.And(p.present, b.at(p.key).present.Not())} }))
+	case ir.OpIntersection:
+		return en.set(mapped(a.parts, func(p part) part { return part{key: p.key, present: en.And(p.present, b.at(p.key).present)} }))
 	case ir.OpSubset:
 		return boolean(en.subset(a, b))
 	default:
@@ -74,19 +83,35 @@ func (en *Encoder) membership(element, collection *ir.Expr) (found sat.Lit) {
 	return found
 }
 
-func (en *Encoder) extreme(set *Term, greatest bool) *Term {
+func (en *Encoder) extreme(set *Term, element *value.Type, greatest bool) *Term {
 	parts := slices.Clone(set.parts)
 	if greatest {
 		slices.Reverse(parts)
 	}
-	var words []word
+	var candidates []branch
 	empty := sat.True
 	for _, p := range parts {
-		words = append(words, word{p.key.N, en.And(empty, p.present)})
+		candidates = append(candidates, branch{en.And(empty, p.present), en.constant(p.key, element)})
 		empty = en.And(empty, p.present.Not())
 	}
 	en.failIf(empty)
-	return en.scalar(words)
+	return en.merge(candidates)
+}
+
+func (en *Encoder) subsets(set *Term, t *value.Type) *Term {
+	type subset struct {
+		elements []value.Value
+		within   sat.Lit
+	}
+	all := []subset{{within: sat.True}}
+	for _, p := range set.parts {
+		en.fits(2 * len(all))
+		for _, without := range all {
+			en.spend()
+			all = append(all, subset{append(slices.Clip(without.elements), p.key), en.And(without.within, p.present)})
+		}
+	}
+	return en.set(mapped(all, func(s subset) part { return part{key: t.SetOf(slices.Clone(s.elements)), present: s.within} }))
 }
 
 // index returns the item of a map or a sequence at a key, and faults if it has none.
@@ -96,24 +121,6 @@ func (en *Encoder) index(container, key *Term) *Term {
 		en.failIf(en.And(w.when, p.present.Not()))
 		return branch{w.when, p.item}
 	}))
-}
-
-func shifted(sequence *Term, by int) []part {
-	return mapped(sequence.parts, func(p part) part { return part{value.Word(p.key.N + int64(by)), p.present, p.item} })
-}
-
-func (en *Encoder) concat(a, b *Term) *Term {
-	var byLength []branch
-	var front []part
-	for length, soFar := 0, sat.True; soFar != sat.False; length++ {
-		en.spendOn(length + len(b.parts))
-		next := a.at(value.Word(length))
-		byLength = append(byLength, branch{en.And(soFar, next.present.Not()), &Term{parts: slices.Concat(front, shifted(b, length))}})
-		front, soFar = append(front, part{next.key, sat.True, next.item}), next.present
-	}
-	joined := en.merge(byLength)
-	en.fits(len(joined.parts))
-	return joined
 }
 
 // bind visits each element of a domain with the local bound to it.
@@ -155,12 +162,17 @@ func (en *Encoder) binder(e *ir.Expr) *Term {
 		return en.set(elements)
 	case ir.OpMapOf:
 		return en.mapOf(e)
-	default:
+	case ir.OpSeqOf:
+		return en.sequenceOf(e)
+	case ir.OpGraphOf:
 		g := &graph{}
 		en.filter(e, func(passes sat.Lit) {
 			g.edges = append(g.edges, edge{from: en.term(e.Args[2]), to: en.term(e.Args[3]), present: passes})
 		})
 		return &Term{graph: g}
+	default:
+		en.giveUp("a proof cannot use this expression")
+		return nothing
 	}
 }
 
@@ -183,7 +195,8 @@ func (en *Encoder) mapOf(e *ir.Expr) *Term {
 	m := &Term{}
 	en.bind(e.Local, e.Args[0], func(p part) { m.parts = append(m.parts, part{p.key, p.present, en.term(e.Args[1])}) })
 	if keys := en.typeOf(e).Key; keys.Kind != ir.IntType {
-		en.failIf(en.subset(en.setOf(keys.Values()), m).Not())
+		all := en.setOf(en.valuesOf(keys))
+		en.failIf(en.And(en.subset(all, m), en.subset(m, all)).Not())
 	}
 	startsRun := func(p part) sat.Lit { return en.And(p.present, m.at(value.Word(p.key.N-1)).present.Not()) }
 	en.failIf(en.Or(en.tally(mapped(m.parts, startsRun), 1)...).Not())

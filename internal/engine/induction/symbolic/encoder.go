@@ -4,6 +4,7 @@ package symbolic
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/sat"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -18,6 +19,8 @@ const (
 	maxWork  = 1 << 25
 )
 
+const workPerPoll = 1024
+
 // Encoder builds the circuit of one question about an instance. Its methods must be called inside Try.
 type Encoder struct {
 	*sat.Circuit
@@ -27,7 +30,11 @@ type Encoder struct {
 	state  *State // what expressions read
 	self   int
 	locals map[*ir.Local]*Term
-	fault  sat.Lit // what has been evaluated so far faults
+	body   *body // of the rule that is being run, if one is
+
+	// Faults are collected in nested scopes; see faultsOf.
+	fault       sat.Lit   // what the innermost has evaluated so far faults
+	outerFaults []sat.Lit // the same for those around it
 
 	plain      *eval.Evaluator
 	operations map[*ir.Expr]*operation
@@ -38,9 +45,11 @@ type Encoder struct {
 
 // New returns an encoder that calls poll often, and stops with its error.
 func New(m *machine.Machine, poll func() error) *Encoder {
+	plain := eval.New(m.Instance)
+	plain.SetRoot(m.Config.Roots[0])
 	return &Encoder{
 		Circuit: sat.New(), machine: m, poll: poll, locals: map[*ir.Local]*Term{},
-		plain: eval.New(m.Instance), operations: map[*ir.Expr]*operation{},
+		plain: plain, operations: map[*ir.Expr]*operation{},
 	}
 }
 
@@ -80,11 +89,12 @@ func (en *Encoder) giveUp(format string, args ...any) {
 func (en *Encoder) spend() { en.spendOn(1) }
 
 func (en *Encoder) spendOn(pieces int) {
-	if en.work += pieces; en.work > maxWork || en.Size() > maxGates {
+	en.work += pieces
+	if en.work > maxWork || en.Size() > maxGates {
 		en.giveUp("this has too many cases to consider at once; use fewer nodes or smaller types")
 	}
 	if en.work >= en.nextPoll {
-		en.nextPoll = en.work + 1024
+		en.nextPoll = en.work + workPerPoll
 		stopOn(en.poll())
 	}
 }
@@ -119,7 +129,8 @@ func (en *Encoder) Within(s *State) (within, faults sat.Lit) {
 	within = sat.True
 	for _, bound := range en.machine.Spec.Bounds {
 		holds, fault := en.Test(bound.Cond, s)
-		within, faults = en.And(within, holds), en.Or(faults, fault)
+		within = en.And(within, holds)
+		faults = en.Or(faults, fault)
 	}
 	return within, faults
 }
@@ -128,11 +139,13 @@ func (en *Encoder) failIf(when sat.Lit) { en.fault = en.Or(en.fault, when) }
 
 // faultsOf returns when an evaluation faults, and keeps that from the caller's faults.
 func (en *Encoder) faultsOf(evaluate func()) sat.Lit {
-	outer := en.fault
+	depth := len(en.outerFaults)
+	en.outerFaults = append(en.outerFaults, en.fault)
 	en.fault = sat.False
 	evaluate()
 	inner := en.fault
-	en.fault = outer
+	en.fault = en.outerFaults[depth]
+	en.outerFaults = en.outerFaults[:depth]
 	return inner
 }
 
@@ -161,20 +174,28 @@ func (en *Encoder) tally(lits []sat.Lit, most int) []sat.Lit {
 	return exactly
 }
 
+// fewerThan returns when fewer than n of the literals are true.
+func (en *Encoder) fewerThan(lits []sat.Lit, n int) sat.Lit { return en.Or(en.tally(lits, n)[:n]...) }
+
 // pick returns literals of which the inputs make one true, among those that are offered, unless none is.
 func (en *Encoder) pick(offered []sat.Lit) []sat.Lit {
 	later := make([]sat.Lit, len(offered)+1)
 	for i := len(offered) - 1; i >= 0; i-- {
 		later[i] = en.Or(later[i+1], offered[i])
 	}
-	picked, open := make([]sat.Lit, len(offered)), sat.True
+	picked := make([]sat.Lit, len(offered))
+	open := sat.True
 	for i := range offered {
 		en.spend()
 		takes := en.And(offered[i], en.And(later[i+1], en.Input()).Not())
-		picked[i], open = en.And(open, takes), en.And(open, takes.Not())
+		picked[i] = en.And(open, takes)
+		open = en.And(open, takes.Not())
 	}
 	return picked
 }
+
+// pickOneOf returns n literals of which the inputs make exactly one true.
+func (en *Encoder) pickOneOf(n int) []sat.Lit { return en.pick(slices.Repeat([]sat.Lit{sat.True}, n)) }
 
 func mapped[A, B any](sources []A, convert func(A) B) []B {
 	results := make([]B, len(sources))

@@ -40,10 +40,19 @@ func (en *Encoder) evaluate(e *ir.Expr) *Term {
 			}
 		}
 		return en.locals[e.Local]
-	case ir.OpVar:
+	case ir.OpVar: // one of another role is undefined, so reading it faults
 		return en.merge(mapped(en.term(e.Args[0]).words, func(node word) branch {
 			return branch{node.when, en.state.Nodes[node.n][e.Var.Index]}
 		}))
+	case ir.OpGlobal:
+		return en.state.Globals[e.Var.Index]
+	case ir.OpDown:
+		return en.nodeSet(func(v int) sat.Lit { return en.state.Down[v] })
+	case ir.OpLet:
+		en.locals[e.Local] = en.term(e.Args[0])
+		return en.term(e.Args[1])
+	case ir.OpMin, ir.OpMax:
+		return en.lesserOrGreater(e)
 	case ir.OpField, ir.OpFrom, ir.OpTo:
 		return en.field(e)
 	case ir.OpCall:
@@ -51,7 +60,8 @@ func (en *Encoder) evaluate(e *ir.Expr) *Term {
 	case ir.OpConvert:
 		return en.convert(en.term(e.Args[0]), en.typeOf(e.Args[0]), en.typeOf(e))
 	case ir.OpIf:
-		test, then, otherwise := en.cond(e.Args[0]), nothing, nothing
+		test := en.cond(e.Args[0])
+		then, otherwise := nothing, nothing
 		en.under(test, func() { then = en.term(e.Args[1]) })
 		en.under(test.Not(), func() { otherwise = en.term(e.Args[2]) })
 		return en.either(test, then, otherwise)
@@ -61,9 +71,9 @@ func (en *Encoder) evaluate(e *ir.Expr) *Term {
 		return boolean(en.logic(e))
 	case ir.OpEqual, ir.OpNotEqual, ir.OpLess, ir.OpLessEqual, ir.OpGreater, ir.OpGreaterEqual:
 		return boolean(en.compare(e.Op, en.term(e.Args[0]), en.term(e.Args[1])))
-	case ir.OpLiteral, ir.OpNone, ir.OpConst, ir.OpNodeCount, ir.OpAll, ir.OpRange,
+	case ir.OpLiteral, ir.OpNone, ir.OpConst, ir.OpNodeCount, ir.OpAll, ir.OpRole, ir.OpRoleNode, ir.OpRange,
 		ir.OpNeighbors, ir.OpToward, ir.OpSucc, ir.OpID, ir.OpNode,
-		ir.OpNegate, ir.OpAdd, ir.OpSubtract, ir.OpMultiply, ir.OpDivide, ir.OpModulo, ir.OpMin, ir.OpMax:
+		ir.OpNegate, ir.OpAdd, ir.OpSubtract, ir.OpMultiply, ir.OpDivide, ir.OpModulo:
 		return en.caseByCase(e)
 	case ir.OpTopology, ir.OpJoin, ir.OpAcyclic, ir.OpReaches, ir.OpReaching, ir.OpSink, ir.OpInTree, ir.OpSpanningTree, ir.OpBetween:
 		return en.graphFunction(e)
@@ -76,7 +86,7 @@ func (en *Encoder) logic(e *ir.Expr) sat.Lit {
 	if e.Op == ir.OpOneOf {
 		return en.tally(mapped(e.Args, en.cond), 1)[1]
 	}
-	a, b := en.cond(e.Args[0]), sat.False
+	a := en.cond(e.Args[0])
 	if e.Op == ir.OpNot {
 		return a.Not()
 	}
@@ -84,6 +94,7 @@ func (en *Encoder) logic(e *ir.Expr) sat.Lit {
 	if e.Op == ir.OpOr {
 		goesOn = a.Not()
 	}
+	b := sat.False
 	en.under(goesOn, func() { b = en.cond(e.Args[1]) })
 	return en.If(goesOn, b, sat.Const(e.Op != ir.OpAnd))
 }
@@ -105,9 +116,21 @@ func (en *Encoder) compare(op ir.Op, a, b *Term) sat.Lit {
 	}
 }
 
+func (en *Encoder) lesserOrGreater(e *ir.Expr) *Term {
+	if e.Type.Kind != ir.RecordType {
+		return en.caseByCase(e)
+	}
+	a, b := en.term(e.Args[0]), en.term(e.Args[1])
+	if e.Op == ir.OpMin {
+		return en.either(en.less(a, b), a, b)
+	}
+	return en.either(en.less(a, b), b, a)
+}
+
 // field reads one item. A message's other ghosts may be undefined meanwhile.
 func (en *Encoder) field(e *ir.Expr) *Term {
-	owner, item := e.Args[0], eval.ItemOf(e)
+	owner := e.Args[0]
+	item := eval.ItemOf(e)
 	if owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType {
 		return en.locals[owner.Local].item(item)
 	}
@@ -134,11 +157,13 @@ type result struct {
 }
 
 func (en *Encoder) call(e *ir.Expr) *Term {
-	key, fixed := application{def: e.Def, self: en.self}, true
+	key := application{def: e.Def, self: en.self}
+	fixed := true
 	args := make([]*Term, len(e.Args))
 	for i, param := range e.Def.Params {
 		args[i] = en.checked(e.Args[i], param.Type)
-		if fixed = fixed && len(args[i].words) == 1 && args[i].words[0].when == sat.True && args[i].none == sat.False; fixed {
+		fixed = fixed && len(args[i].words) == 1 && args[i].words[0].when == sat.True && args[i].none == sat.False
+		if fixed {
 			key.args += strconv.FormatInt(args[i].words[0].n, 10) + ","
 		}
 	}
@@ -150,6 +175,9 @@ func (en *Encoder) call(e *ir.Expr) *Term {
 		known.faults = en.faultsOf(func() { known.term = en.term(e.Def.Body) })
 	}
 	if fixed {
+		if en.state.calls == nil {
+			en.state.calls = map[application]result{}
+		}
 		en.state.calls[key] = known
 	}
 	en.failIf(known.faults)
@@ -174,7 +202,8 @@ func (en *Encoder) operation(e *ir.Expr) *operation {
 
 // caseByCase has the plain evaluator apply an operator to each combination of its operands' words.
 func (en *Encoder) caseByCase(e *ir.Expr) *Term {
-	op, t := en.operation(e), en.typeOf(e)
+	op := en.operation(e)
+	t := en.typeOf(e)
 	var results []branch
 	for words := range value.Product(mapped(e.Args, func(arg *ir.Expr) []word { return en.term(arg).words })) {
 		en.spend()

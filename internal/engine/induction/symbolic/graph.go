@@ -90,7 +90,8 @@ func (en *Encoder) graphFunction(e *ir.Expr) *Term {
 	if e.Op == ir.OpTopology {
 		return &Term{graph: en.topology()}
 	}
-	args, size := mapped(e.Args, en.term), en.machine.Size
+	args := mapped(e.Args, en.term)
+	size := en.machine.Size
 	g := graphOf(args[0])
 	switch e.Op {
 	case ir.OpJoin:
@@ -176,7 +177,8 @@ func (en *Encoder) detours(g *graph, avoided int) relation {
 	if g.detours == nil {
 		g.detours = make([]relation, en.machine.Size+1)
 	}
-	if arrows := en.arrows(g); g.detours[avoided] == nil {
+	arrows := en.arrows(g)
+	if g.detours[avoided] == nil {
 		g.detours[avoided] = en.closure(en.relation(func(u, v int) sat.Lit {
 			return en.And(sat.Const(u != avoided && v != avoided && u != v), en.Or(arrows[u][v], arrows[v][u]))
 		}))

@@ -6,142 +6,121 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/sat"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
-// Step is every way to take one rule at one node, or for the network to lose or duplicate a state's first packet.
+// Step is every way to take one rule at one node, or for one fault of the environment to strike.
 type Step struct {
-	Guarded    sat.Lit // "when" lets it happen
-	Enabled    sat.Lit // "assume" does too
+	Guarded    sat.Lit // its node can take it, as far as that node can tell
+	Enabled    sat.Lit // "assume" and the channels let it happen too
 	BodyFaults sat.Lit
-	Faults     sat.Lit // it is enabled and faults, in a guard, the body or a bound
+	Faults     sat.Lit // it is enabled and faults, in a guard, the body, a discard or a bound
 	Continues  sat.Lit // it is enabled, and neither faults nor is cut
-	Next       *State
 
-	move  machine.Move
-	args  []*Term
-	first Packet
+	Next *State
+	Sent []Packet // whether or not they entered a channel
+
+	move    machine.Move
+	args    []*Term
+	message Packet
 }
 
 // Take encodes a move, with any arguments and any choices. If the move is about a message, that is the first packet.
 func (en *Encoder) Take(s *State, move machine.Move) *Step {
-	step := &Step{Guarded: sat.True, Enabled: sat.True, move: move}
-	rest := s.Packets
+	step := &Step{Guarded: sat.True, Enabled: sat.True, Next: s.copyFor(move.Node), move: move}
 	if move.HasMessage() {
-		step.first, rest = rest[0], rest[1:]
+		step.message = s.Packets[0]
 	}
 	switch move.Kind {
-	case machine.Lose:
-		step.Next = newState(s.Nodes, rest)
+	case machine.Lose, machine.Drop:
+		step.Next.Packets = step.Next.Packets[1:]
 	case machine.Duplicate:
-		step.Next = newState(s.Nodes, slices.Concat(s.Packets[:1], s.Packets))
-	case machine.ByRule:
-		en.takeRule(s, step, rest)
+		step.Enabled = en.full(s.Packets, step.message).Not()
+		step.Next.Packets = slices.Insert(step.Next.Packets, 0, step.message)
+	case machine.Crash:
+		en.crash(s, step)
+	case machine.ByRule, machine.Twin:
+		en.takeRule(s, step)
+	default:
+		en.giveUp("a proof cannot follow the fault %s", move.Name())
 	}
+	discardFaults := en.discard(step.Next)
 	within, boundFaults := en.Within(step.Next)
-	faults := en.Or(step.Faults, step.BodyFaults, boundFaults)
-	step.Faults, step.Continues = en.And(step.Enabled, faults), en.And(step.Enabled, faults.Not(), within)
+	faults := en.Or(step.Faults, step.BodyFaults, discardFaults, boundFaults)
+	step.Faults = en.And(step.Enabled, faults)
+	step.Continues = en.And(step.Enabled, faults.Not(), within)
 	return step
 }
 
-func (en *Encoder) takeRule(s *State, step *Step, rest []Packet) {
-	rule, hasArgs := step.move.Rule, sat.True
-	en.self, en.at = step.move.Node, rule.Span
+// crash is enabled while fewer nodes are down than may crash, since each node that is down has used up one crash.
+func (en *Encoder) crash(s *State, step *Step) {
+	m := en.machine
+	node := step.move.Node
+	withinBudget := en.fewerThan(s.Down, m.Budget(machine.Crash))
+	step.Enabled = en.And(sat.Const(m.NewRunner().MayCrash(node)), s.Down[node].Not(), withinBudget)
+	step.Next.Down[node] = sat.True
+	en.plain.SetSelf(node)
+	for _, v := range m.Spec.Vars {
+		if !v.Volatile {
+			continue
+		}
+		declared, fault := en.plain.Initial(v)()
+		if fault != nil {
+			stopOn(fault) // an error in the spec, which its initial states have too
+		}
+		step.Next.Nodes[node][v.Index] = en.constant(declared[0], m.TypeOf(v))
+	}
+}
+
+func (en *Encoder) takeRule(s *State, step *Step) {
+	rule := step.move.Rule
+	en.self = step.move.Node
+	en.at = rule.Span
+	offered := en.offers(s, rule)
 	if rule.Kind == ir.Receive {
-		en.bindMessage(rule, step.first)
+		en.bindMessage(rule.Params, rule.Sender, step.message)
+		if step.move.Kind == machine.ByRule && !en.machine.ChannelOfKind(rule.Message).IsSet() {
+			step.Next.Packets = step.Next.Packets[1:]
+		}
 	} else {
 		types := en.machine.ParamTypes(rule)
-		step.args, hasArgs = mapped(types, en.free), sat.Const(inhabited(types...))
-		en.bindArgs(rule, step.args)
+		step.args = mapped(types, en.free)
+		offered = en.And(offered, sat.Const(inhabited(types...)))
+		for i, param := range rule.Params {
+			en.locals[param] = step.args[i]
+		}
 	}
 	guarded, guardFaults := en.Test(rule.When, s)
 	assumed, assumeFaults := en.Test(rule.Assume, s)
-	step.Guarded = en.And(hasArgs, guarded)
+	step.Guarded = en.And(offered, guarded)
 	step.Faults = en.Or(guardFaults, en.And(guarded, assumeFaults))
-	step.Enabled = en.And(hasArgs, en.Or(step.Faults, en.And(guarded, assumed)))
+	step.Enabled = en.And(offered, en.Or(step.Faults, en.And(guarded, assumed)))
 
-	step.Next = newState(slices.Clone(s.Nodes), slices.Clone(rest))
-	step.Next.Nodes[en.self] = slices.Clone(s.Nodes[en.self])
-	en.state = step.Next
-	step.BodyFaults = en.faultsOf(func() { en.run(rule.Body, path{reached: sat.True}) })
-}
-
-func (en *Encoder) bindArgs(rule *ir.Rule, args []*Term) {
-	for i, param := range rule.Params {
-		en.locals[param] = args[i]
+	body := en.runBody(rule, step.Next, nil)
+	step.BodyFaults = body.faults
+	step.Sent = body.sent
+	if body.refused != sat.False {
+		step.Enabled = en.And(step.Enabled, en.Or(step.Faults, body.refused.Not()))
 	}
 }
 
-func (en *Encoder) bindMessage(rule *ir.Rule, p Packet) {
-	for i, param := range rule.Params {
-		en.locals[param] = p.Field(i)
+// offers returns when self has a rule's role and is up, or down for a restart.
+func (en *Encoder) offers(s *State, rule *ir.Rule) sat.Lit {
+	switch {
+	case !en.machine.Plays(en.self, rule.Role):
+		return sat.False
+	case rule.Restart:
+		return s.Down[en.self]
 	}
-	if rule.Sender != nil {
-		en.locals[rule.Sender] = p.from()
-	}
+	return s.Down[en.self].Not()
 }
 
 // DecodeMove returns a step's move in the example that was last found.
 func (en *Encoder) DecodeMove(step *Step) machine.Move {
 	move := step.move
 	if move.HasMessage() {
-		move.Message = en.decodeMessage(step.first)
-	} else {
+		move.Message = en.decodeMessage(step.message)
+	} else if move.Rule != nil {
 		move.Args = en.decodeAll(step.args, en.machine.ParamTypes(move.Rule))
 	}
 	return move
-}
-
-// quiet returns when no action or receive is enabled in the state being read.
-func (en *Encoder) quiet() sat.Lit {
-	if known, ok := en.state.calls[application{}]; ok {
-		return known.term.is(1)
-	}
-	self, locals := en.self, en.locals
-	en.locals = map[*ir.Local]*Term{}
-	var busy []sat.Lit
-	for en.self = range en.machine.Size {
-		for _, rule := range en.machine.Spec.Rules {
-			switch rule.Kind {
-			case ir.Action:
-				busy = append(busy, en.canAct(rule))
-			case ir.Receive:
-				busy = append(busy, en.canReceive(rule))
-			}
-		}
-	}
-	en.self, en.locals = self, locals
-	quiet := en.Or(busy...).Not()
-	en.state.calls[application{}] = result{term: boolean(quiet)}
-	return quiet
-}
-
-func (en *Encoder) canAct(rule *ir.Rule) (can sat.Lit) {
-	types := en.machine.ParamTypes(rule)
-	en.fits(value.CountTuples(types, value.MaxItems))
-	for args := range value.Tuples(types) {
-		for i, param := range rule.Params {
-			en.locals[param] = en.constant(args[i], types[i])
-		}
-		can = en.Or(can, en.Or(en.Test(rule.When, en.state)))
-	}
-	return can
-}
-
-func (en *Encoder) canReceive(rule *ir.Rule) (can sat.Lit) {
-	self := int64(en.self)
-	for i, p := range en.state.Packets {
-		if p.Kind != rule.Message {
-			continue
-		}
-		deliverable := en.And(p.Present, p.to().is(self))
-		if en.machine.Config.Fifo {
-			for _, ahead := range en.state.Packets[:i] {
-				deliverable = en.And(deliverable, en.And(ahead.Present, ahead.to().is(self), en.equal(ahead.from(), p.from())).Not())
-			}
-		}
-		en.bindMessage(rule, p)
-		can = en.Or(can, en.And(deliverable, en.Or(en.Test(rule.When, en.state))))
-	}
-	return can
 }

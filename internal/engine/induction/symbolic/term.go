@@ -90,7 +90,8 @@ func (t *Term) withFlags(none, undefined sat.Lit) *Term {
 		return t
 	}
 	flagged := *t
-	flagged.none, flagged.undefined = none, undefined
+	flagged.none = none
+	flagged.undefined = undefined
 	return &flagged
 }
 
@@ -211,8 +212,20 @@ func (en *Encoder) subset(a, b *Term) sat.Lit {
 	return en.And(mapped(a.parts, func(p part) sat.Lit { return en.Implies(p.present, b.at(p.key).present) })...)
 }
 
-// less returns when a's word is below b's.
+// less returns when a is below b. Both are words, or records whose fields are compared from the first.
 func (en *Encoder) less(a, b *Term) sat.Lit {
+	if len(a.parts) == 0 {
+		return en.lessWord(a, b)
+	}
+	less := sat.False
+	for _, field := range slices.Backward(a.parts) {
+		other := b.at(field.key).item
+		less = en.If(en.equal(field.item, other), less, en.less(field.item, other))
+	}
+	return less
+}
+
+func (en *Encoder) lessWord(a, b *Term) sat.Lit {
 	en.spendOn(len(a.words) + len(b.words))
 	var below, less sat.Lit
 	rest := a.words

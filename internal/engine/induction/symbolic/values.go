@@ -36,10 +36,10 @@ func (en *Encoder) constant(v value.Value, t *value.Type) *Term {
 	return term
 }
 
-// anyOf returns a term that the inputs can make any of the options.
-func (en *Encoder) anyOf(options []value.Value, t *value.Type) *Term {
+// oneOf returns the term that is the option whose literal is true.
+func (en *Encoder) oneOf(options []value.Value, choice []sat.Lit, t *value.Type) *Term {
 	var branches []branch
-	for i, when := range en.pick(slices.Repeat([]sat.Lit{sat.True}, len(options))) {
+	for i, when := range choice {
 		branches = append(branches, branch{when, en.constant(options[i], t)})
 	}
 	return en.merge(branches)
@@ -52,7 +52,8 @@ func (en *Encoder) free(t *value.Type) *Term {
 	case !inhabited(t):
 		return nothing
 	case isScalar(t):
-		return en.anyOf(en.valuesOf(t), t)
+		values := en.valuesOf(t)
+		return en.oneOf(values, en.pickOneOf(len(values)), t)
 	case t.Kind == ir.RecordType:
 		return tuple(mapped(t.Fields, en.free))
 	case t.Kind == ir.MapType:
@@ -74,7 +75,8 @@ func (en *Encoder) free(t *value.Type) *Term {
 
 func (en *Encoder) valuesOf(t *value.Type) []value.Value {
 	count := t.Count(value.MaxItems)
-	if en.fits(count); count == 0 {
+	en.fits(count)
+	if count == 0 {
 		return nil
 	}
 	return t.Values()
@@ -114,7 +116,8 @@ func (en *Encoder) decode(term *Term, t *value.Type) value.Value {
 		if t.Kind != ir.SetType {
 			item = en.decode(p.item, t.ItemType(i))
 		}
-		keys, items = append(keys, p.key), append(items, item)
+		keys = append(keys, p.key)
+		items = append(items, item)
 	}
 	return assemble(t, keys, items)
 }
@@ -142,7 +145,8 @@ func (en *Encoder) singleton(term *Term, t *value.Type) []part {
 			longer = append(longer, prefix{before.keys, before.items, en.And(before.when, p.present.Not())})
 			for _, option := range en.onlyIf(before.when, options) {
 				en.spendOn(len(before.keys))
-				keys, items := append(slices.Clip(before.keys), p.key), append(slices.Clip(before.items), option.key)
+				keys := append(slices.Clip(before.keys), p.key)
+				items := append(slices.Clip(before.items), option.key)
 				longer = append(longer, prefix{keys, items, option.present})
 			}
 		}
@@ -161,13 +165,13 @@ func (en *Encoder) onlyIf(guard sat.Lit, parts []part) []part {
 	})
 }
 
-// contains returns when a term is within a declared type's ranges and lengths.
+// contains returns when a term is within a declared type's ranges, roles and lengths.
 func (en *Encoder) contains(t *value.Type, term *Term) sat.Lit {
 	var outside []sat.Lit
 	switch t.Kind {
 	case ir.OptionalType:
 		return en.Or(term.none, en.contains(t.Elem, term))
-	case ir.IntType:
+	case ir.IntType, ir.NodeType:
 		outside = mapped(term.words, func(w word) sat.Lit { return en.And(w.when, sat.Const(!t.Contains(value.Word(w.n)))) })
 	case ir.SetType:
 		outside = mapped(term.parts, func(p part) sat.Lit { return en.And(p.present, sat.Const(!t.Elem.Contains(p.key))) })
@@ -179,7 +183,7 @@ func (en *Encoder) contains(t *value.Type, term *Term) sat.Lit {
 			keys := en.setOf(en.valuesOf(t.Key))
 			outside = append(outside, en.subset(keys, term).Not(), en.subset(term, keys).Not())
 		}
-	default:
+	default: // the other types have no range, and a record's fields were checked when it was built
 	}
 	return en.Or(outside...).Not()
 }
