@@ -55,6 +55,8 @@ func (r *Report) proofScope() string {
 	scope := ", with at most " + text.Count(most, "message") + " in transit"
 	if least != most {
 		scope = ", with at most N messages in transit on N nodes"
+	} else if most == 0 { // the channels themselves limit what is in transit
+		scope = ""
 	}
 	if unproved := r.unprovedGivens(); r.Verdict == Holds && len(unproved) > 0 {
 		scope += ", assuming " + strings.Join(unproved, ", ")

@@ -115,7 +115,11 @@ func (d proofDocument) scopeTable(spec *invariants.SpecResult) table {
 	}
 	t.header = slices.Replace(t.header, counts, column, "in transit")
 	for i, row := range t.rows {
-		t.rows[i] = slices.Replace(row, counts, column, fmt.Sprintf("at most %d", caps[row[0]]))
+		covered := "any number"
+		if most := caps[row[0]]; most > 0 {
+			covered = fmt.Sprintf("at most %d", most)
+		}
+		t.rows[i] = slices.Replace(row, counts, column, covered)
 	}
 	return t
 }
