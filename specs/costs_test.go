@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,14 +75,25 @@ func TestVotingCostsThreeMessagesForEachCoordinator(t *testing.T) {
 	}
 }
 
-func TestManualShowsTheMeasuredCosts(t *testing.T) {
+func manual(t *testing.T) string {
 	page, err := os.ReadFile("../docs/protocols.md")
 	require.NoError(t, err)
+	return string(page)
+}
+
+func TestManualHasARowForEachSpec(t *testing.T) {
+	subjects, _, _ := strings.Cut(manual(t), "\n## Costs\n")
 	for _, name := range specs.Names() {
-		row := regexp.MustCompile("(?m)^\\| `" + name + "` \\|.*").Find(page)
-		require.NotNil(t, row, "no table has a row for %s", name)
+		assert.True(t, strings.Contains(subjects, "\n| `"+name+"` |"), "no table has a row for %s", name)
 	}
-	for _, name := range slices.DeleteFunc(specs.Names(), isBug) {
+}
+
+func TestManualShowsTheMeasuredCosts(t *testing.T) {
+	_, costs, _ := strings.Cut(manual(t), "\n## Costs\n")
+	rows := regexp.MustCompile("(?m)^\\| `(.*?)` \\| (.*?) \\| (.*?) \\|").FindAllStringSubmatch(costs, -1)
+	require.NotEmpty(t, rows)
+	for _, row := range rows {
+		name := row[1]
 		scope := model.Scope{MinNodes: 4}
 		if name == "names-links" {
 			scope.MinNodes = 3 // as its row says
@@ -97,7 +108,6 @@ func TestManualShowsTheMeasuredCosts(t *testing.T) {
 		if found.delay == 0 {
 			delay = "-"
 		}
-		row := regexp.MustCompile("(?m)^\\| `" + name + "` \\|[^|]*\\| ([^|]*) \\| ([^|]*) \\|").FindStringSubmatch(string(page))
-		assert.Equal(t, []string{messages, delay}, row[1:], name)
+		assert.Equal(t, []string{messages, delay}, row[2:], name)
 	}
 }
