@@ -12,9 +12,11 @@ import (
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
+var formats = []string{"text", "mermaid", "dot", "itf", "json"}
+
 // FuzzTrace holds that no file makes a reader crash, and that one which opens can be shown and saved again.
 func FuzzTrace(f *testing.F) {
-	for _, name := range []string{"alone", "hostile", "step", "fault", "witness", "stop", "induction"} {
+	for _, name := range []string{"alone", "hostile", "step", "fault", "witness", "stop", "induction", "shop", "history"} {
 		f.Add([]byte(tracetest.Render(f, tracetest.Sample(f, name), "json")))
 	}
 	arrow := tracetest.Load(f, "arrow")

@@ -2,6 +2,7 @@ package traces_test
 
 import (
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -12,9 +13,13 @@ import (
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
+var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+	return jsonschema.NewCompiler().Compile("../schemas/trace.schema.json")
+})
+
 func validate(t *testing.T, content string) error {
 	t.Helper()
-	schema, err := jsonschema.NewCompiler().Compile("../schemas/trace.schema.json")
+	schema, err := compiledSchema()
 	require.NoError(t, err)
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(content))
 	require.NoError(t, err)

@@ -7,7 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
@@ -55,6 +59,78 @@ const PostScript = "a write(red) v = b; b lose; a write(green) v = b; b duplicat
 func post(t testing.TB, property, script string) *traces.Trace {
 	scope := model.Scope{Tree: "a-b,a-c", Root: "a", Set: map[string]string{"ROOM": "2"}, Lose: 1, Duplicate: 1}
 	return Scripted(t, executiontest.Spec(t, postSpec), scope, property, script)
+}
+
+// ShopSpec has every kind of channel option, fault, role and event.
+const ShopSpec = `protocol shop "Orders over a bad line"
+network fifo lossy duplicating capacity 1
+channel receipts unordered capacity 1: receipt
+crashes 1 of {till}
+const ITEMS = {1}
+
+message order(item: 1..3)
+message receipt
+event ordered(item: 1..3)
+event sold
+
+global var stock: 0..3 = 3
+ghost global var sales: 0..3 = 0
+
+role till {
+  volatile var busy: bool = false
+  var closed: bool = false
+  receive sell: order(item) from buyer when stock > 0 {
+    busy = true
+    stock = stock - 1
+    sales = sales + 1
+    send receipt to buyer
+    emit sold
+  }
+  restart { closed = true }
+  discard order when closed
+}
+
+role buyer[2] {
+  var busy: 0..1 = 0
+  var wish: 1..3 = 1
+  init { choose item in ITEMS; wish = item }
+  input buy { busy = 1; send order(wish) to till; emit ordered(wish) }
+  receive file: receipt { busy = 0 }
+}
+
+invariant open "The till does not close after a sale": not (till.closed and sales > 0)
+temporal calm "In the end no buyer waits": eventually always forall b in buyer: b.busy == 0
+`
+
+// shop ends with a restart that discards two orders, after a send to a full channel, a drop, a twin and a crash.
+func shop(t testing.TB) *traces.Trace {
+	e := start(t, executiontest.Spec(t, ShopSpec), model.Scope{Set: map[string]string{"ITEMS": "{2, 3}"}})
+	e = executiontest.Then(t, e, "buyer1 buy; buyer1 buy; buyer2 buy; till drop order(2) from buyer2; buyer2 buy")
+	e = executiontest.Then(t, e, "till sell order(2) from buyer1 (stays); till crash; till restart")
+	return untold(t, e, "open")
+}
+
+// history ends with a second node acquiring a lock.
+func history(t testing.TB) *traces.Trace {
+	spec := executiontest.Spec(t, `
+		event requested
+		event acquired
+		event released
+		var stage: 0..2 = 0
+		input ask when stage == 0 { stage = 1; emit requested }
+		action enter when stage == 1 { stage = 2; emit acquired }
+		action leave when stage == 2 { stage = 0; emit released }
+		implements is_lock: "services/lock"`)
+	e := executiontest.Then(t, start(t, spec, model.Scope{MinNodes: 2}), "0 ask; 1 ask; 0 enter; 1 enter")
+	return untold(t, e, "is_lock")
+}
+
+// untold is a counterexample whose steps keep the order of the script.
+func untold(t testing.TB, e *execution.Execution, name string) *traces.Trace {
+	property := e.Machine.Spec.Property(name)
+	e, finding, err := claim.Confirm(e, property)
+	require.NoError(t, err)
+	return traced.Public(trace.Explained(e, property, finding))
 }
 
 // HostileText means something in one format or another. In the hostile sample it is a property's text and a comment in a rule.

@@ -51,6 +51,8 @@ var samples = map[string]func(testing.TB) *traces.Trace{
 		return Scripted(t, executiontest.Spec(t, "invariant never: false"), model.Scope{MinNodes: 1}, "never", "")
 	},
 	"hostile": hostile,
+	"shop":    shop,
+	"history": history,
 }
 
 // Names lists the samples.

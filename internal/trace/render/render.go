@@ -11,6 +11,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -45,7 +46,12 @@ func Write(w io.Writer, t *tracefile.Trace, format string, options Options) erro
 	if err != nil {
 		return err
 	}
-	r := &renderer{Trace: t, Options: options, codec: codec.Codec{Machine: e.Machine}, run: e, property: property}
+	r := &renderer{Trace: t, Options: options, codec: codec.Codec{Machine: e.Machine}, run: e}
+	if format == "text" && property != nil && property.Kind == ir.Implements {
+		if r.refusal, err = service.FirstRefusal(e, property); err != nil {
+			return err
+		}
+	}
 	write(r)
 	_, err = r.out.WriteTo(w)
 	return err
@@ -54,10 +60,10 @@ func Write(w io.Writer, t *tracefile.Trace, format string, options Options) erro
 type renderer struct {
 	*tracefile.Trace
 	Options
-	codec    codec.Codec
-	run      *execution.Execution
-	property *ir.Property // or nil
-	out      bytes.Buffer
+	codec   codec.Codec
+	run     *execution.Execution
+	refusal *service.Refusal // of a counterexample to an implements property, or nil
+	out     bytes.Buffer
 }
 
 func (r *renderer) line(format string, args ...any) { fmt.Fprintf(&r.out, format+"\n", args...) }

@@ -10,7 +10,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
-	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
 	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
@@ -43,11 +42,10 @@ func Carry(ctx context.Context, spec *ir.Spec, e *execution.Execution) (*Followe
 // FollowOn is [Follow] on an instance that has the trace's nodes. With anywhere, the first state need not be initial.
 func FollowOn(ctx context.Context, config machine.Config, t *tracefile.Trace, anywhere bool) (*Followed, error) {
 	config.AllGhosts = true
-	m, err := machine.New(config)
+	r, err := newReplayer(config, t)
 	if err != nil {
 		return nil, err
 	}
-	r := &replayer{Follower: follow.New(m), trace: t}
 	var best *Followed
 	var noStart error
 	for more := true; more && (best == nil || best.Stopped != ""); more = r.Guesses.Next() {

@@ -9,9 +9,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
-	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/internal/trace/follow"
 	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
@@ -38,7 +36,7 @@ type Replayed struct {
 // Replay takes the trace's steps on a spec that may have changed, and judges them by the property of the same name.
 // Where the spec needs a value that the trace lacks, each is tried, and the worst outcome counts.
 func Replay(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*Replayed, error) {
-	r, err := newReplayer(spec, t)
+	r, err := judging(spec, t)
 	if err != nil {
 		return nil, err
 	}
@@ -71,51 +69,8 @@ type replayer struct {
 	properties []*ir.Property // without well_formed
 }
 
-// Config fits a trace's instance to a spec. The nodes are the trace's. The constants, the network and the crashes are the spec's,
-// unless the run that made the trace overrode them. No property is selected.
-func Config(spec *ir.Spec, t *tracefile.Trace) (machine.Config, error) {
-	if err := trace.CheckShape(t); err != nil {
-		return machine.Config{}, err
-	}
-	config, err := codec.Config(&t.Instance, spec)
-	if err != nil {
-		return machine.Config{}, err
-	}
-	original, err := codec.Spec(t)
-	if err != nil {
-		return machine.Config{}, err
-	}
-	if *config.Network == original.Channels[0].Order {
-		config.Network = new(spec.Channels[0].Order)
-	}
-	own, err := ownCrashes(t, original)
-	if err != nil {
-		return machine.Config{}, err
-	}
-	if t.Instance.Crash == own {
-		delete(config.Budgets, machine.Crash)
-	}
-	return config, nil
-}
-
-// ownCrashes returns how many crashes the trace's spec declares on the trace's instance.
-func ownCrashes(t *tracefile.Trace, original *ir.Spec) (int, error) {
-	if original.Crashes == nil {
-		return 0, nil
-	}
-	config, err := codec.Config(&t.Instance, original)
-	if err != nil {
-		return 0, err
-	}
-	delete(config.Budgets, machine.Crash)
-	m, err := machine.New(config)
-	if err != nil {
-		return 0, err
-	}
-	return m.Budget(machine.Crash), nil
-}
-
-func newReplayer(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
+// judging returns a replayer for the trace's property, or for all but the proofs if it has none.
+func judging(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
 	property, err := trace.PropertyIn(t.Property, spec)
 	if err != nil {
 		return nil, err
@@ -129,12 +84,11 @@ func newReplayer(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
 	} else if t.Property == nil {
 		config.Properties = slices.DeleteFunc(slices.Clone(spec.Properties), func(p *ir.Property) bool { return p.Kind == ir.Proof })
 	}
-	m, err := machine.New(config)
+	r, err := newReplayer(config, t)
 	if err != nil {
 		return nil, err
 	}
-	r := &replayer{Follower: follow.New(m), trace: t, properties: config.Properties}
-	_, err = m.NewRunner().Start(config.Roots[0])
+	_, err = r.NewRunner().Start(config.Roots[0])
 	return r, err
 }
 

@@ -2,9 +2,9 @@ package page
 
 import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
-	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
+	"github.com/arrowcheck/arrowcheck/internal/trace/history"
 )
 
 // operation is a bar of the history: a call with its answer, or an event on its own.
@@ -22,48 +22,24 @@ type happening struct {
 	Refused bool   `json:"refused,omitempty"`
 }
 
-// historyOf pairs an execution's events into operations. The language does not say which events are calls, so the
-// first event of an input counts as one, and the node's next event as its answer unless that is a call too.
-//
-// The history of a counterexample to implements has only the events that the service knows, up to the one it refuses.
-func historyOf(e *execution.Execution, ending *Ending) (history []operation) {
-	hidden := func(value.Event) bool { return false }
-	refuses := ending != nil && ending.property.Kind == ir.Implements
-	if refuses {
-		hidden = func(event value.Event) bool { return ending.property.Service.Events[event.Kind] == nil }
+// historyOf pairs an execution's events into operations. That of a counterexample to implements has only the events
+// that the service knows, up to the one it refuses.
+func historyOf(e *execution.Execution, ending *Ending) (bars []operation) {
+	var refusal *service.Refusal
+	if ending != nil && ending.finding != nil {
+		refusal = ending.finding.Refusal
 	}
-	unanswered := map[int]int{} // for a node, the place in the history of its latest call
-	var events []*happening
-	for k, step := range e.Steps {
-		if step.Fault != nil || refuses && k >= ending.finding.Steps {
-			break
-		}
-		isCall := step.Rule != nil && step.Rule.Kind == ir.Input
-		for _, event := range step.Emitted {
-			if hidden(event) {
-				continue
-			}
-			next := &happening{Label: text.Printable(e.Machine.FormatEvent(event)), Step: k + 1, Order: len(events)}
-			events = append(events, next)
-			call, waiting := unanswered[event.Node]
-			delete(unanswered, event.Node)
-			if waiting {
-				history[call].Pending = false
-			}
-			switch {
-			case isCall:
-				unanswered[event.Node] = len(history)
-				history = append(history, operation{Node: event.Node, Start: next, Pending: true})
-			case waiting:
-				history[call].End = next
-			default:
-				history = append(history, operation{Node: event.Node, Start: next})
-			}
-			isCall = false
-		}
+	for _, paired := range history.Of(e, refusal) {
+		bars = append(bars, operation{
+			Node: paired.Start.Node, Start: happeningOf(&paired.Start), End: happeningOf(paired.End), Pending: paired.Pending,
+		})
 	}
-	if refuses && len(events) > 0 {
-		events[len(events)-1].Refused = true
+	return bars
+}
+
+func happeningOf(entry *history.Entry) *happening {
+	if entry == nil {
+		return nil
 	}
-	return history
+	return &happening{Label: text.Printable(entry.Text), Step: entry.Step, Order: entry.Order, Refused: entry.Refused}
 }

@@ -1,4 +1,4 @@
-package traces_test
+package trace_test
 
 import (
 	"strings"

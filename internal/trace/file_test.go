@@ -1,4 +1,4 @@
-package traces_test
+package trace_test
 
 import (
 	"bytes"
@@ -98,6 +98,19 @@ func TestAnEditIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+// The digest leaves out the steps' states, so only running the steps again can find these.
+func TestAnEditedCrashOrGlobalIsRefused(t *testing.T) {
+	for want, edit := range map[string]func(*traces.State){
+		"other crashes":    func(s *traces.State) { s.Down = nil },
+		"the global stock": func(s *traces.State) { s.Globals["stock"] = []byte("3") },
+	} {
+		trace := tracetest.Sample(t, "shop")
+		edit(trace.Steps[6].State)
+		_, err := traces.Parse([]byte(tracetest.Render(t, trace, "json")))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 // alterations returns copies of a JSON value, each of which differs from it in one place.
 func alterations(plain any) (altered []any) {
 	switch v := plain.(type) {
@@ -131,7 +144,10 @@ func alterations(plain any) (altered []any) {
 }
 
 func TestNoChangeOfOneValueGoesUnnoticed(t *testing.T) {
-	for _, name := range []string{"step", "fault", "induction"} {
+	for _, name := range []string{"step", "fault", "induction", "shop", "history"} {
+		if testing.Short() && name != "step" {
+			continue
+		}
 		var plain any
 		require.NoError(t, json.Unmarshal([]byte(tracetest.Render(t, tracetest.Sample(t, name), "json")), &plain))
 		altered := alterations(plain)

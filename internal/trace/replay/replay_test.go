@@ -1,4 +1,4 @@
-package traces_test
+package replay_test
 
 import (
 	"context"

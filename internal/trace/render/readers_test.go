@@ -1,4 +1,4 @@
-package traces_test
+package render_test
 
 import (
 	"bytes"
