@@ -3,6 +3,7 @@ package invariants
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
@@ -32,6 +33,7 @@ func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error
 	result.Complete = outcome.Complete
 	result.Depth = outcome.Depth
 	result.Bounds = outcome.Bounds
+	result.Notes = slices.Concat(result.Notes, outcome.Notes)
 	result.FullChannels = outcome.FullChannels
 	result.MaxMessages = outcome.MaxMessages
 	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)

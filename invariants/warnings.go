@@ -28,6 +28,7 @@ type Part struct {
 	Text string `json:"text,omitempty"` // a premise as it is written
 	Place
 	Allowed string `json:"allowed,omitempty"` // the spec's reason for leaving it unused
+	AtStart bool `json:"at_start,omitempty"` // a premise that is asked only of the first state
 }
 
 // Coverage says what one instance put to use.
@@ -77,6 +78,7 @@ func partsOf(spec *ir.Spec, selected []*ir.Property) []watchedPart {
 	for _, property := range selected {
 		for _, premise := range claim.Premises(property) {
 			add(partPremise, property.Name, premise.Span, premise.Key)
+			parts[len(parts)-1].AtStart = premise.AtStart
 		}
 	}
 	return parts
@@ -159,6 +161,9 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 		}
 		return fmt.Sprintf("message %s was sent but never received", p.Name)
 	case p.Kind == partPremise && never(func(c *Coverage) bool { return slices.Contains(c.Premises, index) }):
+		if p.AtStart {
+			return fmt.Sprintf("in %s, the premise `%s` was never true in a first state; to ask it of every state, put `always` around the `implies`", p.Name, p.Text)
+		}
 		return fmt.Sprintf("in %s, the premise `%s` was never true", p.Name, p.Text)
 	}
 	return ""

@@ -3,7 +3,9 @@ package claim
 import (
 	"fmt"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/ltl"
 	"github.com/arrowcheck/arrowcheck/internal/claim/serial"
+	"github.com/arrowcheck/arrowcheck/internal/claim/temporal"
 	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -28,6 +30,10 @@ type Finding struct {
 	scene   machine.Scene // where cond is evaluated
 	since   int           // of a lasso: the state from which the goal is awaited
 	tracker *serial.Tracker
+
+	names   temporal.Names    // the values of the quantifiers around cond
+	formula *temporal.Formula // of a temporal property's lasso
+	word    ltl.Lasso         // what its atoms are along the execution
 }
 
 // Decide returns what the execution shows about the property, or nil if it shows nothing.

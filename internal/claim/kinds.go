@@ -82,8 +82,10 @@ var kinds = map[ir.PropertyKind]*Kind{
 	},
 	ir.Temporal: {
 		Method:  InCycles,
-		judge:   (*judge).unsupported,
-		explain: (*explainer).condition,
+		judge:   (*judge).temporal,
+		explain: (*explainer).brokenFormula,
+		watch: watchTemporal,
+		premises: temporalPremises,
 	},
 	ir.Implements: {
 		Method:  InProduct,

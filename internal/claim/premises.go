@@ -8,6 +8,9 @@ type Premise struct {
 
 	// Key is the expression under which a search notes that the premise was true.
 	Key *ir.Expr
+
+	// AtStart marks a condition of a temporal property that is asked only of the first state.
+	AtStart bool
 }
 
 // Premises lists a property's premises in the order of its text.

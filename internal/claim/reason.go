@@ -17,6 +17,7 @@ type Reason struct {
 	State    int     // the state that the witnesses belong to
 	Nodes    []int   // ascending
 	Messages []value.Message
+	Starved []Starved // of an execution that loops or stops
 }
 
 // Explain gives the reason for what Decide found.
@@ -31,6 +32,7 @@ func Explain(e *execution.Execution, property *ir.Property, finding *Finding) Re
 		Span:     x.Span,
 		State:    finding.Steps,
 		Nodes:    slices.Compact(x.Nodes),
+		Starved: x.starved,
 		Messages: slices.CompactFunc(x.Messages, value.Message.Equal),
 	}
 }
@@ -41,6 +43,7 @@ type explainer struct {
 	*explain.Explainer
 	names []string
 	lines []string
+	starved []Starved
 }
 
 func (x *explainer) say(format string, args ...any) {

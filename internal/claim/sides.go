@@ -1,56 +1,65 @@
 package claim
 
 import (
-	"fmt"
+	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim/temporal"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
-// maxSubjects is the most combinations of nodes that the leading foralls of one liveness property may have.
-const maxSubjects = 4096
-
-// CountSubjects counts the subjects of a liveness property. A subject is one combination of nodes for its leading
-// foralls, read as a number in base N whose lowest digit is the last forall's.
-func CountSubjects(property *ir.Property, nodes int) (int, error) {
-	subjects := 1
-	for range property.Nodes {
-		if subjects *= nodes; subjects > maxSubjects {
-			return 0, fmt.Errorf("its leading foralls have more than %d combinations, which is the limit", maxSubjects)
-		}
-	}
-	return subjects, nil
-}
-
-// Sides evaluates the two sides of a leadsto, for all values of the last forall at once.
+// Sides evaluates the two sides of a liveness property for each subject, which is one choice of values for its
+// leading foralls. If the last of those ranges over all nodes, it takes that many subjects at once.
 type Sides struct {
+	Subjects []temporal.Names
+	Width    int // subjects in one evaluation
+
+	binders       []func() // for each evaluation
 	premise, goal func() (uint64, *eval.Fault)
-	outer         []func(value.Value) // binds the other foralls, the lowest digit first
-	Width         int                 // subjects in one evaluation
 }
 
-// NewSides compiles the two sides of a liveness property.
-func NewSides(ev *eval.Evaluator, property *ir.Property) *Sides {
-	s := &Sides{Width: 1}
-	last, foralls := &ir.Local{Type: &ir.Type{Kind: ir.NodeType}}, property.Nodes
-	if len(foralls) > 0 {
-		last, s.Width = foralls[len(foralls)-1], ev.Size
+// NewSides compiles the two sides of a liveness property. The error is that of temporal.Subjects.
+func NewSides(ev *eval.Evaluator, property *ir.Property) (*Sides, error) {
+	subjects, err := temporal.Subjects(ev, property.Over)
+	if err != nil {
+		return nil, err
 	}
-	for i := len(foralls) - 2; i >= 0; i-- {
-		s.outer = append(s.outer, ev.Binder(foralls[i]))
+	s := &Sides{Subjects: subjects, Width: 1}
+	compile := func(side *ir.Expr) func() (uint64, *eval.Fault) { return asBit(ev.Cond(side)) }
+	if last := len(property.Over) - 1; last >= 0 && isAllNodes(property.Over[last].Domain) {
+		s.Width = ev.Size
+		compile = func(side *ir.Expr) func() (uint64, *eval.Fault) { return ev.NodesWhere(side, property.Over[last].Local) }
 	}
-	s.premise, s.goal = ev.NodesWhere(property.Cond, last), ev.NodesWhere(property.Goal, last)
-	return s
+	s.premise = compile(property.Cond)
+	s.goal = compile(property.Goal)
+	for together := range slices.Chunk(subjects, s.Width) {
+		s.binders = append(s.binders, together[0].Binder(ev))
+	}
+	return s, nil
 }
 
-// From gives a bit for each subject from the given one, which is a multiple of Width.
-func (s *Sides) From(subject int) (premise, goal uint64, fault *eval.Fault) {
-	for _, bind := range s.outer {
-		subject /= s.Width
-		bind(value.Word(subject % s.Width))
+func isAllNodes(set *ir.Expr) bool {
+	return set.Op == ir.OpAll && set.Type.IsNodeSet() && set.Type.Elem.Role == nil
+}
+
+func asBit(test func() (bool, *eval.Fault)) func() (uint64, *eval.Fault) {
+	return func() (uint64, *eval.Fault) {
+		holds, fault := test()
+		if holds {
+			return 1, fault
+		}
+		return 0, fault
 	}
-	if premise, fault = s.premise(); fault == nil {
+}
+
+// Evaluations returns how many it takes to cover all subjects.
+func (s *Sides) Evaluations() int { return len(s.binders) }
+
+// Evaluate gives a bit for each subject from evaluation*Width on.
+func (s *Sides) Evaluate(evaluation int) (premise, goal uint64, fault *eval.Fault) {
+	s.binders[evaluation]()
+	premise, fault = s.premise()
+	if fault == nil {
 		goal, fault = s.goal()
 	}
 	return premise & s.All(), goal & s.All(), fault

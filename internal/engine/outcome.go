@@ -29,6 +29,8 @@ type Outcome struct {
 	MaxMessages         int      // in transit in the states that a proof covers
 	Usage               *Usage   // nil if the engine takes no steps of its own
 
+	Notes []string // what a reader of the report should know about how it was decided
+
 	// GaveUp says that a budget or a limit ended the work, and that larger instances would only take longer to meet it.
 	GaveUp bool
 

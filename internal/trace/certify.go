@@ -68,6 +68,12 @@ func Explained(e *execution.Execution, property *ir.Property, finding *claim.Fin
 	for _, node := range reason.Nodes {
 		t.Reason.Nodes = append(t.Reason.Nodes, c.Name(node))
 	}
+	for _, starved := range reason.Starved {
+		move := c.Move(starved.Move)
+		t.Reason.Starved = append(t.Reason.Starved, tracefile.Starved{
+			Node: move.Node, Rule: move.Rule, Args: move.Args, Message: move.Message, Why: starved.Why,
+		})
+	}
 	if refusal := finding.Refusal; refusal != nil {
 		for _, allowed := range refusal.Allowed {
 			event := codec.Codec{Machine: refusal.Service}.Event(allowed.Event)

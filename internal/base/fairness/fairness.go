@@ -19,6 +19,7 @@ package fairness
 
 import (
 	"context"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 	"github.com/arrowcheck/arrowcheck/internal/base/ltl"
@@ -85,8 +86,18 @@ func (q Question) Starvation(ctx context.Context, starts, waits Marks) (*Lasso, 
 }
 
 // Accepted returns a fair execution from an initial state that an automaton accepts for some subject, or nil if there
-// is none. Letters has, for each linked state and each place in Subjects, a place in the table's alphabet.
-func (q Question) Accepted(ctx context.Context, table *ltl.Table, letters []uint32) (*Lasso, error) {
+// is none. The letter that letterOf gives need be good only until its next call.
+func (q Question) Accepted(ctx context.Context, automaton *ltl.Automaton, letterOf func(state, subject int) ltl.Letter) (*Lasso, error) {
+	pool := q.Graph.NewPool()
+	defer pool.Close()
+	alphabet, letters, err := q.spell(ctx, pool, letterOf)
+	if err != nil || len(alphabet) == 0 {
+		return nil, err
+	}
+	table, err := automaton.Over(ctx, alphabet, pool.Count)
+	if err != nil {
+		return nil, err
+	}
 	p := &watched{
 		plain:   plain{Question: q, subjects: uint32(len(q.Subjects))},
 		table:   table,
@@ -114,6 +125,28 @@ func (q Question) Accepted(ctx context.Context, table *ltl.Table, letters []uint
 		return nil, nil
 	}
 	return s.lasso(starts, func(vertex uint32) bool { return s.fair[s.finder.Component(vertex)] })
+}
+
+// spell lists the letters that occur. It gives, for each linked state and each of its subjects, a place in that list.
+func (q Question) spell(ctx context.Context, pool *memory.Pool, letterOf func(state, subject int) ltl.Letter) (alphabet []ltl.Letter, letters []uint32, err error) {
+	const bytesPerLetter = 128
+	letters, err = memory.Make[uint32](pool, q.Graph.Linked()*len(q.Subjects))
+	places := map[string]uint32{}
+	for i := 0; i < len(letters) && err == nil; i++ {
+		letter := letterOf(i/len(q.Subjects), q.Subjects[i%len(q.Subjects)])
+		place, known := places[string(letter)]
+		if !known {
+			place = uint32(len(alphabet))
+			places[string(letter)] = place
+			alphabet = append(alphabet, slices.Clone(letter))
+			err = pool.Count(int64(bytesPerLetter + 2*len(letter)))
+		}
+		letters[i] = place
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+	}
+	return alphabet, letters, err
 }
 
 // search is one question's pass over its product.
@@ -150,6 +183,9 @@ func NewMarks(pool *memory.Pool, states, bits int) (Marks, error) {
 	bytes, err := memory.Make[uint8](pool, states*perState)
 	return Marks{bytes, perState}, err
 }
+
+// Of returns the bytes that hold a state's marks, the lowest bit first.
+func (m Marks) Of(state int) []uint8 { return m.bytes[state*m.perState:][:m.perState] }
 
 // Set sets one mark.
 func (m Marks) Set(state, bit int) { m.bytes[state*m.perState+bit/8] |= 1 << (bit % 8) }

@@ -307,15 +307,12 @@ func TestAcceptedAgreesWithTheUnfoldedSearch(t *testing.T) {
 		ltl.Not(ltl.Implies(often(p), often(q))),
 		ltl.Until(p, ltl.Always(q)),
 	} {
-		table := tableOf(t, formula)
+		automaton, err := ltl.Translate(formula)
+		require.NoError(t, err)
 		agree(t, formula, func(s *sketch, question Question) (*Lasso, error) {
-			var letters []uint32
-			for state := range question.Graph.States() {
-				for _, atoms := range s.atoms[s.stateOf(question.Graph, state)] {
-					letters = append(letters, uint32(atoms))
-				}
-			}
-			return question.Accepted(t.Context(), table, letters)
+			return question.Accepted(t.Context(), automaton, func(state, subject int) ltl.Letter {
+				return ltl.Letter{s.atoms[s.stateOf(question.Graph, state)][subject]}
+			})
 		})
 	}
 }

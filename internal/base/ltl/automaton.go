@@ -52,12 +52,10 @@ type state struct {
 
 // Translate returns the automaton of a formula, or an error if it would pass a limit on some alphabet.
 func Translate(f *Formula) (*Automaton, error) {
-	n := normalizer{terms: map[string]*term{}}
-	root := n.normal(f, false)
-	if n.full {
-		return nil, ErrTooManyOperators
+	a, err := newAutomaton(f)
+	if err != nil {
+		return nil, err
 	}
-	a := &Automaton{root: root, slots: n.slots}
 	anyLetter := a.newReader(nil)
 	var states graphs.BreadthFirst[state, state]
 	states.Add(a.start(), a.start())
@@ -73,6 +71,15 @@ func Translate(f *Formula) (*Automaton, error) {
 		}
 	}
 	return a, nil
+}
+
+func newAutomaton(f *Formula) (*Automaton, error) {
+	n := normalizer{terms: map[string]*term{}}
+	root := n.normal(f, false)
+	if n.full {
+		return nil, ErrTooManyOperators
+	}
+	return &Automaton{root: root, slots: n.slots}, nil
 }
 
 // start spares the automaton a first state of its own where the formula is just a set of temporal terms.

@@ -22,6 +22,7 @@ type term struct {
 	atom    int  // of a literal
 	negated bool // of a literal
 	args    []*term
+	meaning *Formula // says the same
 
 	// An until or a release can be owed from one moment to the next, and has a slot in a Set for that.
 	slot int
@@ -37,6 +38,15 @@ type normalizer struct {
 
 // normal returns the term for f, or for its negation.
 func (n *normalizer) normal(f *Formula, negated bool) *term {
+	t := n.build(f, negated)
+	t.meaning = f
+	if negated {
+		t.meaning = Not(f)
+	}
+	return t
+}
+
+func (n *normalizer) build(f *Formula, negated bool) *term {
 	if f.Op == OpNot {
 		return n.normal(f.Args[0], !negated)
 	}

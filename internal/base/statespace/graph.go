@@ -66,6 +66,14 @@ func (g *Graph) Initial() int { return g.initial }
 // In a complete graph that keeps its edges, that is all of them.
 func (g *Graph) Linked() int { return g.linked }
 
+// FirstLinked returns a view of the graph in which only that many states have their edges. It is not to be closed.
+func (g *Graph) FirstLinked(states int) *Graph {
+	view := *g
+	view.linked = min(states, g.linked)
+	view.Complete = false
+	return &view
+}
+
 // KeepsPaths reports whether Path works, and Key for every state.
 func (g *Graph) KeepsPaths() bool { return g.parents != nil }
 

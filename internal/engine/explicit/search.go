@@ -55,7 +55,7 @@ func (Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, erro
 	outcome.Decisions = s.reconcile()
 	// A larger instance may have a violation within the same number of states, but it needs no less memory.
 	reachedMaxStates := job.MaxStates > 0 && outcome.States >= job.MaxStates
-	outcome.GaveUp = !outcome.Complete && !reachedMaxStates
+	outcome.GaveUp = outcome.GaveUp || !outcome.Complete && !reachedMaxStates
 	return outcome, nil
 }
 
@@ -76,25 +76,22 @@ func searchOptions(job engine.Job) statespace.Options {
 }
 
 func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
-	liveness := claim.DecidedBy(s.Config.Properties, claim.InCycles)
-	graph, err := s.searchStates(ctx, sp, len(liveness) > 0)
-	if errors.Is(err, memory.ErrExhausted) && len(liveness) > 0 && len(liveness) < len(s.Config.Properties) {
+	cycles := s.planCycles(sp)
+	graph, err := s.searchStates(ctx, sp, cycles)
+	if errors.Is(err, memory.ErrExhausted) && 0 < len(cycles.inGraph) && len(cycles.inGraph) < len(s.Config.Properties) {
 		// The other properties may still fit without the edges.
-		for _, property := range liveness {
-			s.decisions[property] = engine.Undecided(s.reasonFor(err, graph))
-		}
+		cycles.giveUp(ctx, graph, err)
 		graph.Close()
-		liveness = nil
-		graph, err = s.searchStates(ctx, sp, false)
+		sp.relayout()
+		graph, err = s.searchStates(ctx, sp, cycles)
 	}
 	defer graph.Close()
 	s.record(graph, err)
-	if s.outcome.Complete && !s.stopped() {
-		for _, property := range liveness {
-			s.decisions[property] = s.decideInCycles(ctx, graph, property)
-		}
+	if !s.stopped() {
+		cycles.decideIn(ctx, graph, s.outcome.Complete)
 	}
 	graph.Close()
+	cycles.decideApart(ctx)
 	s.decideSafety(ctx)
 	for _, property := range claim.DecidedBy(s.Config.Properties, claim.InProduct) {
 		if s.outcome.Complete || s.stopped() || s.safety.sightings[event{claim.WellFormed, limit}] != nil {
@@ -103,7 +100,8 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
 	}
 }
 
-func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges bool) (*statespace.Graph, error) {
+func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cycles) (*statespace.Graph, error) {
+	keepEdges := len(cycles.inGraph) > 0
 	s.safety = newSafety(sp, s.Config.Properties, s.KeepGoing)
 	if s.MaxStates == 0 {
 		s.safety.flood = floodGuard(sp.Machine)
@@ -113,7 +111,7 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, keepEdges 
 	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {
 		options.LabelBytes = fairness.LabelBytes(0)
 	}
-	return statespace.Search(ctx, s.safety, options)
+	return statespace.Search(ctx, lookingSearch{s.safety, cycles, ctx}, options)
 }
 
 // record notes how far the safety search came, and what it put to use.

@@ -95,6 +95,7 @@ func (w *seededWalk) run(ctx context.Context, number int64, keepGoing bool) *wal
 	if stopped() {
 		return nil
 	}
+	monitor.End()
 	outcome.walks = 1
 	outcome.steps = int64(monitor.Steps())
 	outcome.longest = monitor.Steps()

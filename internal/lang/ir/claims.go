@@ -62,6 +62,8 @@ type Formula struct {
 	Args    []*Formula
 	Cond    *Expr // of an Atom
 	Binding       // of ForAll and Exists
+
+	Key Expr // empty; its address stands for the formula where premises are noted by their expressions
 }
 
 // FormulaOp is the form of a formula; a and b are its Args.
