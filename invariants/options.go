@@ -62,10 +62,7 @@ const maxWorkers = 1024
 func (o *Options) workers() int { return min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), maxWorkers) }
 
 func (o *Options) budget() *memory.Budget {
-	if o.MaxMemory > 0 {
-		return memory.NewBudget(o.MaxMemory)
-	}
-	return memory.NewBudget(memory.Default())
+	return memory.ForProcess(cmp.Or(o.MaxMemory, memory.Default()))
 }
 
 // newReport starts the report of a run with these options.

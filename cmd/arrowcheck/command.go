@@ -99,7 +99,9 @@ func (c *command) run(ctx context.Context, con *console, args []string) (exitCod
 		return exitError, err
 	}
 	con.noteInputs(flags)
-	code, err := act(ctx, con, flags.Args())
+	watched, stop := con.withinMemory(ctx, flags)
+	defer stop()
+	code, err := act(watched, con, flags.Args())
 	con.progress.Clear()
 	if err == nil && code == exitOK && !c.endsOnSignal {
 		err = context.Cause(ctx)

@@ -16,6 +16,8 @@ type console struct {
 	stderr   io.Writer
 	color    bool           // standard output may have colour
 	progress *progress.Line // does nothing unless standard error is a terminal
+
+	ownsProcess bool // the command is all that the process does, so it may measure and limit the whole
 }
 
 func newConsole(stdout, stderr *os.File) *console {

@@ -45,7 +45,9 @@ var errInterrupted = errors.New("interrupted by a signal")
 
 func main() {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error like any other
-	os.Exit(int(run(untilSignal(), newConsole(os.Stdout, os.Stderr), os.Args[1:])))
+	con := newConsole(os.Stdout, os.Stderr)
+	con.ownsProcess = true
+	os.Exit(int(run(untilSignal(), con, os.Args[1:])))
 }
 
 // untilSignal returns a context that the first signal ends. A second one ends the process.

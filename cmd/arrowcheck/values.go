@@ -70,7 +70,7 @@ func addMaxMemory(flags *pflag.FlagSet, target *int64) {
 	flags.Var(&parsedValue{placeholder: "SIZE", parse: func(text string) (err error) {
 		*target, err = parseBytes(text)
 		return err
-	}}, "max-memory", "budget of memory, such as 4GiB (default: most of what the machine allows)")
+	}}, maxMemoryFlag, "budget of memory, such as 4GiB (default: most of what the machine allows)")
 }
 
 func addShard(flags *pflag.FlagSet, target *invariants.Shard, what string) {

@@ -25,25 +25,43 @@ func mapPages(bytes int) (mapping, usable []byte, err error) {
 
 func unmapPages(mapping []byte) { _ = unix.Munmap(mapping) }
 
-// fromProcessLimits returns the room that "ulimit -v" and "ulimit -d" leave.
-func fromProcessLimits() (uint64, error) {
+// The columns of /proc/self/statm, which count pages.
+const (
+	sizeColumn     = 0
+	residentColumn = 1
+	dataColumn     = 5
+)
+
+// statmBytes reads one of those columns.
+func statmBytes(column int) (uint64, error) {
 	statm, err := os.ReadFile("/proc/self/statm")
 	if err != nil {
 		return 0, err
 	}
-	const sizeColumn, dataColumn = 0, 5
-	room, columns := uint64(1<<62), strings.Fields(string(statm))
+	pages, err := strconv.ParseUint(strings.Fields(string(statm))[column], 10, 64)
+	return pages * uint64(os.Getpagesize()), err
+}
+
+// residentBytes returns 0 where /proc is not mounted, which leaves the searches to their own counts.
+func residentBytes() int64 {
+	resident, _ := statmBytes(residentColumn)
+	return int64(resident)
+}
+
+// fromProcessLimits returns the room that "ulimit -v" and "ulimit -d" leave.
+func fromProcessLimits() (uint64, error) {
+	room := uint64(1 << 62)
 	for resource, column := range map[int]int{unix.RLIMIT_AS: sizeColumn, unix.RLIMIT_DATA: dataColumn} {
 		var limit unix.Rlimit
 		if err := unix.Getrlimit(resource, &limit); err != nil {
 			return 0, err
 		}
-		pages, err := strconv.ParseUint(columns[column], 10, 64)
+		used, err := statmBytes(column)
 		if err != nil {
 			return 0, err
 		}
 		// Half is left for the address space that Go's heap reserves ahead of use.
-		room = min(room, (limit.Cur-min(limit.Cur, pages*uint64(os.Getpagesize())))/2+1)
+		room = min(room, (limit.Cur-min(limit.Cur, used))/2+1)
 	}
 	return room, nil
 }

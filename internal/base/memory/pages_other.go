@@ -13,3 +13,6 @@ func mapPages(bytes int) (mapping, usable []byte, err error) {
 func unmapPages([]byte) {}
 
 func fromProcessLimits() (uint64, error) { return 0, errors.ErrUnsupported }
+
+// residentBytes counts the pools too, since their pages are on Go's heap.
+func residentBytes() int64 { return managedBytes() }

@@ -24,7 +24,7 @@ func (s *instanceSearch) reasonFor(err error, graph *statespace.Graph) string {
 	reason := err.Error()
 	switch {
 	case errors.Is(err, memory.ErrExhausted):
-		reason = fmt.Sprintf("the memory budget of %s is used up", humanize.IBytes(uint64(s.Memory.Limit())))
+		reason = memory.UsedUp(s.Memory.Limit())
 	case errors.Is(err, statespace.ErrTooManyStates) && s.MaxStates > 0:
 		reason = fmt.Sprintf("the budget of %s states is used up", humanize.Comma(s.MaxStates))
 	}
