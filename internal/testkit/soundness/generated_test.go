@@ -138,7 +138,8 @@ func (e examiner) variations(t require.TestingT, s subject, spec specgen.Spec, w
 			assert.Equal(t, s.json(t, 1), s.json(t, 2+random.IntN(3)), "workers")
 			return []string{"more workers"}
 		},
-		func() []string { return s.proveSoundly(t, want) },
+		func() []string { return s.proveSoundly(t, want, random) },
+		func() []string { return s.stopSoundly(t, want, random) },
 		func() []string { return s.simulateSoundly(t, want, seed) },
 	}
 	if spec.Anonymous {

@@ -3,6 +3,8 @@ package soundness
 import (
 	"bytes"
 	"context"
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -33,28 +35,56 @@ func (s subject) replay(t require.TestingT, result invariants.PropertyResult) {
 // proofTime ends the few proofs over huge types. They are then unknown, which is never wrong.
 const proofTime = 300 * time.Millisecond
 
-// proveSoundly requires that an invariant which is inductive on its own has no counterexample.
-func (s subject) proveSoundly(t require.TestingT, want *reference.Result) (facts []string) {
-	for _, property := range ir.Unseal(s.spec).Properties {
-		if property.Kind != ir.Invariant {
-			continue
-		}
-		options := invariants.ProofOptions{Options: s.Options}
-		options.Properties = []string{property.Name}
-		ctx, cancel := context.WithTimeout(context.Background(), proofTime)
-		report, err := invariants.Prove(ctx, s.spec, options)
-		cancel()
-		require.NoError(t, err)
-		facts = append(facts, "induction "+string(report.Verdict))
-		if report.Verdict == invariants.Holds {
-			assert.Equal(t, reference.Holds, want.Findings[property.Name].Verdict, "%s is called inductive", property.Name)
-		}
-		for _, result := range report.Instances[0].Properties {
+// splicedStates is how many states the reference tries against a proof.
+const splicedStates = 30
+
+// proveSoundly requires that an invariant which is inductive on its own has no counterexample, nor a step that breaks it.
+func (s subject) proveSoundly(t require.TestingT, want *reference.Result, random *rand.Rand) []string {
+	property := s.worthProving(want, random)
+	if property == nil {
+		return nil
+	}
+	options := invariants.ProofOptions{Options: s.Options}
+	options.Properties = []string{property.Name}
+	ctx, cancel := context.WithTimeout(context.Background(), proofTime)
+	defer cancel()
+	report, err := invariants.Prove(ctx, s.spec, options)
+	require.NoError(t, err)
+	if report.Verdict == invariants.Holds {
+		assert.Equal(t, reference.Holds, want.Findings[property.Name].Verdict, "%s is called inductive", property.Name)
+		assert.False(t, want.RefutesInduction(property, random, splicedStates), "a step breaks %s, which is called inductive", property.Name)
+	}
+	for _, instance := range report.Instances {
+		for _, result := range instance.Properties {
 			s.replay(t, result)
 		}
-		break // proofs cost more than all the rest
 	}
-	return facts
+	return []string{"induction " + string(report.Verdict)}
+}
+
+// worthProving picks an invariant that is true at first, so that its proof turns on the steps. It may return nil.
+func (s subject) worthProving(want *reference.Result, random *rand.Rand) *ir.Property {
+	candidates := slices.DeleteFunc(slices.Clone(ir.Unseal(s.spec).Properties), func(p *ir.Property) bool {
+		return p.Kind != ir.Invariant || want.Findings[p.Name].Steps == 0
+	})
+	if len(candidates) == 0 {
+		return nil
+	}
+	return candidates[random.IntN(len(candidates))]
+}
+
+// stopSoundly requires that a search which a budget or a violation ends early says nothing false.
+func (s subject) stopSoundly(t require.TestingT, want *reference.Result, random *rand.Rand) []string {
+	s.MaxStates = 1 + random.Int64N(int64(want.States))
+	s.KeepGoing = random.IntN(2) == 0
+	for _, result := range s.check(t).Properties {
+		expected := want.Findings[result.Name]
+		found := finding(result)
+		if found.Verdict != reference.Unknown && expected.Verdict != reference.Unknown {
+			assert.Equal(t, expected.Verdict, found.Verdict, "%s within %d states", result.Name, s.MaxStates)
+		}
+	}
+	return []string{"stopped early"}
 }
 
 // simulateSoundly requires that walks find only what is there, and never in fewer steps than the shortest trace.
