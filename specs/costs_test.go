@@ -43,7 +43,8 @@ func measure(t *testing.T, name string, scope model.Scope) price {
 
 func TestCostsFollowTheirFormulas(t *testing.T) {
 	for n := 3; n <= 5; n++ {
-		majority, edges := n/2+1, n-1
+		majority := n/2 + 1
+		edges := n - 1
 		for name, want := range map[string]price{
 			"central":             {3, 3, 2},
 			"central-deny":        {3, 3, 2},
@@ -99,7 +100,8 @@ func TestManualShowsTheMeasuredCosts(t *testing.T) {
 			scope.MinNodes = 3 // as its row says
 		}
 		found := measure(t, name, scope)
-		messages, delay := fmt.Sprintf("%d to %d", found.least, found.most), fmt.Sprint(found.delay)
+		messages := fmt.Sprintf("%d to %d", found.least, found.most)
+		delay := fmt.Sprint(found.delay)
 		if found.most == 0 {
 			messages = "-"
 		} else if found.least == found.most {

@@ -157,9 +157,11 @@ func (f *follower) followStep(service *ir.Service, current int, emitted []event)
 		}
 		fields := translatedFields(own.fields, own.kind.Fields, kind.Fields)
 		current = f.follow(current, event{kind: kind, node: own.node, fields: fields.items})
-		if now := f.beliefs[current]; len(now.states) == 0 && now.gap {
+		switch now := f.beliefs[current]; {
+		case len(now.states) > 0:
+		case now.gap:
 			return current, Unknown
-		} else if len(now.states) == 0 {
+		default:
 			return current, Violated
 		}
 	}

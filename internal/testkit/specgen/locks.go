@@ -40,7 +40,8 @@ func (g *generator) pointerLock() {
 	g.reserve("link", node, first)
 	g.reserve("heir", optionalOf(node), "none")
 	g.freeVars(8)
-	ask, give := g.lockMessage("ask", term{text: "asker", typ: node}), g.lockMessage("give")
+	ask := g.lockMessage("ask", term{text: "asker", typ: node})
+	give := g.lockMessage("give")
 	g.helpers()
 
 	request := g.request().when("not owner")
@@ -57,7 +58,9 @@ func (g *generator) serverLock() {
 	g.reserve("server", g.nodeType(), "root")
 	g.reserve("lent", boolType, "false")
 	g.freeVars(8)
-	ask, give, back := g.lockMessage("ask"), g.lockMessage("give"), g.lockMessage("back")
+	ask := g.lockMessage("ask")
+	give := g.lockMessage("give")
+	back := g.lockMessage("back")
 	g.helpers()
 
 	request := g.request()
@@ -72,7 +75,8 @@ func (g *generator) serverLock() {
 // echoLock grants a request once some node has answered it.
 func (g *generator) echoLock() {
 	g.freeVars(30)
-	call, echo := g.lockMessage("call"), g.lockMessage("echo")
+	call := g.lockMessage("call")
+	echo := g.lockMessage("echo")
 	g.helpers()
 
 	request := g.request()
