@@ -20,7 +20,7 @@ func init() {
 		details: `A log has one JSON object on each line. A step needs "node" and "rule", and what it leaves out is searched for:
   {"node": 1, "rule": "forward", "from": 0, "fields": {"w": 2}, "vars": {"link": 0}}
 Lines without "rule" are skipped, and other keys are ignored. One log gives the order of all steps; several logs
-have no common clock. "-" is standard input. Invariants and step properties are checked along the way.
+have no common clock. "-" is standard input. Invariants, step properties and services are checked along the way.
 A log of events alone must be a history of the spec. For a service, that is a check of linearizability:
   {"node": 1, "event": "write_called", "fields": {"value": 7}}`,
 		examples: []string{

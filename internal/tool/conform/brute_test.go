@@ -270,21 +270,23 @@ func TestChannelsAndCrashesAgreeWithBruteForce(t *testing.T) {
 
 func TestGeneratedSpecsAgreeWithBruteForce(t *testing.T) {
 	mix := map[string]int{}
-	for seed := range uint64(40 * *effort) {
-		generated := specgen.Generate(seed)
-		spec := compile(t, generated.Text())
-		if seed%2 == 0 {
-			spec = withoutClaims(t, generated) // most generated specs soon violate one, which ends the search
-		}
+	for seed := range uint64(60 * *effort) {
+		generated := specgen.Languages()[seed%3].Generate(seed)
+		// Most generated specs soon violate a claim, which ends the search. The brute force knows no services.
+		spec := without(t, generated, func(p *ir.Property) bool { return seed%2 == 0 || p.Kind == ir.Implements })
 		newSystem(t, spec, generated.Scope()).compare(t, seed, 4, mix)
 	}
 	requireMixed(t, mix, 10)
 }
 
-func withoutClaims(t *testing.T, generated specgen.Spec) *ir.Spec {
+func without(t *testing.T, generated specgen.Spec, unwanted func(*ir.Property) bool) *ir.Spec {
+	spec, err := generated.Load(t.TempDir())
+	require.NoError(t, err)
 	source := generated.Text()
-	for _, property := range compile(t, source).Properties {
-		source = strings.Replace(source, property.Span.Text(), "", 1)
+	for _, property := range ir.Unseal(spec).Properties {
+		if unwanted(property) {
+			source = strings.Replace(source, property.Span.Text(), "", 1)
+		}
 	}
 	return compile(t, source)
 }

@@ -179,7 +179,7 @@ func (r *run) try(config machine.Config, read *reading) attempt {
 	case contradicted != nil:
 		a.finding = &finding{outcome: Mismatch, stuck: []*entry{contradicted}}
 	case r.history:
-		a.finding, a.err = newHistorian(a.matcher, read.logs[0]).decide()
+		a.finding, a.err = a.matcher.decideHistory(read.logs[0])
 	case len(r.logs) > 1:
 		a.finding, a.err = newInterleaver(a.matcher, read.logs).decide()
 	default:
@@ -212,7 +212,8 @@ func (r *run) newMatcher(config machine.Config) (*matcher, error) {
 	}
 	runner := m.NewRunner()
 	runner.StopWhen(r.budget.expired)
-	return &matcher{Runner: runner, budget: r.budget, properties: r.properties, bounds: lifted}, nil
+	found := &matcher{Runner: runner, budget: r.budget, properties: r.properties, bounds: lifted}
+	return found, found.followServices()
 }
 
 // stream reads the one log of steps anew each time that it is ranged over.

@@ -66,7 +66,7 @@ func (m *matcher) diagnose(t *trail, e *entry, stuck []*entry) miss {
 	moves := m.moves(before.state, e)
 	switch {
 	case len(moves) > 0:
-		found.reason = m.refusal(before.state, moves[0])
+		found.reason = m.refusal(before.state, m.closestToEnabled(before.state, moves))
 	case e.Receives():
 		found.closeness, found.reason = m.missingMessage(before.state, e, stuck)
 	default:
@@ -148,7 +148,7 @@ func (m *matcher) missingMessage(s *value.State, e *entry, stuck []*entry) (clos
 		}
 	}
 	if len(similar) > 0 {
-		return otherMessage, "no such message is in transit, only " + strings.Join(text.Abridged(similar), ", ")
+		return otherMessage, "no such message is in transit, only " + strings.Join(text.Abridged(slices.Compact(similar)), ", ")
 	}
 	reason := fmt.Sprintf("no %s is in transit to node %s", e.Rule.Message.Name, m.Graph.Names[e.Node])
 	for _, other := range stuck {
@@ -167,6 +167,18 @@ func channelName(channel *machine.Channel) string {
 		return "the network"
 	}
 	return "the channel " + channel.Name
+}
+
+// closestToEnabled picks a move whose guard is true, if there is one: something rarer is then in its way.
+func (m *matcher) closestToEnabled(s *value.State, moves []machine.Move) machine.Move {
+	passes := func(move machine.Move) bool {
+		if move.Rule == nil {
+			return false
+		}
+		passed, _ := m.Guard(s, move)
+		return passed
+	}
+	return moves[max(0, slices.IndexFunc(moves, passes))]
 }
 
 // refusal says why a move is not enabled, if it is not.
@@ -248,7 +260,16 @@ func (m *matcher) allowedEvents(trails []*trail, node int) []string {
 	var events []string
 	own := func(move machine.Move) bool { return move.Node == node && move.Rule != nil }
 	tried := 0
+	allow := func(event value.Event) {
+		if words := m.FormatEvent(event); event.Node == node && !slices.Contains(events, words) {
+			events = append(events, words)
+		}
+	}
 	for _, t := range trails {
+		if len(t.unshown) > 0 {
+			allow(t.unshown[0])
+			continue
+		}
 		for move, fault := range m.Candidates(t.state, own) {
 			tried++
 			if tried > mostMoves || len(events) > text.MaxListed {
@@ -258,8 +279,8 @@ func (m *matcher) allowedEvents(trails []*trail, node int) []string {
 				continue
 			}
 			for step := range m.Outcomes(t.state, move) {
-				if len(step.Emitted) > 0 && !slices.Contains(events, m.FormatEvent(step.Emitted[0])) {
-					events = append(events, m.FormatEvent(step.Emitted[0]))
+				if len(step.Emitted) > 0 {
+					allow(step.Emitted[0])
 				}
 			}
 		}
@@ -276,5 +297,5 @@ func (m *matcher) unshowable(e *entry) string {
 				emit.Event.Fields[fact.Index].Name, m.format(t, fact.Value), t)
 		}
 	}
-	return "no execution of the spec with the events before it goes on so"
+	return "no execution of the spec has this event after those before it"
 }

@@ -1,13 +1,12 @@
 package conform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
-	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 )
 
 // historian searches for an execution whose events are those of a log. A step that emits nothing is silent.
@@ -16,12 +15,15 @@ import (
 // the next event. So a history that fits is explained with little search. For one that does not, every stage is worked
 // out in full, which is the subset construction.
 type historian struct {
-	*matcher
-	events   []*entry
-	emitters []emitter // by the rule's index
-	stages   []*stage  // by the number of events that are explained; nil where there is none, or no more use for it
-	furthest int       // the last stage that any trail has reached
-	earliest int       // the stages before this one are finished, and no trail can enter them
+	*lookahead
+	events  []*entry
+	byNode  [][]int // for each node, the positions of its events
+	horizon int     // the search looks ahead only at the events before this position
+
+	stages   []*stage // by the number of events that are explained; nil where there is none, or no more use for it
+	furthest int      // the last stage that any trail has reached
+	earliest int      // the stages before this one are finished, and no trail can enter them
+	forgone  int      // the last stage that a dead end could have reached, had it been followed
 }
 
 // stage holds the trails that explain the same events, one for each state, in the order in which they were found.
@@ -34,31 +36,56 @@ type stage struct {
 
 func (s *stage) finished() bool { return s == nil || s.expanded == len(s.trails) }
 
-func newHistorian(m *matcher, events []*entry) *historian {
-	h := &historian{matcher: m, events: events, stages: make([]*stage, len(events)+1)}
-	for _, rule := range m.Spec.Rules {
-		h.emitters = append(h.emitters, emitterOf(rule))
+// decideHistory explains all the events, or finds the first that no execution goes on with.
+func (m *matcher) decideHistory(events []*entry) (*finding, error) {
+	ahead := newLookahead(m, emittersOf(m.Spec))
+	h := newHistorian(ahead, events, len(events))
+	if err := h.search(); err != nil {
+		return &finding{trail: h.best()}, err
+	}
+	if h.furthest == len(events) {
+		return &finding{outcome: Conforms, trail: h.best()}, nil
+	}
+	// A dead end may explain more events than any trail that was followed. So the longest prefix that fits has from
+	// least to most events, and is found by halving. Most often it ends where the furthest dead end would have.
+	least := h.furthest
+	most := max(h.furthest, h.forgone)
+	for guess := most; ; guess = (least + most) / 2 {
+		h = newHistorian(ahead, events[:guess+1], guess)
+		if err := h.search(); err != nil {
+			return &finding{trail: h.best()}, err
+		}
+		switch {
+		case h.furthest == guess:
+			return &finding{outcome: Mismatch, trail: h.best(), stuck: events[guess : guess+1], others: h.stages[guess].trails[1:]}, nil
+		case h.furthest > guess:
+			least = guess + 1
+		default:
+			most = guess - 1
+		}
+		if least > most { // the searches disagree, so a limit has hidden some steps from one of them
+			return &finding{trail: h.best()}, stopped(cmp.Or(m.gap, "the first event that does not fit was not found"))
+		}
+	}
+}
+
+func newHistorian(ahead *lookahead, events []*entry, horizon int) *historian {
+	h := &historian{
+		lookahead: ahead, events: events, horizon: horizon,
+		byNode: make([][]int, ahead.Size), stages: make([]*stage, len(events)+1),
+	}
+	for position, e := range events[:horizon] {
+		h.byNode[e.Node] = append(h.byNode[e.Node], position)
 	}
 	return h
 }
 
-func (h *historian) decide() (*finding, error) {
-	err := h.search()
-	last := h.stages[h.furthest]
-	found := &finding{}
-	if last != nil {
-		found.trail = last.trails[0]
+// best returns a trail that explains the most events, or nil if there is no initial state yet.
+func (h *historian) best() *trail {
+	if h.stages[h.furthest] == nil {
+		return nil
 	}
-	switch {
-	case err != nil:
-	case h.furthest == len(h.events):
-		found.outcome = Conforms
-	default:
-		found.outcome = Mismatch
-		found.stuck = []*entry{h.events[h.furthest]}
-		found.others = last.trails[1:]
-	}
-	return found, err
+	return h.stages[h.furthest].trails[0]
 }
 
 func (h *historian) search() error {
@@ -85,6 +112,9 @@ func (h *historian) search() error {
 			s.expanded++
 		}
 		for _, t := range next {
+			if h.isDeadEnd(t) {
+				continue
+			}
 			if err := h.add(t); err != nil {
 				return err
 			}
@@ -95,12 +125,26 @@ func (h *historian) search() error {
 	return nil
 }
 
+// isDeadEnd looks at the next event of the node that took a trail's last step.
+func (h *historian) isDeadEnd(t *trail) bool {
+	positions := h.byNode[t.step.Node]
+	next, _ := slices.BinarySearch(positions, t.matched)
+	if len(t.unshown) > 0 || next == len(positions) || !h.rulesOut(t.state, h.events[positions[next]]) {
+		return false
+	}
+	h.forgone = max(h.forgone, positions[next])
+	return true
+}
+
 func (h *historian) add(t *trail) error {
 	if h.stages[t.matched] == nil {
 		h.stages[t.matched] = &stage{seen: map[string]bool{}}
 	}
 	s := h.stages[t.matched]
 	key := h.keyOf(t, nil)
+	for _, event := range t.unshown {
+		key = service.AppendKey(key, event)
+	}
 	if s.seen[string(key)] {
 		return h.budget.tick()
 	}
@@ -119,9 +163,11 @@ func (h *historian) forgetFinished() {
 
 // silentSteps lists the ways to go on from a trail without an event.
 func (h *historian) silentSteps(t *trail) []*trail {
+	if len(t.unshown) > 0 || t.matched < h.horizon && h.sealed(t.state, h.events[t.matched]) {
+		return nil
+	}
 	var next []*trail
-	maybeSilent := func(move machine.Move) bool { return move.Rule == nil || !h.emitters[move.Rule.Index].always }
-	for move, fault := range h.Candidates(t.state, maybeSilent) {
+	for move, fault := range h.Candidates(t.state, h.emitters.maybeSilent) {
 		if h.note(fault) {
 			continue
 		}
@@ -136,43 +182,30 @@ func (h *historian) silentSteps(t *trail) []*trail {
 
 // show lists the ways to go on from a trail with a step that emits the next events of the log.
 func (h *historian) show(t *trail) []*trail {
+	if len(t.unshown) > 0 {
+		return nil
+	}
 	var next []*trail
 	due := h.events[t.matched:]
-	for _, move := range h.showing(t.state, due[0]) {
+	for _, move := range h.showing(h.emitters, t.state, due[0]) {
 		for step := range h.Outcomes(t.state, move) {
-			// The log may end in the middle of a step.
-			count := min(len(step.Emitted), len(due))
-			if slices.EqualFunc(due[:count], step.Emitted[:count], describes) && h.isWhole(step) && count > 0 {
+			count := 0
+			for count < min(len(step.Emitted), len(due)) && describes(due[count], step.Emitted[count]) {
+				count++
+			}
+			if count == 0 && len(step.Emitted) > 0 {
+				continue
+			}
+			// A step that faults has no events, and may have been the one.
+			if h.isWhole(step) && count > 0 {
 				shown := t.then(step, due[count-1])
 				shown.matched = t.matched + count
+				shown.unshown = step.Emitted[count:]
 				next = append(next, shown)
 			}
 		}
 	}
 	return next
-}
-
-func describes(e *entry, event value.Event) bool {
-	return e.Node == event.Node && e.Emits[0].Describes(event)
-}
-
-// showing lists the moves that may begin by emitting an entry's event.
-func (h *historian) showing(s *value.State, e *entry) []machine.Move {
-	var moves []machine.Move
-	wanted := e.Emits[0]
-	for _, rule := range h.Spec.Rules {
-		emitter := &h.emitters[rule.Index]
-		if rule.Kind != ir.Receive && emitter.mayBeginWith(wanted.Event) && h.Offers(s, rule, e.Node) {
-			moves = append(moves, h.instances(rule, emitter.parameters(wanted), e)...)
-		}
-	}
-	receipts := func(move machine.Move) bool {
-		return move.Node == e.Node && move.Rule != nil && move.HasMessage() && h.emitters[move.Rule.Index].mayBeginWith(wanted.Event)
-	}
-	for move := range h.Candidates(s, receipts) {
-		moves = append(moves, move)
-	}
-	return moves
 }
 
 // isWhole reports whether an execution can go on from a step. If not, the spec might have allowed more than is found.
@@ -185,58 +218,4 @@ func (h *historian) isWhole(step *machine.Step) bool {
 		h.noteGap(fmt.Sprintf("no execution within the bound %s explains the log", step.Cut.Name))
 	}
 	return step.Continues()
-}
-
-// emitter is what the text of a rule tells of its events. It spares the search from trying every value of a parameter,
-// so that a service can have a large range of values.
-type emitter struct {
-	events []*ir.Event // all that it may emit
-	always bool        // every step that does not fault emits something
-	first  *ir.Stmt    // the emit that every such step reaches before any other, or nil
-	params []*ir.Local
-}
-
-func emitterOf(rule *ir.Rule) emitter {
-	e := emitter{params: rule.Params}
-	mayHaveReturned := false
-	for _, stmt := range rule.Body {
-		if stmt.Kind == ir.Emit && !mayHaveReturned {
-			e.always = true
-			if len(e.events) == 0 {
-				e.first = stmt
-			}
-		}
-		ir.EachStmt([]*ir.Stmt{stmt}, func(inner *ir.Stmt) {
-			mayHaveReturned = mayHaveReturned || inner.Kind == ir.Return
-			if inner.Kind == ir.Emit {
-				e.events = append(e.events, inner.Event)
-			}
-		})
-	}
-	return e
-}
-
-func (e *emitter) mayBeginWith(event *ir.Event) bool {
-	if e.first != nil {
-		return e.first.Event == event
-	}
-	return slices.Contains(e.events, event)
-}
-
-// parameters returns those that the rule's first event gives away, by having them as its fields.
-func (e *emitter) parameters(shown logfile.Emit) logfile.Facts {
-	if e.first == nil {
-		return nil
-	}
-	var given logfile.Facts
-	for _, field := range shown.Fields {
-		arg := e.first.Args[field.Index]
-		if arg.Op == ir.OpConvert && arg.Type.Kind == ir.OptionalType && arg.Type.Elem.Same(arg.Args[0].Type) && !field.Value.IsNone() {
-			arg = arg.Args[0]
-		}
-		if param := slices.Index(e.params, arg.Local); arg.Op == ir.OpLocal && param >= 0 {
-			given = append(given, logfile.Fact{Index: param, Value: field.Value})
-		}
-	}
-	return given
 }

@@ -159,8 +159,10 @@ func BenchmarkHistory(b *testing.B) {
 	for _, clients := range []int{3, 5, 10} {
 		b.Run(fmt.Sprint(clients, " clients"), func(b *testing.B) {
 			log, events := registerHistory(rand.New(rand.NewPCG(1, 1)), clients, 1_000_000, 10_000, 0)
+			options := registerOptions(clients, 1_000_000)
+			options.MaxStates = 2_000_000
 			for b.Loop() {
-				require.Equal(b, conform.Conforms, check(b, register, registerOptions(clients, 1_000_000), log).Outcome)
+				require.Equal(b, conform.Conforms, check(b, register, options, log).Outcome)
 			}
 			ours := b.Elapsed().Seconds() / float64(b.N)
 			start := time.Now()

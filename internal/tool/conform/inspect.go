@@ -12,7 +12,7 @@ import (
 
 // checkedKinds are the kinds of property that are checked along a log. Invariants come first, so that they all share
 // one look at a state.
-var checkedKinds = []ir.PropertyKind{ir.Invariant, ir.Step}
+var checkedKinds = []ir.PropertyKind{ir.Invariant, ir.Step, ir.Implements}
 
 // selectProperties returns the named properties or, with no names, all that can be checked.
 func selectProperties(spec *ir.Spec, names []string) ([]*ir.Property, error) {
@@ -29,7 +29,7 @@ func selectProperties(spec *ir.Spec, names []string) ([]*ir.Property, error) {
 		switch other := spec.Property(name); {
 		case slices.Contains(known, name):
 		case other != nil:
-			return nil, fmt.Errorf("%s: %s is a %s property, and a log is checked only against invariants and step properties",
+			return nil, fmt.Errorf("%s: %s is a %s property, and a log is checked only against invariants, step properties and services",
 				other.Span, name, other.Kind)
 		default:
 			return nil, fmt.Errorf("the spec has no property %.40q%s", name, jsonvalue.Hint(name, known))
@@ -67,7 +67,7 @@ func (m *matcher) inspectLast(t *trail) bool {
 	m.Look(machine.Scene{State: t.state})
 	m.markExcursion(t)
 	for _, property := range m.properties {
-		if property.Kind == ir.Step && !m.lookAtStep(t, property) {
+		if property.Kind == ir.Implements || property.Kind == ir.Step && !m.lookAtStep(t, property) {
 			continue
 		}
 		holds, fault := m.Holds(property.Cond)
@@ -76,10 +76,10 @@ func (m *matcher) inspectLast(t *trail) bool {
 		}
 		if !holds {
 			t.broken = &violation{property, t}
-			break
+			return true
 		}
 	}
-	return true
+	return m.inspectEvents(t)
 }
 
 func (m *matcher) markExcursion(t *trail) {

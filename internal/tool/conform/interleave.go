@@ -129,6 +129,9 @@ func (il *interleaver) descend(initial *trail, how search, best *point) error {
 	for len(stack) > 0 {
 		p := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
+		if how.strict && (!il.inspect(p.trail, p.since) || p.broken != nil) {
+			continue // not marked as seen: another step may lead here and break no step property
+		}
 		// With no other point waiting, the search cannot come here again, so logs that leave nothing open need no keys.
 		mayReturn := len(stack) > 0
 		var key []byte
@@ -140,9 +143,6 @@ func (il *interleaver) descend(initial *trail, how search, best *point) error {
 		}
 		if err := il.budget.visit(p.trail); err != nil {
 			return err
-		}
-		if how.strict && (!il.inspect(p.trail, p.since) || p.broken != nil) {
-			continue // not marked as seen: another step may lead here and break no step property
 		}
 		if mayReturn {
 			seen[string(key)] = true

@@ -19,6 +19,7 @@ type matcher struct {
 	*machine.Runner
 	budget     *budget
 	properties []*ir.Property
+	promises   []promise      // the implements properties among them
 	bounds     []*ir.Bound    // those that the machine leaves out
 	start      *machine.Start // narrowed to what the log says
 
@@ -208,6 +209,6 @@ func (m *matcher) keyOf(t *trail, positions []int32) []byte {
 	for _, position := range positions {
 		m.key = value.AppendKey(m.key, value.Word(int(position)))
 	}
-	m.key = t.state.AppendKey(m.key)
+	m.key = t.appendKey(m.key)
 	return m.key
 }

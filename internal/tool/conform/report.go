@@ -57,6 +57,7 @@ type Instance struct {
 	Tree      string            `json:"tree,omitempty"`
 	Root      string            `json:"root"`
 	Network   string            `json:"network"`
+	Channels  []string          `json:"channels,omitempty"`  // each in words, if there is more to say than Network does
 	Constants map[string]string `json:"constants,omitempty"` // those that the run overrides
 	Lose      int               `json:"lose,omitempty"`
 	Duplicate int               `json:"duplicate,omitempty"`

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,6 +68,9 @@ func (r *run) describeInstance(m *machine.Machine) *Instance {
 		Nodes: m.Size, Root: m.Graph.Names[m.Config.Roots[0]], Network: m.Config.Order().String(), Constants: r.Set,
 		Lose: m.Budget(machine.Lose), Duplicate: m.Budget(machine.Duplicate), Crash: m.Budget(machine.Crash),
 	}
+	if len(m.Channels) > 1 || r.spec.Channels[0].HasOptions() {
+		in.Channels = execution.DescribeChannels(m.Channels)
+	}
 	if r.spec.Topology == ir.Tree {
 		in.Tree = m.Graph.String()
 	}
@@ -103,6 +107,8 @@ func (r reporter) noteInstance() {
 	case r.Outcome == Conforms && flags != "":
 		r.notef("this is the first instance that fits; to check against the one that ran, give %s", flags)
 	case r.Outcome == Undecided:
+	case r.Outcome != Conforms && flags != "" && r.run.instances == 1:
+		r.notef("the instance is taken from the log; if the system was another, give %s", flags)
 	case r.Outcome != Conforms && flags != "":
 		r.notef("of %s tried, this one fits best; if the system was another, give %s", text.Count(r.run.instances, "instance"), flags)
 	case r.Outcome != Conforms && r.run.instances > 1:
@@ -218,13 +224,11 @@ func (r reporter) describeMiss(miss miss) Miss {
 }
 
 func (r reporter) explainViolation(v *violation) error {
-	// One step shows any of these violations, however much of the past is forgotten.
-	last := r.execution(v.at.last(1))
-	found, err := claim.Decide(last, v.property)
-	if err != nil || found == nil {
-		return fmt.Errorf("a violation that the search found could not be confirmed: %v", err) //nolint:errorlint // it may be nil
+	reason, err := r.whyViolated(v)
+	if err != nil {
+		return err
 	}
-	r.Violation = &Failure{Property: v.property.Name, Reason: claim.Explain(last, v.property, found).Lines}
+	r.Violation = &Failure{Property: v.property.Name, Reason: reason}
 	if v.property != claim.WellFormed {
 		r.Violation.Text = v.property.Text
 	}
@@ -236,6 +240,19 @@ func (r reporter) explainViolation(v *violation) error {
 	}
 	r.Recent = r.recent(v.at)
 	return r.record(v.at, func(e *execution.Execution) (*traces.Trace, error) { return traced.Certify(e, v.property) })
+}
+
+// whyViolated needs only the last step, however much of the past is forgotten.
+func (r reporter) whyViolated(v *violation) ([]string, error) {
+	if v.property.Kind == ir.Implements {
+		return r.m.whyRefused(v)
+	}
+	last := r.execution(v.at.last(1))
+	found, err := claim.Decide(last, v.property)
+	if err != nil || found == nil {
+		return nil, errors.Join(errors.New("a violation that the search found could not be confirmed"), err)
+	}
+	return claim.Explain(last, v.property, found).Lines, nil
 }
 
 func (r reporter) recent(t *trail) (steps []Step) {

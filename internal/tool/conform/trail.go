@@ -3,6 +3,7 @@ package conform
 import (
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -14,6 +15,9 @@ type trail struct {
 	step  *machine.Step
 	state *value.State // after the step; before it, if the step faults
 	entry *entry       // that the step explains; nil for a step that no line shows
+
+	// unshown holds, in a history, the last events of the step if the log does not go on with them. The trail then ends.
+	unshown []value.Event
 
 	matched int  // how many entries are explained
 	length  int  // how many links lead back from here
@@ -27,6 +31,15 @@ type trail struct {
 type marks struct {
 	broken *violation // the first on the way here
 	beyond *excursion
+	served []service.Subset // for each promise, what its service may be doing; never changed in place
+}
+
+// appendKey appends bytes that are equal for trails that leave the system, and each service, in the same state.
+func (t *trail) appendKey(key []byte) []byte {
+	for _, subset := range t.served {
+		key = value.AppendKey(key, value.Word(int(subset)))
+	}
+	return t.state.AppendKey(key)
 }
 
 // violation is a trail that ends where a property fails.
@@ -98,7 +111,7 @@ func (t *trail) shortened(limit int) *trail {
 	var key []byte
 	places := map[string]int{}
 	for _, prefix := range prefixes[:older] {
-		key = prefix.state.AppendKey(key[:0])
+		key = prefix.appendKey(key[:0])
 		if place, seen := places[string(key)]; seen {
 			for _, gone := range keys[place+1:] {
 				delete(places, gone)

@@ -14,7 +14,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
-	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
@@ -87,10 +86,8 @@ func (r *renderer) setting() string {
 	if len(in.Edges) > 0 {
 		parts = append(parts, "tree "+r.codec.Graph.String())
 	}
-	parts = append(parts, "root "+in.Root, channelWords(r.codec.Channels[0])+" network"+capacityWords(r.codec.Channels[0]))
-	for _, channel := range r.codec.Channels[1:] {
-		parts = append(parts, channelWords(channel)+" channel "+channel.Name+capacityWords(channel))
-	}
+	parts = append(parts, "root "+in.Root)
+	parts = append(parts, execution.DescribeChannels(r.codec.Channels)...)
 	for _, constant := range r.codec.Spec.Consts {
 		if raw, overridden := in.Constants[constant.Name]; overridden {
 			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, jsonvalue.Brief(raw)))
@@ -106,14 +103,6 @@ func (r *renderer) setting() string {
 		parts = append(parts, fmt.Sprintf("may crash %d", in.Crash))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func channelWords(channel *machine.Channel) string {
-	return channel.Order.String() + when(channel.Lossy, " lossy") + when(channel.Duplicating, " duplicating")
-}
-
-func capacityWords(channel *machine.Channel) string {
-	return when(channel.Bounded(), fmt.Sprintf(" of capacity %d", channel.Capacity))
 }
 
 // describe describes step k, from 1. Its changes include a node's going down or coming up.

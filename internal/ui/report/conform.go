@@ -108,7 +108,11 @@ func describeConformed(in *conform.Instance) string {
 	if in.Tree != "" {
 		parts = append(parts, "tree "+in.Tree)
 	}
-	parts = append(parts, "root "+in.Root, in.Network+" network")
+	parts = append(parts, "root "+in.Root)
+	if len(in.Channels) == 0 {
+		parts = append(parts, in.Network+" network")
+	}
+	parts = append(parts, in.Channels...)
 	for _, name := range slices.Sorted(maps.Keys(in.Constants)) {
 		parts = append(parts, name+" = "+in.Constants[name])
 	}
