@@ -8,7 +8,7 @@ export default [
   { files: ["tools/**"], languageOptions: { globals: globals.node } },
   { files: ["tools/browser/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["internal/ui/page/assets/**"],
+    files: ["internal/ui/page/assets/**", "internal/ui/playground/web/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-syntax": ["error", {

@@ -1,12 +1,11 @@
 // Tests the explorer's page against the real command. internal/ui/server's TestInABrowser gives the path of the
 // command, and a folder that holds traces to open and takes those that are saved.
-import { Tab, launch } from "./launch.js";
+import { Tab, launch, saved } from "./launch.js";
 import { after, test } from "node:test";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { once } from "node:events";
-import { setTimeout } from "node:timers/promises";
 import { spawn } from "node:child_process";
 
 const [command, folder] = process.argv.slice(2);
@@ -78,15 +77,8 @@ async function openFile(name) {
  * @param {string} button
  * @param {string} name
  */
-async function save(button, name) {
-  const path = join(folder, name);
-  rmSync(path, { force: true });
-  await click(button);
-  for (let tries = 0; !existsSync(path) || readFileSync(path).length === 0; tries++) {
-    assert.ok(tries < 600, `${name} is not saved`);
-    await setTimeout(50);
-  }
-  return path;
+function save(button, name) {
+  return saved(join(folder, name), () => click(button));
 }
 
 /**
@@ -107,8 +99,8 @@ exploring("clicking steps and messages leads to a violation, which can be saved"
   await isAt("2 of 2");
   assert.deepEqual(await tab.texts(".claim.false"), ["✗ lemma1", "✗ one_per_edge", "✗ queue_end"]);
   assert.equal(await tab.text("#verdict h2"), "✗ lemma1 is false");
-  const saved = JSON.parse(readFileSync(await save("#save-json", "trace.json"), "utf8"));
-  assert.equal(saved.steps.length, 2);
+  const trace = JSON.parse(readFileSync(await save("#save-json", "trace.json"), "utf8"));
+  assert.equal(trace.steps.length, 2);
   await tab.visit(await save("#save-html", "trace.html"));
   assert.equal(await tab.text("#length"), "2");
 });
@@ -146,8 +138,13 @@ exploring("the user can branch, undo, open traces, and use another tab", NO_FLIP
 exploring("the page follows the spec's file, and outlives the server", "counter.ioa --nodes 1", async (server) => {
   await click("#moves button", "up", 2);
   await isAt("1 of 1");
+  await tab.type("#watch", "root.n * 2");
+  await press("Enter");
+  await tab.sees("#watches output", "2");
+  await tab.reloadWith("watch=", IDLE);
   await press("1 1");
   await tab.sees("#verdict", "small is false");
+  await tab.sees("#watches output.changed", "6");
 
   writeCounter("n <");
   await tab.sees("#problem", "counter.ioa:2:");

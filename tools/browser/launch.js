@@ -1,9 +1,12 @@
 // Starts a real browser, and gives the tests a few words for what a user does in it.
 /** @import { Browser, KeyInput, Page } from "puppeteer-core" */
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
+import { setTimeout } from "node:timers/promises";
 
-const PATIENCE_MILLISECONDS = 90_000;
+/** How long a test waits for something. It is generous, since a busy machine must not fail a test. */
+const PATIENCE_MILLISECONDS = Number(process.env.TEST_PATIENCE ?? 90_000);
 
 /**
  * Starts the browser that $TEST_BROWSER names, by default Chromium.
@@ -26,6 +29,22 @@ export function launch(downloads) {
     args: ["--force-prefers-reduced-motion", "--disable-gpu", "--disable-component-update", ...asRoot],
     downloadBehavior: downloads ? { policy: "allow", downloadPath: downloads } : undefined,
   });
+}
+
+/**
+ * Does what downloads a file, and waits for the file.
+ * @param {string} path
+ * @param {() => Promise<void>} save
+ */
+export async function saved(path, save) {
+  rmSync(path, { force: true });
+  await save();
+  const deadline = Date.now() + PATIENCE_MILLISECONDS;
+  while (!existsSync(path) || readFileSync(path).length === 0) {
+    if (Date.now() > deadline) throw new Error(`${path} is not saved`);
+    await setTimeout(50);
+  }
+  return path;
 }
 
 export const LAPTOP = { width: 1280, height: 720 };
@@ -161,8 +180,13 @@ export class Tab {
     await this.press("Enter");
   }
 
+  /** @param {string} selector Of a box or an option. */
+  value(selector) {
+    return this.page.$eval(selector, (box) => /** @type {HTMLInputElement} */ (box).value);
+  }
+
   /** The step on show. */
-  position() {
-    return this.page.$eval("#position", (box) => Number(/** @type {HTMLInputElement} */ (box).value));
+  async position() {
+    return Number(await this.value("#position"));
   }
 }

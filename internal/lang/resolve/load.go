@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -41,7 +42,19 @@ func Open(nameOrPath string) (*ir.File, error) {
 }
 
 // Parse reads a spec from memory. Errors call it name, and a path after extends is relative to name's folder.
-func Parse(name string, source []byte) (*ir.Spec, error) {
+func Parse(name string, source []byte) (*ir.Spec, error) { return parse(name, source, openBase) }
+
+// ParseAlone is Parse where there are no files, so the spec can extend and implement only bundled ones.
+func ParseAlone(name string, source []byte) (*ir.Spec, error) {
+	return parse(name, source, func(from *ir.File, target string) (*ir.File, error) {
+		if !from.Bundled && strings.HasSuffix(target, extension) {
+			return nil, fmt.Errorf("there are no files here; name a bundled spec, or paste the text of %q into this one", target)
+		}
+		return openBase(from, target)
+	})
+}
+
+func parse(name string, source []byte, open opener) (*ir.Spec, error) {
 	if len(source) > syntax.MaxFileSize {
 		return nil, text.TooLarge(name, syntax.MaxFileSize)
 	}
@@ -49,7 +62,7 @@ func Parse(name string, source []byte) (*ir.Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return build(&ir.File{Name: name, Text: content}, openBase)
+	return build(&ir.File{Name: name, Text: content}, open)
 }
 
 // Source is Parse for a spec that needs no name.

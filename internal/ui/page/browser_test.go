@@ -37,6 +37,12 @@ receive listen: hello when heard { heard = true }
 liveness delivered: root.sent leadsto size(hello) == 0
 `
 
+const fussySpec = `
+var n: 0..2 = 0
+action put(x: 1..2) { n = x }
+temporal sees_two: always eventually root.n == 2
+`
+
 // TestInABrowser keeps its pages in $ARROWCHECK_PAGES, if that names a folder, for whoever wants to look at them.
 func TestInABrowser(t *testing.T) {
 	dir := os.Getenv("ARROWCHECK_PAGES")
@@ -72,6 +78,7 @@ func samplePages(t *testing.T) map[string]*traces.Trace {
 		"crowd":      tracetest.Walk(t, "arrow", model.Scope{MinNodes: 40, Tree: "binary"}, 20),
 		"long":       tracetest.Walk(t, "arrow", model.Scope{MinNodes: 4, Tree: "binary"}, 10_000),
 		"stuck":      tracetest.Found(t, executiontest.Spec(t, stuckSpec), model.Scope{MinNodes: 2}, "delivered"),
+		"fussy":      tracetest.Found(t, executiontest.Spec(t, fussySpec), model.Scope{MinNodes: 1}, "sees_two"),
 		"jump-queue": tracetest.Found(t, tracetest.Load(t, "bugs/reversal-jump-queue"), model.Scope{MinNodes: 3}, "serial"),
 	}
 	for _, name := range tracetest.Names() {
@@ -85,6 +92,7 @@ func crowdedPages(t *testing.T) map[string]*traces.Trace {
 	return map[string]*traces.Trace{
 		"tree40":           tracetest.Walk(t, "arrow", model.Scope{MinNodes: 40, Tree: "binary"}, 8),
 		"complete12":       tracetest.Walk(t, "path-reversal", model.Scope{MinNodes: 12}, 20),
+		"shop":             tracetest.Sample(t, "shop"),
 		"voting":           tracetest.Walk(t, "voting", model.Scope{MinNodes: 3}, 20),
 		"ricart-agrawala4": tracetest.Walk(t, "ricart-agrawala", model.Scope{MinNodes: 4}, 20),
 	}

@@ -4,19 +4,21 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
-// condition is a property that one state or one step decides.
+// condition is a property that one state, one step or the history so far decides.
 type condition struct {
 	source
 	Kind      ir.PropertyKind `json:"kind"`
 	Untracked bool            `json:"untracked,omitempty"`
 
 	property  *ir.Property
-	tooCostly bool // it met the evaluator's limit once, and is not tried again
+	follower  follower // of an implements property
+	tooCostly bool     // it met the evaluator's limit once, and is not tried again
 }
 
 // failure is a condition that is not known to be true. Only the state in which it turns false has a reason.
@@ -25,6 +27,8 @@ type failure struct {
 	Since   int     `json:"since"`
 	Unknown bool    `json:"unknown,omitempty"`
 	Reason  *reason `json:"reason,omitempty"`
+
+	refusal *service.Refusal
 }
 
 type reason struct {
@@ -34,34 +38,54 @@ type reason struct {
 	Flights []int    `json:"flights"`
 }
 
-func conditionsOf(m *machine.Machine) []condition {
+func conditionsOf(e *execution.Execution) []condition {
+	m := e.Machine
 	conditions := []condition{}
 	for _, p := range m.Spec.Properties {
-		if p.Kind == ir.Invariant || p.Kind == ir.Step {
-			conditions = append(conditions, condition{
-				source:    sourceOf(p.Name, p.Span),
-				Kind:      p.Kind,
-				Untracked: !HoldsGhostsOf(m, p.Cond),
-				property:  p,
-			})
+		c := condition{source: sourceOf(p.Name, p.Span), Kind: p.Kind, property: p}
+		switch {
+		case p.Kind == ir.Invariant || p.Kind == ir.Step:
+			c.Untracked = !HoldsGhostsOf(m, p.Cond)
+		case p.Kind == ir.Implements && claim.CheckStart(e) == nil: // from another state, there is no history to judge
+			c.Untracked = !keepsEventsOf(m, p)
+		default:
+			continue
 		}
+		conditions = append(conditions, c)
 	}
 	return conditions
 }
 
-// failures judges the invariants in state k, and the step properties on the step that leads to it.
+// failures judges the invariants in state k, the step properties on the step that leads to it, and its history.
 func (f *Film) failures(k int) []failure {
 	var failures []failure
 	f.runner.Look(machine.Scene{State: f.shown.State(k)})
-	for _, kind := range []ir.PropertyKind{ir.Invariant, ir.Step} { // in this order, so that the invariants share a scene
+	for _, kind := range []ir.PropertyKind{ir.Invariant, ir.Step, ir.Implements} { // so that the invariants share a scene
 		for i := range f.document.Claims {
-			c := &f.document.Claims[i]
-			if c.Kind == kind && !c.Untracked && !f.holds(c, k) {
+			switch c := &f.document.Claims[i]; {
+			case c.Kind != kind || c.Untracked:
+			case kind == ir.Implements:
+				if failed, fails := f.historyFailure(i, k); fails {
+					failures = append(failures, failed)
+				}
+			case !f.holds(c, k):
 				failures = append(failures, f.failure(i, k))
 			}
 		}
 	}
 	return failures
+}
+
+// failureBefore returns, without its reason, the failure that a claim had in the state before k.
+func (f *Film) failureBefore(index, k int) (failure, bool) {
+	if k > 0 {
+		for _, earlier := range f.document.States[k-1].Broken {
+			if earlier.Claim == index {
+				return failure{Claim: index, Since: earlier.Since, Unknown: earlier.Unknown}, true
+			}
+		}
+	}
+	return failure{}, false
 }
 
 func (f *Film) holds(c *condition, k int) bool {
@@ -94,12 +118,8 @@ func (f *Film) failure(index, k int) failure {
 	if c.Kind == ir.Step {
 		moment.Initial = f.shown.State(k - 1)
 		moment.Steps = f.shown.Steps[k-1 : k]
-	} else if k > 0 {
-		for _, earlier := range f.document.States[k-1].Broken {
-			if earlier.Claim == index {
-				return failure{Claim: index, Since: earlier.Since}
-			}
-		}
+	} else if earlier, found := f.failureBefore(index, k); found {
+		return earlier
 	}
 	failed := failure{Claim: index, Since: k}
 	if finding, err := claim.Decide(moment, c.property); err == nil && finding != nil {

@@ -15,25 +15,26 @@ import (
 // Document is all that the page's script knows; assets/viewer/document.js describes its fields. Nodes are numbers, and
 // what many states share is listed once.
 type Document struct {
-	Title    string      `json:"title"`
-	About    string      `json:"about"`
-	Setting  string      `json:"setting"`
-	Nodes    []string    `json:"nodes"`
-	Roles    []role      `json:"roles,omitempty"`
-	Root     int         `json:"root"`
-	Tree     bool        `json:"tree"`
-	Edges    [][2]int    `json:"edges"`
-	Rules    []source    `json:"rules"`
-	Kinds    []kind      `json:"kinds"`
-	Claims   []condition `json:"claims"`
-	Layers   []layer     `json:"layers"`
-	Cells    []cell      `json:"cells"`
-	Rows     [][]int     `json:"rows"`
-	Flights  []flight    `json:"flights"`
-	States   []state     `json:"states"`
-	History  []operation `json:"history,omitempty"`
-	Ending   *Ending     `json:"ending,omitempty"`
-	LoopFrom *int        `json:"loop,omitempty"`
+	Title    string         `json:"title"`
+	About    string         `json:"about"`
+	Setting  string         `json:"setting"`
+	Nodes    []string       `json:"nodes"`
+	Roles    []role         `json:"roles,omitempty"`
+	Root     int            `json:"root"`
+	Tree     bool           `json:"tree"`
+	Edges    [][2]int       `json:"edges"`
+	Rules    []source       `json:"rules"`
+	Kinds    []kind         `json:"kinds"`
+	Claims   []condition    `json:"claims"`
+	Layers   []layer        `json:"layers"`
+	Cells    []cell         `json:"cells"`
+	Rows     [][]int        `json:"rows"`
+	Flights  []flight       `json:"flights"`
+	States   []state        `json:"states"`
+	History  []operation    `json:"history,omitempty"`
+	Allowed  []allowedEvent `json:"allowed,omitempty"`
+	Ending   *Ending        `json:"ending,omitempty"`
+	LoopFrom *int           `json:"loop,omitempty"`
 }
 
 // Message returns the message of a flight, if there is a flight of that number.
@@ -93,7 +94,7 @@ func newDocument(e *execution.Execution) Document {
 		Root:    e.Root,
 		Tree:    m.Spec.Topology == ir.Tree,
 		Kinds:   kindsOf(m),
-		Claims:  conditionsOf(m),
+		Claims:  conditionsOf(e),
 		Layers:  layersOf(m),
 		Edges:   [][2]int{},
 		Rules:   []source{},

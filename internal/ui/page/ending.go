@@ -27,13 +27,6 @@ type Ending struct {
 	why      claim.Reason
 }
 
-// starvation is what is kept waiting in a loop, or where an execution stops.
-type starvation struct {
-	Nodes    []int `json:"nodes"`
-	Flights  []int `json:"flights"`
-	Circling []int `json:"circling"`
-}
-
 // induction refers to the document's claims.
 type induction struct {
 	Hypotheses []int `json:"hypotheses"`
@@ -100,35 +93,6 @@ func (f *Film) tie(ending *Ending) {
 	if ending.finding.Induction {
 		ending.Induction = f.induction(ending)
 	}
-}
-
-func (f *Film) starvation(ending *Ending) *starvation {
-	starved := &starvation{Nodes: []int{}, Flights: []int{}, Circling: []int{}}
-	starved.Nodes = append(starved.Nodes, ending.finding.Waiting()...)
-
-	loop := f.document.States[f.shown.Loop:]
-	named := map[int]bool{}
-	taken := map[string]bool{}
-	for _, s := range loop {
-		for _, id := range s.Flights {
-			if !named[id] && slices.ContainsFunc(ending.why.Messages, f.document.Flights[id].message.Equal) {
-				named[id] = true
-				starved.Circling = append(starved.Circling, id)
-			}
-		}
-	}
-	for _, step := range f.shown.Steps[f.shown.Loop:] {
-		if step.HasMessage() && step.Rule != nil {
-			taken[execution.Key(step.Message)] = true
-		}
-	}
-	for _, id := range loop[0].Flights {
-		waits := slices.Contains(loop[len(loop)-1].Flights, id)
-		if waits && !taken[execution.Key(f.document.Flights[id].message)] {
-			starved.Flights = append(starved.Flights, id)
-		}
-	}
-	return starved
 }
 
 func (f *Film) induction(ending *Ending) *induction {

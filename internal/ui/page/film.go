@@ -87,7 +87,9 @@ func (f *Film) Show(e *execution.Execution, ending *Ending) *Document {
 		f.tie(ending)
 		d.Ending = ending
 	}
-	d.History = historyOf(e, d.Ending)
+	refusal := d.refusal()
+	d.History = historyOf(e, refusal)
+	d.Allowed = allowedBy(refusal)
 	d.LoopFrom = nil
 	if e.Loop != execution.NoLoop {
 		d.LoopFrom = &e.Loop

@@ -22,13 +22,28 @@ type happening struct {
 	Refused bool   `json:"refused,omitempty"`
 }
 
-// historyOf pairs an execution's events into operations. That of a counterexample to implements has only the events
-// that the service knows, up to the one it refuses.
-func historyOf(e *execution.Execution, ending *Ending) (bars []operation) {
-	var refusal *service.Refusal
-	if ending != nil && ending.finding != nil {
-		refusal = ending.finding.Refusal
+// allowedEvent is one that the service could have shown in place of the one that it refuses.
+type allowedEvent struct {
+	Node  int    `json:"node"`
+	Label string `json:"label"`
+}
+
+// allowedBy keeps to the node whose event is refused, since what the others might have done is beside the point.
+func allowedBy(refusal *service.Refusal) (allowed []allowedEvent) {
+	if refusal == nil {
+		return nil
 	}
+	for _, event := range refusal.Allowed {
+		if event.Node == refusal.Last().Node {
+			allowed = append(allowed, allowedEvent{Node: event.Node, Label: text.Printable(event.Text)})
+		}
+	}
+	return allowed
+}
+
+// historyOf pairs an execution's events into operations. With a refusal it has only the events that the service knows,
+// up to the one that it refuses.
+func historyOf(e *execution.Execution, refusal *service.Refusal) (bars []operation) {
 	for _, paired := range history.Of(e, refusal) {
 		bars = append(bars, operation{
 			Node: paired.Start.Node, Start: happeningOf(&paired.Start), End: happeningOf(paired.End), Pending: paired.Pending,

@@ -12,7 +12,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"html/template"
+	"html"
 	"io"
 	"io/fs"
 	"strings"
@@ -24,22 +24,27 @@ import (
 //go:embed assets
 var assets embed.FS
 
-var frame = template.Must(template.ParseFS(assets, "assets/page.html"))
-
 // styleSheets are in the order in which they apply.
-var styleSheets = []string{"theme.css", "page.css", "state.css", "stage.css", "story.css", "explorer.css", "narrow.css"}
+var styleSheets = []string{
+	"theme.css", "controls.css", "page.css", "state.css", "stage.css", "story.css", "explorer.css", "narrow.css",
+}
 
 // variant is what the offline page and the explorer's page differ in.
 type variant struct {
-	Live    bool
-	Entry   string   // the module that starts the page
+	entry   string   // the module that starts the page
 	folders []string // of modules
+	panel   string   // HTML that stands before the state
 	connect string   // where the page may send requests, in the words of a content security policy
 }
 
 var (
-	offline  = variant{Entry: "viewer/offline.js", folders: []string{"viewer"}, connect: "'none'"}
-	explorer = variant{Live: true, Entry: "explorer/main.js", folders: []string{"viewer", "explorer"}, connect: "'self'"}
+	offline  = variant{entry: "viewer/offline.js", folders: []string{"viewer"}, connect: "'none'"}
+	explorer = variant{
+		entry:   "explorer/main.js",
+		folders: []string{"viewer", "explorer"},
+		panel:   asset("explorer.html"),
+		connect: "'self'",
+	}
 )
 
 // Write writes the page of a trace.
@@ -60,8 +65,10 @@ func WriteExplorer(w io.Writer) error {
 	return explorer.write(w, &Document{Title: "arrowcheck explore"})
 }
 
+// write fills in page.html. It does without html/template, which would add a tenth to the playground's download.
+// Users' text goes to two places only: the title, which is escaped, and the document, in whose JSON no < is left.
 func (v variant) write(w io.Writer, document *Document) error {
-	nonce, err := nonceOf(document)
+	data, err := json.Marshal(document)
 	if err != nil {
 		return err
 	}
@@ -69,24 +76,26 @@ func (v variant) write(w io.Writer, document *Document) error {
 	if err != nil {
 		return err
 	}
+	nonce := nonceOf(data)
 	const policy = "default-src 'none'; script-src 'nonce-%[1]s'; style-src 'nonce-%[1]s'; connect-src %s; img-src data:; base-uri 'none'"
-	return frame.Execute(w, map[string]any{
-		"Document": document,
-		"Live":     v.Live,
-		"Entry":    v.Entry,
-		"Modules":  template.HTML(modules),
-		"Style":    template.CSS(styles()),
-		"Nonce":    nonce,
-		"Policy":   fmt.Sprintf(policy, nonce, v.connect),
-	})
+	_, err = strings.NewReplacer(
+		"{{title}}", html.EscapeString(document.Title),
+		"{{document}}", string(data),
+		"{{policy}}", fmt.Sprintf(policy, nonce, v.connect),
+		"{{nonce}}", nonce,
+		"{{style}}", styles(),
+		"{{explorer}}", v.panel,
+		"{{modules}}", string(modules),
+		"{{entry}}", v.entry,
+	).WriteString(w, asset("page.html"))
+	return err
 }
 
 // nonceOf gives the word that the page's own scripts carry, and without which the browser runs none. It is a digest
 // of all the text that comes from users, so none of that text can hold it, and one trace always gives the same page.
-func nonceOf(document *Document) (string, error) {
-	digest := sha256.New()
-	err := json.NewEncoder(digest).Encode(document)
-	return hex.EncodeToString(digest.Sum(nil)), err
+func nonceOf(document []byte) string {
+	digest := sha256.Sum256(document)
+	return hex.EncodeToString(digest[:])
 }
 
 // modules maps the name of each module to an address that holds its text.

@@ -37,7 +37,7 @@ func TestAPageIsOneFileThatTextCannotBreakOutOf(t *testing.T) {
 func TestAFilmThatBranchesShowsWhatANewOneWould(t *testing.T) {
 	start := executiontest.Start(t, tracetest.Load(t, "bugs/arrow-no-flip"), model.Scope{MinNodes: 4, Tree: "path", Lose: 1, Duplicate: 1})
 	// Cells and rows are numbered as they are met, so they are compared by what they stand for.
-	shown := func(film *page.Film, e *execution.Execution) (states []any) {
+	contents := func(film *page.Film, e *execution.Execution) (states []any) {
 		d := film.Show(e, nil)
 		for _, state := range d.States {
 			for _, row := range state.Rows {
@@ -52,7 +52,7 @@ func TestAFilmThatBranchesShowsWhatANewOneWould(t *testing.T) {
 	film, e := page.NewFilm(start), start
 	for seed := range uint64(20) {
 		e = executiontest.Walk(e.With(e.Steps[:len(e.Steps)/2]), seed, 8)
-		require.Equal(t, shown(page.NewFilm(start), e), shown(film, e))
+		require.Equal(t, contents(page.NewFilm(start), e), contents(film, e))
 	}
 }
 

@@ -1,6 +1,6 @@
 /** @import { Snapshot, Status } from "explorer/connection.js" */
 import { Away, Behind, notify, request, requestJSON } from "explorer/connection.js";
-import { byId, fill, html, inputById } from "viewer/dom.js";
+import { byId, download, fill, html, inputById } from "viewer/dom.js";
 import { drawChoices, onStart } from "explorer/start.js";
 import { keepBackup, lastBackup } from "explorer/backup.js";
 import { MoveList } from "explorer/moves.js";
@@ -166,9 +166,7 @@ export class Explorer {
   /** @param {string} name */
   async save(name) {
     const response = await request(`${name}?${this.place}`);
-    const address = URL.createObjectURL(await response.blob());
-    html("a", { href: address, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+    download(name, await response.blob());
   }
 }
 

@@ -1,4 +1,4 @@
-// The foot of the page: each invariant in this state, and each step property on this step.
+// The foot of the page: each invariant in this state, each step property on this step, and each service on the history.
 /** @import { View } from "viewer/document.js" */
 import { button, byId, classes, refill, titled } from "viewer/dom.js";
 
@@ -11,7 +11,7 @@ function statusOf({ doc, at }, index) {
   const failure = doc.states[at].broken?.find((other) => other.claim === index);
   /** @param {string} why */
   const unjudged = (why) => ({ style: "unknown", sign: "?", words: `not judged: ${why}` });
-  if (failure?.unknown) return unjudged("it takes too much work");
+  if (failure?.unknown) return unjudged(claim.kind === "implements" ? "the service is too large, or meets a bound" : "it takes too much work");
   if (claim.untracked) return unjudged("it reads a ghost that the trace does not keep");
   if (claim.kind === "step" && at === 0)
     return { style: "unknown", sign: "–", words: "about a step, and there is none yet" };
@@ -45,5 +45,6 @@ export function drawClaims(view, pick) {
     ...titled("Hypotheses", hypotheses.map(chip)),
     ...titled(hypotheses.length > 0 ? "Not assumed" : "In this state", others("invariant").map(chip)),
     ...titled("On this step", others("step").map(chip)),
+    ...titled("On the history so far", others("implements").map(chip)),
   ]);
 }

@@ -19,6 +19,7 @@
  * @property {Flight[]} flights In the order of their sending.
  * @property {State[]} states State K is the one after step K.
  * @property {Operation[]} [history] In the order in which they start.
+ * @property {{node: number, label: string}[]} [allowed] What the service would take from the node whose event it refuses.
  * @property {Ending} [ending]
  * @property {number} [loop] The state that the last step returns to, or the last state if the execution stops.
  */
@@ -33,7 +34,7 @@
  */
 
 /**
- * @typedef {Source & {kind: "invariant" | "step", untracked?: boolean}} Claim
+ * @typedef {Source & {kind: "invariant" | "step" | "implements", untracked?: boolean}} Claim
  * An untracked one reads a ghost that is not kept.
  */
 
@@ -127,7 +128,10 @@
  * @property {number[]} nodes Those whose goal never comes.
  * @property {number[]} flights Those that are never delivered.
  * @property {number[]} circling Those that the reason speaks of, in any state of the loop.
+ * @property {Skipped[]} skipped
  */
+
+/** @typedef {{node: number, name: string}} Skipped An action that the loop enables and never takes. */
 
 /**
  * @typedef {object} Induction Both fields are places in the document's claims.
@@ -167,6 +171,7 @@
  * @property {number[]} flights
  * @property {number[]} starving Some of the nodes.
  * @property {number[]} undelivered Some of the flights.
+ * @property {Skipped[]} skipped
  */
 
 export {};

@@ -97,6 +97,17 @@ export function reveal(box, target, { left = 0, top = 0, margin = 0 } = {}) {
 }
 
 /**
+ * Saves a file through the browser.
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function download(name, content) {
+  const address = URL.createObjectURL(content);
+  html("a", { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address), 60_000); // by then the browser has read it
+}
+
+/**
  * @param {number} value
  * @param {number} least
  * @param {number} most

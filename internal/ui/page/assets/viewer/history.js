@@ -1,7 +1,7 @@
 // The history: a lane for each node, in which a bar runs from a call to its answer. Time runs to the right, with a
 // column for each event, so two bars overlap just when their operations do.
 /** @import { Happening, Operation, View } from "viewer/document.js" */
-import { button, byId, classes, html, refill, reveal } from "viewer/dom.js";
+import { button, byId, classes, html, refill, reveal, shorten } from "viewer/dom.js";
 
 /** A long history shows this many events on each side of the step on show. */
 const REACH = 60;
@@ -52,9 +52,20 @@ export function drawHistory(view, go) {
   const names = lanes.map((node) => put(html("b", { class: "lane" }, nodes[node]), node, first - 1, first - 1));
   const box = byId("history-lanes");
   refill(box, [...inSight.flatMap(drawOperation), ...names]);
+  const refuser = history.find(({ start, end }) => start.refused || end?.refused)?.node;
+  if (refuser !== undefined && last === events.length - 1) box.append(put(drawAllowed(view), refuser, last + 1, last + 1));
 
-  const latest = document.getElementById(`event${past - 1}`);
+  const latest = (past === events.length && box.querySelector(".allowed")) || box.querySelector(`#event${past - 1}`);
   if (latest) reveal(box, latest, { left: names[0].offsetWidth, margin: 8 });
+}
+
+/**
+ * What the service would have taken in place of the refused event.
+ * @param {View} view
+ */
+function drawAllowed({ doc: { allowed = [] } }) {
+  const labels = allowed.map(({ label }) => label).join(" or ");
+  return html("span", { class: "allowed", title: labels }, `allowed: ${shorten(labels, 60) || "nothing from this node"}`);
 }
 
 /**

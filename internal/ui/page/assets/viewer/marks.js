@@ -2,7 +2,7 @@
 /** @import { Marks, View } from "viewer/document.js" */
 
 /** @type {Marks} */
-export const NO_MARKS = { nodes: [], flights: [], starving: [], undelivered: [] };
+export const NO_MARKS = { nodes: [], flights: [], starving: [], undelivered: [], skipped: [] };
 
 /**
  * The clicked claim's failure or else, if the trace has no verdict of its own, the first of this step.
@@ -32,11 +32,12 @@ export function marksOf(view) {
   const failed = chosenFailure(view)?.reason;
   if (failed) return { ...NO_MARKS, nodes: failed.nodes, flights: failed.flights };
   if (!ending || !endingIsHere(view)) return NO_MARKS;
-  const { nodes = [], flights = [], circling = [] } = ending.starvation ?? {};
+  const { nodes = [], flights = [], circling = [], skipped = [] } = ending.starvation ?? {};
   return {
     nodes: [...ending.reason.nodes, ...nodes],
     flights: [...ending.reason.flights, ...flights, ...circling],
     starving: nodes,
     undelivered: flights,
+    skipped,
   };
 }

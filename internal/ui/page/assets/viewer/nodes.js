@@ -7,6 +7,9 @@ import { corners } from "viewer/geometry.js";
 
 const LONGEST_BADGE = 22;
 
+/** The verdict lists the rest of a node's skipped actions. */
+const MOST_SKIPPED = 2;
+
 /** @typedef {{label: string, tone?: string, style?: string}} Badge */
 
 /**
@@ -32,6 +35,8 @@ function badgesOf(view, node) {
   const badges = [];
   if (doc.states[at].down?.includes(node)) badges.push({ label: "down", style: "down" });
   if (marks.starving.includes(node)) badges.push({ label: "starves", style: "starves" });
+  for (const { name } of marks.skipped.filter((action) => action.node === node).slice(0, MOST_SKIPPED))
+    badges.push({ label: shorten(`never ${name}`, LONGEST_BADGE), style: "skipped" });
   doc.layers.forEach((layer, index) => {
     if (!shown.has(index) || !isBadges(layer)) return;
     const { text } = cellsOf(doc, at, index)[node];

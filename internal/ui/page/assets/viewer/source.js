@@ -1,16 +1,13 @@
 // The part of the spec that the page is speaking of.
 /** @import { Doc, Source, View } from "viewer/document.js" */
 import { byId, fill, html } from "viewer/dom.js";
-import { KEYWORDS } from "viewer/words.js";
-
-/** A comment, a text in quotes, a name with the dot before it if it has one, or any other character. */
-const TOKEN = /#.*|"(?:\\.|[^"\\\n])*"|\.?[\p{L}\p{N}_]+|[^]/gu;
+import { TOKEN, kindOfToken } from "viewer/words.js";
 
 /** @param {string} text */
 function highlighted(text) {
   return (text.match(TOKEN) ?? []).map((token) => {
-    if (token.startsWith("#") || token.startsWith('"')) return html("i", {}, token);
-    return KEYWORDS.has(token) ? html("b", {}, token) : token;
+    const kind = kindOfToken(token);
+    return kind ? html(kind === "keyword" ? "b" : "i", {}, token) : token;
   });
 }
 
