@@ -19,6 +19,9 @@ func (ev *Evaluator) value(e *ir.Expr) func() value.Value {
 			return value.Word(n)
 		}
 	}
+	if v := ev.trackedIn(e); v != nil {
+		return ev.trackedPart(e, v)
+	}
 	switch e.Op {
 	case ir.OpNone:
 		return func() value.Value { return value.None }
@@ -151,7 +154,7 @@ func (ev *Evaluator) defined(e *ir.Expr, read func() value.Value) func() value.V
 	}
 }
 
-// position returns the item of a map or sequence that a key selects, or -1 with a fault.
+// position returns the item of a map or sequence that a key selects, or NoPosition with a fault.
 func (ev *Evaluator) position(container value.Value, key int64, index *ir.Expr) int {
 	size := len(container.Items())
 	if key >= container.N && uint64(key)-uint64(container.N) < uint64(size) {
@@ -165,7 +168,7 @@ func (ev *Evaluator) position(container value.Value, key int64, index *ir.Expr) 
 	default:
 		ev.fail(index.Span, "the index %d is outside %d..%d", key, container.N, container.N+int64(size-1))
 	}
-	return -1
+	return NoPosition
 }
 
 // ItemOf returns the item of a record or message that a field access reads.

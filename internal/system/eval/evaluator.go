@@ -32,6 +32,7 @@ type Evaluator struct {
 	spare    []slot
 	defs     map[*ir.Def]*compiledDef
 	facts    map[*ir.Def]*Reads
+	tracker  Tracker // or nil
 	inGhost  bool // compiling the branches of a ghost if
 
 	overrides Overrides

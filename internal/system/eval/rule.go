@@ -203,11 +203,15 @@ func (ev *Evaluator) assignment(stmt *ir.Stmt) func() {
 	if !ev.Ghosts.HoldsVar(v) {
 		return func() {}
 	}
-	update, undefined := ev.update(stmt, stmt.Path, v.Type), ev.failure(stmt.Span, "%s is undefined", v.Name)
+	var positions []int
+	update := ev.update(stmt, stmt.Path, v.Type, &positions)
+	undefined := ev.failure(stmt.Span, "%s is undefined", v.Name)
 	compute := func() value.Value {
 		old := *ev.effect.variable(v)
+		positions = positions[:0]
 		if old.IsUndefined() && len(stmt.Path) > 0 {
 			undefined()
+			positions = append(positions, NoPosition)
 			return old
 		}
 		return update(old)
@@ -216,28 +220,35 @@ func (ev *Evaluator) assignment(stmt *ir.Stmt) func() {
 		compute = ev.ghostly(compute)
 	}
 	return func() {
-		if updated := compute(); ev.fault == nil {
+		updated := compute()
+		ev.noteWrite(v, positions)
+		if ev.fault == nil {
 			*ev.effect.variable(v) = updated
 			ev.touch()
 		}
 	}
 }
 
-// update compiles the replacement of the part of a value that the path selects.
-func (ev *Evaluator) update(stmt *ir.Stmt, path []ir.Selector, t *ir.Type) func(old value.Value) value.Value {
+// update compiles the replacement of the part of a value that the path selects. It appends where that is to positions.
+func (ev *Evaluator) update(stmt *ir.Stmt, path []ir.Selector, t *ir.Type, positions *[]int) func(old value.Value) value.Value {
 	if len(path) == 0 {
 		compute := ev.checked(stmt.Value, t, stmt.Var.Name)
 		return func(value.Value) value.Value { return compute() }
 	}
 	selector := path[0]
 	if selector.Index == nil {
-		inner := ev.update(stmt, path[1:], t.Record.Fields[selector.Field].Type)
-		return func(old value.Value) value.Value { return old.With(selector.Field, inner(old.At(selector.Field))) }
+		inner := ev.update(stmt, path[1:], t.Record.Fields[selector.Field].Type, positions)
+		return func(old value.Value) value.Value {
+			*positions = append(*positions, selector.Field)
+			return old.With(selector.Field, inner(old.At(selector.Field)))
+		}
 	}
-	key, inner := ev.word(selector.Index), ev.update(stmt, path[1:], t.Elem)
+	key := ev.word(selector.Index)
+	inner := ev.update(stmt, path[1:], t.Elem, positions)
 	return func(old value.Value) value.Value {
 		at := ev.position(old, key(), selector.Index)
-		if at < 0 {
+		*positions = append(*positions, at)
+		if at == NoPosition {
 			return old
 		}
 		return old.With(at, inner(old.At(at)))
@@ -256,6 +267,7 @@ func (ev *Evaluator) conditional(stmt *ir.Stmt) func() {
 			ir.EachStmt([]*ir.Stmt{stmt}, func(inner *ir.Stmt) {
 				if inner.Kind == ir.Assign {
 					*ev.effect.variable(inner.Var) = value.Undefined
+					ev.noteWrite(inner.Var, nil)
 				}
 			})
 			ev.touch()

@@ -22,6 +22,9 @@ func (ev *Evaluator) sieve(e *ir.Expr, x *ir.Local) sieve {
 			return 0
 		}
 	}
+	if ev.tracker != nil {
+		return ev.nodeByNode(e, x) // the quicker sieves read variables without telling
+	}
 	var special sieve
 	switch e.Op {
 	case ir.OpNot, ir.OpAnd, ir.OpOr, ir.OpImplies:

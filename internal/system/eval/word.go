@@ -12,6 +12,10 @@ func (ev *Evaluator) word(e *ir.Expr) func() int64 {
 	if place := ev.place(e); place != nil {
 		return func() int64 { return *place }
 	}
+	if v := ev.trackedIn(e); v != nil {
+		part := ev.trackedPart(e, v)
+		return func() int64 { return part().N }
+	}
 	switch e.Op {
 	case ir.OpLocal:
 		s, undefined := ev.slot(e.Local), ev.undefinedGhost(e)

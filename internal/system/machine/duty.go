@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -104,6 +105,17 @@ func (r *Runner) MayStop(s *value.State) (bool, *eval.Fault) {
 // nothing but ghosts does not count. Its only faults are limits.
 func (r *Runner) Quiet(s *value.State) (bool, *eval.Fault) {
 	return r.still(s, Move.Internal, func(next *value.State) bool { return r.RealState(next).Equal(r.RealState(s)) })
+}
+
+// quietInAnyOrder is Quiet for a state whose messages may be out of order, though each queue is in its own.
+func (r *Runner) quietInAnyOrder(s *value.State) (bool, *eval.Fault) {
+	if slices.IsSortedFunc(s.Messages, r.order) {
+		return r.Quiet(s)
+	}
+	sorted := *s
+	sorted.Messages = slices.Clone(s.Messages)
+	r.SortMessages(sorted.Messages)
+	return r.Quiet(&sorted)
 }
 
 // still reports whether every enabled move that counts is a receipt from a set that leaves the state the same.

@@ -176,6 +176,9 @@ func (r *Runner) crash(s *value.State, node int) eval.Effect {
 			break
 		}
 		effect.Vars[v.Index] = options[0]
+		if r.tracker != nil && r.tracker.Tracks(v) {
+			r.tracker.Write(v, nil)
+		}
 	}
 	return effect
 }

@@ -20,6 +20,7 @@ type Machine struct {
 	budgets    [moveKinds]int
 	receivers  [][]*ir.Rule    // by the kind of message
 	discards   [][]*ir.Discard // by the kind of message
+	gates [][]*ir.Expr // by the rules' indexes
 	footprints []footprint     // by the rules' indexes
 }
 
@@ -56,6 +57,7 @@ func build(config Config, ghosts eval.Ghosts) (*Machine, error) {
 		receivers: make([][]*ir.Rule, len(spec.Messages)), discards: make([][]*ir.Discard, len(spec.Messages)),
 	}
 	for _, rule := range spec.Rules {
+		m.gates = append(m.gates, gateOf(rule))
 		if rule.Kind == ir.Receive {
 			m.receivers[rule.Message.Index] = append(m.receivers[rule.Message.Index], rule)
 		}

@@ -46,11 +46,14 @@ func (r *Runner) Candidates(s *value.State, wanted func(Move) bool) iter.Seq2[Mo
 
 // Instances yields the moves of an input or an action at a node that may be enabled in a state. It reads of the state
 // what Guard does. A rule with too many arguments comes once, with a fault and no arguments.
-func (r *Runner) Instances(_ *value.State, rule *ir.Rule, node int) iter.Seq2[Move, *eval.Fault] {
+func (r *Runner) Instances(s *value.State, rule *ir.Rule, node int) iter.Seq2[Move, *eval.Fault] {
 	return func(yield func(Move, *eval.Fault) bool) {
 		all, fault := r.Arguments(rule)
 		if fault != nil {
 			yield(Move{Rule: rule, Node: node}, fault)
+			return
+		}
+		if !r.MayPass(s, rule, node) {
 			return
 		}
 		for _, args := range all {

@@ -62,7 +62,7 @@ func (r *Runner) NotePremises(seen map[*ir.Expr]bool) { r.ev.NotePremises(seen) 
 // NewEvaluator returns an evaluator for properties, for callers that keep what they compile.
 func (m *Machine) NewEvaluator() *eval.Evaluator {
 	ev := eval.New(m.Instance)
-	ev.Quiet = m.NewRunner().Quiet
+	ev.Quiet = m.NewRunner().quietInAnyOrder
 	ev.SetRoot(m.Config.Roots[0])
 	return ev
 }

@@ -24,6 +24,7 @@ type Runner struct {
 	among *value.NodeSet // the nodes that may crash under this root, once known
 
 	helper  *Runner // see aside
+	tracker eval.Tracker // or nil
 	stopped func() bool
 	full    []bool // by channel: it has turned a send away
 
@@ -51,7 +52,7 @@ func (m *Machine) NewRunner() *Runner {
 		values:   map[*ir.Expr]func() (value.Value, *eval.Fault){},
 		graphs:   map[*ir.Expr]func() (*eval.Graph, *eval.Fault){},
 	}
-	r.ev.Quiet = func(s *value.State) (bool, *eval.Fault) { return r.aside().Quiet(s) }
+	r.ev.Quiet = func(s *value.State) (bool, *eval.Fault) { return r.aside().quietInAnyOrder(s) }
 	r.SetRoot(m.Config.Roots[0])
 	return r
 }
@@ -70,6 +71,12 @@ func (r *Runner) SetRoot(root int) {
 func (r *Runner) StopWhen(stopped func() bool) {
 	r.stopped = stopped
 	r.ev.StopWhen(stopped)
+}
+
+// Track has a new runner tell a tracker which parts of variables its guards, discards and effects touch.
+func (r *Runner) Track(tracker eval.Tracker) {
+	r.tracker = tracker
+	r.ev.Track(tracker)
 }
 
 // aside returns a runner that can work while this one is in the middle of an expression.

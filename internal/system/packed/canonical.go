@@ -96,6 +96,13 @@ func (w *Worker) colour(v *Vector, colours []uint64) {
 			}
 		}
 	}
+	for index, code := range v.Cells {
+		s := &w.shapes.cells[index][code]
+		shared |= s.shared
+		for _, r := range s.refs {
+			colours[r.node] += r.role
+		}
+	}
 	for _, id := range v.Items {
 		s, rank := &w.shapes.items[id], w.ranks[id]
 		shared |= s.shared
@@ -132,6 +139,11 @@ func (w *Worker) refine(v *Vector, colours []uint64) {
 			if s := &w.shapes.locals[w.index(node, code)]; len(s.refs) > 1 {
 				spread(s, uint64(base))
 			}
+		}
+	}
+	for index, code := range v.Cells {
+		if s := &w.shapes.cells[index][code]; len(s.refs) > 1 {
+			spread(s, 0)
 		}
 	}
 	previous, inQueue := noRank, uint64(0)

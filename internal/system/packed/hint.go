@@ -40,13 +40,13 @@ func (t *Tables) orderOf(l lesson) uint16 {
 
 // LeavesOut reports whether a transition's successor is found by another way.
 func LeavesOut(hint uint32, v *Vector, t *Transition) bool {
-	return uint32(t.order) < hintOrder(hint) && t.Plain && t.Node != uint8(hint) &&
+	return uint32(t.order) < hintOrder(hint) && t.commutes && t.Node != uint8(hint) &&
 		(t.Taken < 0 || v.Items[t.Taken] != hint>>hintSentShift)
 }
 
 // Hint returns the hint for a transition's successor, whose nodes are renamed unless the renaming is nil.
 func (w *Worker) Hint(t *Transition, renaming []uint8) uint32 {
-	if !t.Plain || len(t.Sent) > 1 {
+	if !t.commutes || len(t.Sent) > 1 {
 		return 0
 	}
 	node, sent := t.Node, uint32(0)

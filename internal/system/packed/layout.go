@@ -8,7 +8,7 @@ import (
 // Layout says how a vector packs into a key: the words of the locals, then those of the items. No field spans two
 // words, and each is as wide as those words allow, so that a layout is seldom outgrown.
 type Layout struct {
-	locals, items fields
+	locals, cells, items fields
 }
 
 type fields struct {
@@ -25,7 +25,10 @@ func newFields(count int, largest uint32) fields {
 
 // Layout returns the layout for vectors with that many locals and items, and the codes and items known now.
 func (t *Tables) Layout(locals, items int) Layout {
-	l := Layout{newFields(locals, slices.Max(t.codeCounts)), newFields(items, uint32(len(t.items)-1))}
+	l := Layout{locals: newFields(locals, slices.Max(t.codeCounts)), items: newFields(items, uint32(len(t.items)-1))}
+	if len(t.cells) > 0 {
+		l.cells = newFields(len(t.cells), t.highestCellCode)
+	}
 	if roomy := newFields(max(items, t.nodes), uint32(len(t.items)-1)); roomy.words == l.items.words {
 		l.items = roomy
 	}
@@ -35,16 +38,16 @@ func (t *Tables) Layout(locals, items int) Layout {
 
 // Fits reports whether a layout still serves, for vectors of up to that many items.
 func (t *Tables) Fits(l Layout, items int) bool {
-	return items <= l.items.count &&
+	return items <= l.items.count && uint(bits.Len32(t.highestCellCode)) <= l.cells.bits &&
 		uint(bits.Len32(slices.Max(t.codeCounts))) <= l.locals.bits && uint(bits.Len(uint(len(t.items)-1))) <= l.items.bits
 }
 
 // Width returns the number of words in a key.
-func (l *Layout) Width() int { return l.locals.words + l.items.words }
+func (l *Layout) Width() int { return l.locals.words + l.cells.words + l.items.words }
 
 // Append appends a vector's key.
 func (l *Layout) Append(keys []uint64, v *Vector) []uint64 {
-	return l.items.append(l.locals.append(keys, v.Locals), v.Items)
+	return l.items.append(l.cells.append(l.locals.append(keys, v.Locals), v.Cells), v.Items)
 }
 
 func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
@@ -65,7 +68,8 @@ func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
 // Unpack sets v to the vector of a key.
 func (l *Layout) Unpack(key []uint64, v *Vector) {
 	v.Locals = l.locals.unpack(key[:l.locals.words], v.Locals[:0])
-	v.Items = l.items.unpack(key[l.locals.words:], v.Items[:0])
+	v.Cells = l.cells.unpack(key[l.locals.words:][:l.cells.words], v.Cells[:0])
+	v.Items = l.items.unpack(key[l.locals.words+l.cells.words:], v.Items[:0])
 }
 
 // unpack relies on no number being 0.

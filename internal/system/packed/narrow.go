@@ -3,6 +3,8 @@ package packed
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // Narrow expands two-word keys in place, from dense tables and with few branches, and follows their hints. It serves
@@ -52,7 +54,8 @@ func (n *Narrow) Update(layout Layout) {
 	t := n.tables
 	codeBits := uint(bits.Len32(slices.Max(t.codeCounts)))
 	n.usable = layout.Width() == 2 && t.Group.IsTrivial() && len(t.Spec.Bounds) == 0 && len(t.Spec.Rules) <= noRule &&
-		t.Config.Lose == 0 && t.Config.Duplicate == 0 && t.nodes <= maxNarrowNodes &&
+		len(t.cells) == 0 && t.Budget(machine.Lose)+t.Budget(machine.Duplicate)+t.Budget(machine.Crash) == 0 && len(t.Spec.Discards) == 0 &&
+ len(t.Channels) == 1 && !t.Channels[0].IsSet() && !t.Channels[0].Bounded() && len(t.noteFamilies) == 0 && t.nodes <= maxNarrowNodes &&
 		codeBits <= numberBits && len(t.items) <= numberMask-maxNarrowNodes && len(t.items)<<codeBits <= 1<<maxDenseBits
 	if !n.usable {
 		return
@@ -83,7 +86,7 @@ func (t *Tables) effectOf(l lesson) effect {
 		return disabled
 	}
 	c := &t.cases[l.first]
-	if l.end-l.first > 1 || !c.Plain || len(c.Sent) > 1 {
+	if l.end-l.first > 1 || !c.commutes || len(c.Sent) > 1 {
 		return 0
 	}
 	e := knownBit | enabledBit | (l.code^c.Code)<<changeShift | c.Rule<<ruleShift

@@ -33,7 +33,7 @@ type lane struct {
 func (t *Tables) NewProjection(reads []*eval.Reads) *Projection {
 	p := &Projection{codes: make([]uint32, t.nodes)}
 	for _, r := range reads {
-		l := lane{reads: r, itemViews: map[string]int{}, viewOfItem: []int{-1}, useless: r.Quiet}
+		l := lane{reads: r, itemViews: map[string]int{}, viewOfItem: []int{-1}, useless: r.Quiet || t.ReadsCells(r)}
 		for range t.nodes {
 			l.localViews = append(l.localViews, map[string]int{})
 		}
@@ -73,7 +73,7 @@ func (l *lane) localShare(t *Tables, node int, code uint32) uint64 {
 	if l.useless {
 		return 0
 	}
-	var key []byte
+	key := []byte{flag(l.reads.Down && t.locals[t.index(node, code)].down)}
 	for _, v := range t.Spec.Vars {
 		if l.reads.Vars[v] {
 			key = value.AppendKey(key, t.Vars(node, code)[v.Index])
@@ -87,10 +87,10 @@ func (l *lane) localShare(t *Tables, node int, code uint32) uint64 {
 func (l *lane) viewItems(t *Tables) {
 	for id := len(l.viewOfItem); id < len(t.items) && !l.useless; id++ {
 		view := -1
-		if it := t.items[id]; it.tag == InTransit && l.reads.Kinds[t.Spec.Messages[it.message.Kind()]] {
-			key := value.AppendKey(nil, value.Word(it.message.Kind()))
-			for i, part := range value.Value(it.message).Items() {
-				if l.reads.Items[eval.MessageItem{Kind: t.Spec.Messages[it.message.Kind()], Item: i}] {
+		if it := t.items[id]; it.tag == InTransit && l.reads.Kinds[t.Spec.Messages[it.message().Kind()]] {
+			key := value.AppendKey(nil, value.Word(it.message().Kind()))
+			for i, part := range it.content.Items() {
+				if l.reads.Items[eval.MessageItem{Kind: t.Spec.Messages[it.message().Kind()], Item: i}] {
 					key = value.AppendKey(key, part)
 				}
 			}

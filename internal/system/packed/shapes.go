@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
-// A shape splits a local or an item into the nodes that it mentions and a template with holes for them. Renaming is
+// A shape splits a local, a cell or an item into the nodes that it mentions and a template with holes for them. Renaming is
 // then one look-up, of the template with the new names, whatever the rest of the renaming does. Nodes that the group
 // never moves stay in the template.
 type shape struct {
@@ -32,6 +33,8 @@ type ref struct {
 
 type shapes struct {
 	locals, items []shape
+	cells [][]shape // by cell, then code
+	roles []uint64 // by node: the nodes of its role
 	numbers       map[string]uint32 // of templates and peers
 	renamed       wordMap
 	renamedWide   map[string]uint32 // for those with too many nodes for a word
@@ -39,27 +42,57 @@ type shapes struct {
 	fixed         uint64
 }
 
-func newShapes(group *symmetry.Group) shapes {
-	return shapes{
-		items: make([]shape, 1), numbers: map[string]uint32{}, renamed: newWordMap(), renamedWide: map[string]uint32{},
-		nodeBits: uint(bits.Len(uint(len(group.Orbit) - 1))), fixed: group.Fixed(),
+func newShapes(m *machine.Machine, group *symmetry.Group, cells int) shapes {
+	s := shapes{
+		items: make([]shape, 1), cells: make([][]shape, cells),
+		numbers: map[string]uint32{}, renamed: newWordMap(), renamedWide: map[string]uint32{},
+		nodeBits: uint(bits.Len(uint(m.Size - 1))), fixed: group.Fixed(),
 	}
+	for node := range m.Size {
+		s.roles = append(s.roles, uint64(m.NodesOf(m.RoleOf(node))))
+	}
+	return s
 }
 
-var nodeType = &value.Type{Kind: ir.NodeType, HasNodes: true}
+var (
+	nodeType   = &value.Type{Kind: ir.NodeType, HasNodes: true}
+	numberType = &value.Type{Kind: ir.IntType}
+)
+
+func tupleType(fields ...*value.Type) *value.Type {
+	return &value.Type{Kind: ir.RecordType, Fields: fields, HasNodes: true}
+}
+
+// A family is the locals, cells or items that can be renamings of each other. Its number is part of their templates.
+const (
+	familyOfLocals = uint64(tagCount) + iota
+	familyOfDownLocals
+	firstOtherFamily
+)
+
+func (t *Tables) newFamily() uint64 {
+	t.families++
+	return firstOtherFamily + t.families - 1
+}
 
 func (t *Tables) describeLocal(node int, code uint32) {
 	if t.Group.IsTrivial() {
 		return
 	}
-	s := t.describe(tagCount,
-		&value.Type{Kind: ir.RecordType, Fields: append([]*value.Type{nodeType}, t.VarTypes...), HasNodes: true},
-		value.Compound(0, append([]value.Value{value.Word(node)}, t.Vars(node, code)...)))
+	l := &t.locals[t.index(node, code)]
+	family := familyOfLocals
+	if l.down {
+		family = familyOfDownLocals
+	}
+	s := t.describe(family,
+		tupleType(append([]*value.Type{nodeType}, t.VarTypes...)...),
+		value.Compound(0, append([]value.Value{value.Word(node)}, l.vars...)))
 	s.shared &^= 1 << node
-	peer := binary.AppendUvarint([]byte{0xff}, uint64(s.template))
+	const ownNode = 0xff // no node has this number, and no template starts with it
+	peer := binary.AppendUvarint([]byte{ownNode, ownNode, 0}, uint64(s.template))
 	for _, r := range s.refs {
 		if int(r.node) == node {
-			r.node = 0xff
+			r.node = ownNode
 		}
 		peer = append(peer, r.node)
 	}
@@ -68,46 +101,77 @@ func (t *Tables) describeLocal(node int, code uint32) {
 	t.shapes.locals[t.index(node, code)] = s
 }
 
-func (t *Tables) describeItem(id uint32) {
+// describeCell describes a cell's newest value, together with the nodes that say which cell of its family it is.
+func (t *Tables) describeCell(index int, held value.Value) {
 	if t.Group.IsTrivial() {
 		return
 	}
-	it := &t.items[id]
-	contentType, content := &value.Type{}, value.Value{}
-	if it.tag.hasMessage() {
-		contentType, content = t.MessageTypes[it.message.Kind()], value.Value(it.message)
-	} else if it.tag == Requested || it.tag == Granted {
-		contentType, content = nodeType, value.Word(it.node)
+	c := &t.cells[index]
+	types := []*value.Type{c.form}
+	parts := []value.Value{held}
+	for _, a := range c.axes {
+		types = append(types, nodeType)
+		parts = append(parts, value.Word(a.node))
 	}
-	t.shapes.items = append(t.shapes.items, t.describe(it.tag, contentType, content))
+	if t.shapes.cells[index] == nil {
+		t.shapes.cells[index] = make([]shape, 1)
+	}
+	t.shapes.cells[index] = append(t.shapes.cells[index], t.describe(c.family, tupleType(types...), value.Compound(0, parts)))
 }
 
-func (t *Tables) describe(tag Tag, contentType *value.Type, content value.Value) shape {
-	fixed := t.shapes.fixed
-	s := shape{hash: mix(fingerprint(contentType, content, -1, fixed) + uint64(tag)), nodes: mentioned(contentType, content) &^ fixed}
-	for _, node := range value.Nodes(s.nodes) {
-		s.refs = append(s.refs, ref{mix(fingerprint(contentType, content, node.N, fixed)+s.hash) | 1, uint8(node.N)})
+func (t *Tables) describeItem(it *item) {
+	if !t.Group.IsTrivial() {
+		t.shapes.items = append(t.shapes.items, t.describe(t.familyOf(it), it.form, it.content))
+	}
+}
+
+func (t *Tables) describe(family uint64, form *value.Type, content value.Value) shape {
+	shapes := &t.shapes
+	s := shape{hash: mix(shapes.fingerprint(form, content, noNode) + family), nodes: mentioned(form, content) &^ shapes.fixed}
+	for node := range value.NodeSet(s.nodes).All() {
+		s.refs = append(s.refs, ref{mix(shapes.fingerprint(form, content, int64(node))+s.hash) | 1, uint8(node)})
 	}
 	if len(s.refs) > 1 {
 		s.shared = s.nodes
 	}
 	slices.SortStableFunc(s.refs, func(a, b ref) int { return cmp.Compare(a.role, b.role) })
-	holes, movable := symmetry.Identity(t.nodes), value.Nodes(t.AllNodes()&^fixed)
-	for i, node := range value.Nodes(t.AllNodes() &^ fixed &^ s.nodes) {
-		holes[node.N] = uint8(movable[len(s.refs)+i].N)
-	}
-	for i, r := range s.refs {
-		holes[r.node] = uint8(movable[i].N)
-		if i > 0 && r.role == s.refs[i-1].role &&
-			value.Equal(content, contentType.Permute(content, swap(t.nodes, int(r.node), int(s.refs[i-1].node)))) {
+	for i := 1; i < len(s.refs); i++ {
+		a, b := s.refs[i-1], s.refs[i]
+		if a.role == b.role && shapes.roles[a.node] == shapes.roles[b.node] &&
+			value.Equal(content, form.Permute(content, swap(t.nodes, int(a.node), int(b.node)))) {
 			s.ties |= 1 << i
 		}
 	}
-	template := value.AppendKey([]byte{byte(tag)}, contentType.Permute(content, holes))
-	s.template = t.shapes.number(template)
-	s.wide = uint(len(s.refs))*t.shapes.nodeBits > 64-templateBits || s.template >= 1<<templateBits
-	t.charge(len(template) / 8)
+	holes := shapes.holes(&s)
+	template := value.AppendKey(binary.AppendUvarint(nil, family), form.Permute(content, holes))
+	for _, r := range s.refs {
+		template = append(template, holes[r.node])
+	}
+	s.template = shapes.number(template)
+	s.wide = uint(len(s.refs))*shapes.nodeBits > 64-templateBits || s.template >= 1<<templateBits
+	t.owed += shapeBytes + 2*int64(len(template))
 	return s
+}
+
+// holes returns the renaming that makes a shape's template: each node that it mentions, in order, becomes the first
+// node of its role that is not yet taken.
+func (s *shapes) holes(of *shape) []uint8 {
+	to := symmetry.Identity(len(s.roles))
+	taken := s.fixed
+	rename := func(node int) {
+		name := bits.TrailingZeros64(s.roles[node] &^ taken)
+		to[node] = uint8(name)
+		taken |= 1 << name
+	}
+	for _, r := range of.refs {
+		rename(int(r.node))
+	}
+	for node := range to {
+		if !value.NodeSet(s.fixed | of.nodes).Has(node) {
+			rename(node)
+		}
+	}
+	return to
 }
 
 func (s *shapes) number(key []byte) uint32 {
@@ -142,7 +206,7 @@ func mentioned(t *value.Type, v value.Value) (nodes uint64) {
 	for i, element := range t.Elements(v) {
 		nodes |= mentioned(t.ItemType(i), element)
 		if isMapOfNodes(t) && !isBlank(t.Elem, element) {
-			nodes |= 1 << i
+			nodes |= 1 << (v.N + int64(i))
 		}
 	}
 	return nodes
@@ -158,13 +222,16 @@ func isBlank(t *value.Type, v value.Value) bool {
 	return t.Kind != ir.NodeType && value.Equal(v, value.Word(t.Lo))
 }
 
-// fingerprint hashes a value in which all nodes look alike but the marked one and the fixed ones.
-func fingerprint(t *value.Type, v value.Value, marked int64, fixed uint64) uint64 {
+const noNode = -1
+
+// fingerprint hashes a value in which all nodes of a role look alike but the marked one and the fixed ones.
+func (s *shapes) fingerprint(t *value.Type, v value.Value, marked int64) uint64 {
 	look := func(node int64) uint64 {
-		if node == marked {
-			return 1
+		if value.NodeSet(s.fixed).Has(int(node)) {
+			return uint64(node + 2)
 		}
-		return fixed >> node & 1 * uint64(node+2)
+		role := uint64(bits.TrailingZeros64(s.roles[node]))
+		return role<<8 | uint64(flag(node == marked))
 	}
 	switch {
 	case v.IsNone() || v.IsUndefined():
@@ -172,7 +239,7 @@ func fingerprint(t *value.Type, v value.Value, marked int64, fixed uint64) uint6
 	case t.Kind == ir.NodeType:
 		return look(v.N)
 	case t.Kind == ir.OptionalType:
-		return fingerprint(t.Elem, v, marked, fixed)
+		return s.fingerprint(t.Elem, v, marked)
 	}
 	var hash uint64
 	if !t.IsNodeSet() {
@@ -183,106 +250,10 @@ func fingerprint(t *value.Type, v value.Value, marked int64, fixed uint64) uint6
 		if t.Kind == ir.SetType {
 			place = 0
 		} else if isMapOfNodes(t) {
-			place = look(int64(i))
+			place = look(v.N + int64(i))
 		}
-		hash += mix(mix(fingerprint(t.ItemType(i), element, marked, fixed)) + place)
+		hash += mix(mix(s.fingerprint(t.ItemType(i), element, marked)) + place)
 	}
 	return hash
 }
 
-// The template takes the low bits of a look-up key, and the nodes the rest.
-const templateBits = 24
-
-// lookUp returns what a shape is known to become under a renaming, or 0.
-func (w *Worker) lookUp(s *shape, to []uint8) uint32 {
-	if s.ties != 0 || s.wide {
-		key, wide := w.renamedKey(s, to)
-		if wide != nil {
-			return w.shapes.renamedWide[string(wide)]
-		}
-		return w.shapes.renamed.get(key)
-	}
-	var names uint64
-	for i := range s.refs {
-		names = names<<(w.shapes.nodeBits&63) | uint64(to[s.refs[i].node])
-	}
-	return w.shapes.renamed.get(names<<templateBits | uint64(s.template))
-}
-
-// renamedKey sorts the new names of nodes that can be exchanged, so that a set of k nodes has one key and not k!.
-func (w *Worker) renamedKey(s *shape, to []uint8) (key uint64, wide []byte) {
-	names := w.canon.names[:0]
-	for i, r := range s.refs {
-		names = append(names, to[r.node])
-		for j := i; s.ties>>j&1 != 0 && names[j-1] > names[j]; j-- {
-			names[j-1], names[j] = names[j], names[j-1]
-		}
-	}
-	if s.wide {
-		return 0, binary.LittleEndian.AppendUint32(names, s.template)
-	}
-	for _, name := range names {
-		key = key<<w.shapes.nodeBits | uint64(name)
-	}
-	return key<<templateBits | uint64(s.template), nil
-}
-
-func (w *Worker) remember(s shape, to []uint8, result uint32) uint32 {
-	if key, wide := w.renamedKey(&s, to); wide != nil {
-		w.shapes.renamedWide[string(wide)] = result
-	} else {
-		w.shapes.renamed.put(key, result)
-	}
-	w.owed += 256
-	return result
-}
-
-// renameLocal returns the code, at the node's new name, of its renamed variables.
-func (w *Worker) renameLocal(node int, code uint32, to []uint8) uint32 {
-	s := &w.shapes.locals[w.index(node, code)]
-	if known := w.lookUp(s, to); known != 0 || !w.mayLearn() {
-		return known
-	}
-	return w.remember(*s, to, w.internLocal(int(to[node]), w.PermuteVars(w.Vars(node, code), to)))
-}
-
-func (w *Worker) renameItem(id uint32, to []uint8) uint32 {
-	s := &w.shapes.items[id]
-	if known := w.lookUp(s, to); known != 0 || !w.mayLearn() {
-		return known
-	}
-	it := w.items[id]
-	if it.tag.hasMessage() {
-		it.message = w.PermuteMessage(it.message, to)
-	}
-	if len(s.refs) > 0 {
-		it.node = int(to[it.node])
-	}
-	return w.remember(*s, to, w.internItem(it))
-}
-
-// rename sets out to a vector with its nodes renamed.
-func (w *Worker) rename(v *Vector, to []uint8, out *Vector) {
-	var moved uint64
-	for node, name := range to {
-		moved |= uint64(flag(int(name) != node)) << (node & 63)
-	}
-	out.Set(v)
-	if moved == 0 {
-		return
-	}
-	for base := 0; base < len(v.Locals); base += w.nodes {
-		for node, code := range v.Locals[base:][:w.nodes] {
-			if w.shapes.locals[w.index(node, code)].nodes&moved != 0 {
-				out.Locals[base+int(to[node])] = w.renameLocal(node, code, to)
-			}
-		}
-	}
-	out.Items = out.Items[:0]
-	for _, id := range v.Items {
-		if w.shapes.items[id].nodes&moved != 0 {
-			id = w.renameItem(id, to)
-		}
-		out.Items = w.Insert(out.Items, id)
-	}
-}

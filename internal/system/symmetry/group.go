@@ -96,7 +96,7 @@ func Of(graph *topology.Graph, root int) *Group {
 		}
 		return g
 	case graph.Kind == ir.Complete:
-		return ofForest(slices.Repeat([]int{nodes}, nodes), root)
+		return OfRoles(make([]int, nodes), root)
 	}
 	tops := []int{root}
 	if root == NoRoot {
@@ -106,7 +106,13 @@ func Of(graph *topology.Graph, root int) *Group {
 	for _, top := range tops {
 		parent[top] = nodes
 	}
-	return ofForest(parent, root)
+	return ofForest(parent, make([]int, nodes), root)
+}
+
+// OfRoles returns the renamings of a complete graph that keep each node among those of its role, which is any number.
+// The root may be NoRoot.
+func OfRoles(roles []int, root int) *Group {
+	return ofForest(slices.Repeat([]int{len(roles)}, len(roles)), roles, root)
 }
 
 // centres returns the one or two nodes that are left when a tree's leaves are stripped layer by layer.
@@ -123,7 +129,7 @@ func centres(tree *topology.Graph) []int {
 	return slices.Compact([]int{bits.TrailingZeros64(left), bits.Len64(left) - 1})
 }
 
-func ofForest(parent []int, root int) *Group {
+func ofForest(parent, roles []int, root int) *Group {
 	nodes := len(parent)
 	g := &Group{
 		Order: big.NewInt(1), Parent: parent,
@@ -139,7 +145,10 @@ func ofForest(parent []int, root int) *Group {
 			classify(int(child))
 		}
 		slices.SortStableFunc(g.children[v], func(a, b uint8) int { return cmp.Compare(shapes[a], shapes[b]) })
-		description := fmt.Sprint(v == root)
+		description := "top"
+		if v < nodes {
+			description = fmt.Sprint(v == root, roles[v], ":")
+		}
 		for _, child := range g.children[v] {
 			description += fmt.Sprint(" ", shapes[child])
 		}

@@ -85,6 +85,23 @@ func (v Value) With(i int, item Value) Value {
 	return Compound(v.N, items)
 }
 
+// Clone returns a value that shares no items with v.
+func (v Value) Clone() Value {
+	if v.items == nil || v.IsNone() || v.IsUndefined() {
+		return v
+	}
+	return Compound(v.N, CloneList(*v.items))
+}
+
+// CloneList clones each value of a list.
+func CloneList(values []Value) []Value {
+	clones := make([]Value, len(values))
+	for i, v := range values {
+		clones[i] = v.Clone()
+	}
+	return clones
+}
+
 // Compare orders two values of one type.
 func Compare(a, b Value) int {
 	if a.N != b.N || a.items == b.items {
