@@ -72,16 +72,35 @@ func (j Job) Group() (*symmetry.Group, *SymmetryCut) {
 	if !j.Symmetry {
 		return symmetry.Trivial(graph.Size()), nil
 	}
-	whole := symmetry.Of(graph, symmetry.NoRoot)
+	groupOf := j.automorphisms()
+	whole := groupOf(symmetry.NoRoot)
 	cut := asymmetry.Symmetry(j.Config.Spec, j.Config.Properties)
 	group := whole
 	if cut.None {
 		group = symmetry.Trivial(graph.Size())
 	} else if cut.FixesRoot {
-		group = symmetry.Of(graph, slices.Concat(j.Config.Roots, []int{0})[0])
+		group = groupOf(slices.Concat(j.Config.Roots, []int{0})[0])
 	}
 	if group.Order.Cmp(whole.Order) == 0 {
 		return group, nil
 	}
 	return group, &SymmetryCut{cut.Span, cut.Reason}
+}
+
+// automorphisms returns the means to get the topology's renamings that keep a root, and all nodes in their roles: those
+// of the spec, and those of each service that it is held to.
+func (j Job) automorphisms() func(root int) *symmetry.Group {
+	graph := j.Config.Graph
+	roles, err := machine.RoleClasses(j.Config)
+	return func(root int) *symmetry.Group {
+		switch {
+		case err != nil: // the engine reports it
+			return symmetry.Trivial(graph.Size())
+		case slices.Max(roles) == 0:
+			return symmetry.Of(graph, root)
+		case graph.Kind == ir.Complete:
+			return symmetry.OfRoles(roles, root)
+		}
+		return symmetry.Trivial(graph.Size()) // a tree or a ring, whose service has roles
+	}
 }

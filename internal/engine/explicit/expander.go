@@ -6,6 +6,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -105,7 +106,7 @@ func (x *safetyExpander) takeTally() tally {
 func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Transition, out *statespace.Successors) {
 	cut, fault := x.take(&x.current, *t)
 	if cut < 0 && fault == nil {
-		if len(x.stepTests) > 0 && t.Move.Rule != nil {
+		if len(x.stepTests) > 0 {
 			x.judgeStep(state, t)
 		}
 		if packed.LeavesOut(hint, &x.current, t) {
@@ -119,8 +120,11 @@ func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Tr
 	}
 	if fault != nil {
 		x.noteFailure(claim.WellFormed, state, fault)
-	} else if x.cuts = append(x.cuts, cut); t.Duty != fairness.None {
-		x.fairCuts++
+	} else {
+		x.cuts = append(x.cuts, cut)
+		if t.Duty.Forces() {
+			x.fairCuts++
+		}
 	}
 	// The step leads nowhere, but fairness must know that it is enabled.
 	if x.search.keepEdges {
@@ -174,7 +178,7 @@ func (x *safetyExpander) judgeStep(state int, t *packed.Transition) {
 	x.ev.SetNext(&x.after)
 	bound := false
 	for _, property := range x.stepTests {
-		if property.On != nil && property.On != t.Move.Rule {
+		if !machine.SeesMove(property.Property, t.Move) {
 			continue
 		}
 		if property.On != nil && !bound {

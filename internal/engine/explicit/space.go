@@ -35,12 +35,18 @@ func newSpace(ctx context.Context, config machine.Config, group *symmetry.Group,
 	if err != nil {
 		return nil, err
 	}
-	s := &space{Tables: packed.NewTables(m, group, pool), pool: pool, copies: copies}
-	s.learner, s.Stopped = s.NewLearner(), func() bool { return ctx.Err() != nil }
-	err = s.eachInitial(func(int, *value.State, *packed.Vector, []uint8) error {
+	newTables := packed.NewTables
+	if copies > 1 {
+		newTables = packed.NewUndividedTables // only locals can be had twice in a vector
+	}
+	s := &space{Tables: newTables(m, group, pool), pool: pool, copies: copies}
+	s.learner = s.NewLearner()
+	s.Stopped = func() bool { return ctx.Err() != nil }
+	err = s.eachInitial(func(_ int, _ *value.State, v *packed.Vector, _ []uint8) error {
+		s.mostItems = max(s.mostItems, len(v.Items))
 		return errors.Join(context.Cause(ctx), s.Account())
 	})
-	s.layout = s.Layout(copies*m.Size, 0)
+	s.layout = s.Layout(copies*m.Size, s.mostItems)
 	return s, err
 }
 
@@ -53,6 +59,9 @@ func (s *space) eachInitial(visit func(root int, state *value.State, v *packed.V
 		start, err := runner.Start(root)
 		if err != nil {
 			return err
+		}
+		for _, channel := range runner.FullChannels() {
+			s.NoteFull(channel)
 		}
 		if start.Count(maxInitialStates) > maxInitialStates {
 			return fmt.Errorf("there are more than %d initial states, which is the limit", maxInitialStates)
@@ -133,7 +142,9 @@ func (st *stepper) take(from *packed.Vector, t packed.Transition) (cut int, faul
 	if t.Fault != nil {
 		return -1, t.Fault
 	}
-	st.Apply(from, t, &st.next)
+	if fault := st.Apply(from, t, &st.next); fault != nil {
+		return -1, fault
+	}
 	if bound, fault := st.Outside(&st.next); bound != nil || fault != nil {
 		return slices.Index(st.Spec.Bounds, bound), fault
 	}

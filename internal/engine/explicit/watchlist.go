@@ -59,7 +59,7 @@ func (w *watchlist) add(c clause) {
 		w.add(clause{expr: e.Args[0], mustHold: true})
 		w.add(clause{expr: e.Args[1], mustHold: true})
 		return
-	case c.mustHold && e.Op == ir.OpForall && e.Args[0].Op == ir.OpAll && e.Args[0].Type.IsNodeSet() &&
+	case c.mustHold && e.Op == ir.OpForall && !w.tables.ReadsCells(eval.ReadsOf(e)) && e.Args[0].Op == ir.OpAll && e.Args[0].Type.IsNodeSet() &&
 		readsOnly(e.Args[1], e.Local, map[[2]any]bool{}):
 		test, bind := w.ev.Cond(e.Args[1]), w.ev.Binder(e.Local)
 		w.perNode = append(w.perNode, func(node int) bool {
@@ -80,7 +80,7 @@ func (w *watchlist) add(c clause) {
 // readsOnly reports whether e reads nothing of the state but one node's variables. The node may be nil.
 func readsOnly(e *ir.Expr, node *ir.Local, visited map[[2]any]bool) bool {
 	isNode := func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Local == node }
-	if e.Op == ir.OpBag || e.Op == ir.OpQuiet || e.Op == ir.OpVar && !isNode(e.Args[0]) {
+	if e.Op == ir.OpBag || e.Op == ir.OpQuiet || e.Op == ir.OpDown || e.Op == ir.OpGlobal || e.Op == ir.OpVar && !isNode(e.Args[0]) {
 		return false
 	}
 	if e.Op == ir.OpCall {

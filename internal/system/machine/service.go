@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -63,4 +64,36 @@ func (s *Service) Translate(event value.Event) (value.Event, bool) {
 		translated.Fields[i] = field
 	}
 	return translated, true
+}
+
+// RoleClasses gives two nodes the same number just if they share a role, or have none, in a config's spec and in the
+// service of each of its properties. The numbers start at 0. Its error is an *eval.Fault.
+func RoleClasses(config Config) ([]int, error) {
+	classes := make([]int, config.Graph.Size())
+	hasService := func(property *ir.Property) bool { return property.Service != nil }
+	if len(config.Spec.Roles) == 0 && !slices.ContainsFunc(config.Properties, hasService) {
+		return classes, nil
+	}
+	m, err := New(config)
+	if err != nil {
+		return nil, err
+	}
+	machines := []*Machine{m}
+	for _, property := range config.Properties {
+		if !hasService(property) {
+			continue
+		}
+		service, err := m.Service(property)
+		if err != nil {
+			return nil, err
+		}
+		machines = append(machines, service.Machine)
+	}
+	for node := 1; node < len(classes); node++ { // a role's nodes are a run
+		classes[node] = classes[node-1]
+		if slices.ContainsFunc(machines, func(m *Machine) bool { return m.RoleOf(node) != m.RoleOf(node-1) }) {
+			classes[node]++
+		}
+	}
+	return classes, nil
 }

@@ -36,7 +36,7 @@ func (s *search) stateKeys(m *machine.Machine) (key func(*value.State) []byte, g
 	learner := tables.NewLearner()
 	return func(state *value.State) (key []byte) {
 		canonical, _ := learner.Canonical(tables.Encode(state))
-		for _, code := range slices.Concat(canonical.Locals, canonical.Items) {
+		for _, code := range slices.Concat(canonical.Locals, canonical.Cells, canonical.Items) {
 			key = binary.AppendUvarint(key, uint64(code))
 		}
 		return key
