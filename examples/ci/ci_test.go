@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheWorkflowPassesActionlint(t *testing.T) {
-	out, err := exec.Command(tooltest.Program(t, "actionlint"), "github-actions.yml").CombinedOutput()
+	out, err := exec.Command(tooltest.Program(t, "actionlint"), "github-actions.yml", "playground.yml").CombinedOutput()
 	assert.NoError(t, err, "%s", out)
 }
 

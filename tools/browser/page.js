@@ -176,6 +176,37 @@ onPage("a counterexample to induction names the broken lemma, and marks the hypo
   await shows(".claim.hypothesis.false", "✗ lemma1");
 });
 
+onPage("full channels, lost and discarded messages, a crash, roles and globals can all be seen", "shop#2", async () => {
+  await shows(".node .name", "till", "buyer1", "buyer2");
+  await shows("#notes .full", "buyer1 → till");
+  await shows(".message.gone text", "turned away: order(2)");
+  await tab.typeStep(4);
+  await shows(".message.gone text", "lost: order(2)");
+  await tab.typeStep(6);
+  await shows("tr.global td.changed", "2", "1");
+  await tab.press("ArrowRight");
+  await shows(".node.down .name, th.down", "till", "till");
+  await tab.press("ArrowRight");
+  await shows(".node.down");
+  await shows(".message.gone text", "discarded: order(2)", "discarded: order(2)");
+});
+
+onPage("a temporal lasso marks the action that it never takes, and names a remedy", "fussy#end", async () => {
+  await shows(".badge.skipped", "never put(2)");
+  await tab.sees("#verdict", "fairness put: weak for each x");
+});
+
+onPage("a history has a lane for each node, and ends at the event that the service refuses", "history", async () => {
+  await shows("#history .lane", "0", "1");
+  await shows(".happening", "requested", "acquired", "requested", "✗ acquired");
+  const [first, second] = await page.$$eval(".bar", (bars) => bars.map((bar) => bar.getBoundingClientRect().toJSON()));
+  assert.ok(first.left < second.left && second.left < first.right && first.bottom <= second.top, "the calls overlap");
+  await shows(".claim.true", "✓ is_lock");
+  await tab.click(".happening.refused");
+  await shows(".claim.false", "✗ is_lock");
+  await tab.sees(".allowed", "nothing from this node");
+});
+
 /** @type {[string, string, RegExp][]} */
 const endings = [
   ["stop", ".loop-note", /The execution stops here/],
@@ -243,7 +274,9 @@ onPage("a trace of 10,000 steps draws only what is in sight", "long#5000", async
 });
 
 test("no label overlaps another, and no text is cut off, at any step and at either width", async () => {
-  const files = readdirSync(join(folder, "legible"));
+  // Both browsers run the same code for placing labels, so Firefox, which is slower, takes only the crowded pages.
+  const isWanted = (/** @type {string} */ file) => process.env.TEST_BROWSER !== "firefox" || !file.startsWith("bug-");
+  const files = readdirSync(join(folder, "legible")).filter(isWanted);
   assert.ok(files.length > 0);
   const flaws = [];
   for (const file of files) {

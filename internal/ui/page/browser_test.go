@@ -111,7 +111,7 @@ func pagesOfBugs(t *testing.T) map[string]*traces.Trace {
 		suite, err := expect.Run(t.Context(), []*model.Spec{(*model.Spec)(ir.Seal(&variant))}, invariants.Options{})
 		require.NoError(t, err)
 		for i, trace := range counterexamples(suite) {
-			pages[fmt.Sprintf("%s-%d", bug, i)] = trace
+			pages[fmt.Sprintf("bug-%s-%d", bug, i)] = trace
 		}
 	}
 	return pages

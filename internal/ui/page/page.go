@@ -65,7 +65,7 @@ func WriteExplorer(w io.Writer) error {
 	return explorer.write(w, &Document{Title: "arrowcheck explore"})
 }
 
-// write fills in page.html. It does without html/template, which would add a tenth to the playground's download.
+// write fills in page.html. It does without html/template, which would add a quarter to the playground's download.
 // Users' text goes to two places only: the title, which is escaped, and the document, in whose JSON no < is left.
 func (v variant) write(w io.Writer, document *Document) error {
 	data, err := json.Marshal(document)

@@ -5,6 +5,9 @@ import { byId, clamp, classes, fill, html, range, rem, shorten, svg, textWidth }
 
 const MAX_LINES = 400;
 
+/** The mean width of a letter beside the lanes, in units. */
+const LETTER_WIDTH = 0.48;
+
 /**
  * Each kind of step has a shape of its own: a path round the origin, about 2 wide.
  * @type {Record<Step["kind"] | "gone", string>}
@@ -287,13 +290,15 @@ export class Timeline {
     const y = this.y(k);
     const size = 0.33 * this.unit;
     const differs = this.doc.ending?.serial?.step === k;
+    const x = this.x(this.doc.nodes.length - 0.5) + 0.6 * this.unit;
+    const letters = Math.floor((this.width - x) / (LETTER_WIDTH * this.unit)) - (step?.name.length ?? 0);
     const words = svg(
       "text",
-      { class: "words", x: this.x(this.doc.nodes.length - 0.5) + 0.6 * this.unit, y },
+      { class: "words", x, y },
       differs && svg("tspan", { class: "fails" }, "≠ "),
       this.isBlamed(k) && svg("tspan", { class: "fails" }, "✗ "),
       svg("tspan", { class: "rule" }, step?.name ?? "start"),
-      step && ` ${this.detail(k)}`,
+      step && ` ${shorten(this.detail(k), Math.max(2, letters - 2))}`,
     );
     const dropped = gone.filter(({ fate }) => fate !== "lost");
     return svg(
