@@ -25,6 +25,9 @@ type Options struct {
 	KeepGoing  bool // go on after a violation, until every property of every instance has a verdict
 	Strict     bool // a warning, an empty shard or an unproved given makes the verdict unknown
 
+	// Stats gives each instance of Check its [Stats], which otherwise only a search that a budget ended has.
+	Stats bool
+
 	Workers   int   // changes nothing but time; 0 for all cores
 	MaxStates int64 // for each search; 0 for no limit
 	MaxMemory int64 // in bytes; 0 for most of what the machine allows

@@ -36,6 +36,7 @@ func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error
 	result.Notes = slices.Concat(result.Notes, outcome.Notes)
 	result.FullChannels = outcome.FullChannels
 	result.MaxMessages = outcome.MaxMessages
+	result.Stats = statsOf(outcome.Stats, t.config.Spec)
 	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)
 
 	certified := newCertifier(t.config.Spec)

@@ -101,6 +101,7 @@ type InstanceResult struct {
 
 	Properties []PropertyResult `json:"properties"`
 	Coverage   *Coverage        `json:"coverage,omitempty"`
+	Stats      *Stats           `json:"stats,omitempty"`
 	Notes      []string         `json:"notes,omitempty"`
 
 	Sample *traces.Trace `json:"-"` // the walk that SimulateOptions.KeepWalk asks for

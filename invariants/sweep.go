@@ -135,6 +135,7 @@ func (s *sweep) job(t task, workers int) engine.Job {
 		Config:    t.config,
 		Symmetry:  !s.options.NoSymmetry,
 		KeepGoing: s.options.KeepGoing,
+		Stats:     s.options.Stats,
 		Workers:   workers,
 		MaxStates: s.options.MaxStates,
 		Memory:    s.memory,

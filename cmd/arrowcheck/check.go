@@ -38,6 +38,7 @@ func setupCheck(flags *pflag.FlagSet) action {
 	addShard(flags, &options.Shard, "instances")
 	out := addReporting(flags)
 	out.addCoverage(flags)
+	flags.BoolVar(&options.Stats, "stats", false, "say what the states are made of, and what would make them fewer")
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
 		specs, err := con.loadSpecs(args)

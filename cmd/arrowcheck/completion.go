@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 
@@ -75,7 +74,10 @@ func candidates(before []string, current string) []string {
 	}
 	flags, _ := c.flagSet()
 	if flag := flagAwaitingValue(flags, before[len(before)-1]); flag != nil {
-		return valuesOf(flag, specsAmong(flags, before[1:]), current)
+		if value, ok := flag.Value.(*parsedValue); ok {
+			return value.choices
+		}
+		return []string{completeFiles}
 	}
 	switch {
 	case strings.HasPrefix(current, "-"):
@@ -90,43 +92,4 @@ func candidates(before []string, current string) []string {
 		return append(specs.Names(), completeFiles)
 	}
 	return []string{completeFiles}
-}
-
-// valuesOf lists what can follow a flag, given the specs that the line has named.
-func valuesOf(flag *pflag.Flag, named []string, current string) []string {
-	value, known := flag.Value.(*parsedValue)
-	switch {
-	case flag.Name == "property" || flag.Name == "given":
-		return propertiesOf(named, current[:strings.LastIndex(current, ",")+1])
-	case known:
-		return value.choices
-	}
-	return []string{completeFiles}
-}
-
-// specsAmong picks out the words that are a bundled spec or an .ioa file, and no flag's value.
-func specsAmong(flags *pflag.FlagSet, words []string) []string {
-	var named []string
-	for i, word := range words {
-		isValue := i > 0 && flagAwaitingValue(flags, words[i-1]) != nil
-		if !isValue && (strings.HasSuffix(word, ".ioa") || slices.Contains(specs.Names(), word)) {
-			named = append(named, word)
-		}
-	}
-	return named
-}
-
-// propertiesOf puts each property of the specs after those that are typed already. A spec with errors has none.
-func propertiesOf(named []string, typed string) []string {
-	var names []string
-	for _, name := range named {
-		spec, err := model.Load(name)
-		if err != nil {
-			continue
-		}
-		for _, property := range spec.Properties() {
-			names = append(names, typed+property.Name)
-		}
-	}
-	return names
 }

@@ -44,14 +44,12 @@ func TestRealShellsComplete(t *testing.T) {
 		},
 	}
 	completed := map[string]string{
-		"sim":                              "simulate",
-		"check path-reve":                  "check path-reversal",
-		"check arrow --kee":                "check arrow --keep-going",
-		"check arrow --format g":           "check arrow --format github",
-		"check arrow --format=g":           "check arrow --format=github",
-		"check arrow --network s":          "check arrow --network set",
-		"check arrow --property mutex,ser": "check arrow --property mutex,served",
-		"check arrow --tree=ed":            "check arrow --tree=edges.txt",
+		"sim":                    "simulate",
+		"check path-reve":        "check path-reversal",
+		"check arrow --kee":      "check arrow --keep-going",
+		"check arrow --format g": "check arrow --format github",
+		"check arrow --format=g": "check arrow --format=github",
+		"check arrow --tree=ed":  "check arrow --tree=edges.txt",
 	}
 	if testing.Short() {
 		completed = map[string]string{"check arrow --format=g": "check arrow --format=github"}

@@ -45,6 +45,7 @@ type Job struct {
 	Config    machine.Config // its Properties are those to decide
 	Symmetry  bool           // states that differ only in the names of nodes may be taken as one
 	KeepGoing bool           // a violation ends the work on its own property alone
+	Stats     bool           // give Stats even if the search ends by itself
 	Workers   int            // at least 1
 	MaxStates int64          // for each search; 0 for no limit
 	Memory    *memory.Budget // shared by jobs that run side by side

@@ -27,6 +27,7 @@ type Outcome struct {
 	Bounds              []string // those that cut a step, or that a proof assumes
 	FullChannels        []string // those that turned a send away
 	MaxMessages         int      // in transit in the states that a proof covers
+	Stats               *Stats   // nil unless they were asked for, or a budget or a limit ended the search
 	Usage               *Usage   // nil if the engine takes no steps of its own
 
 	Notes []string // what a reader of the report should know about how it was decided

@@ -36,7 +36,8 @@ func (s *instanceSearch) reasonFor(err error, graph *statespace.Graph) string {
 
 // decideSafety decides well_formed, the invariants, the reachables and the step properties.
 func (s *instanceSearch) decideSafety(ctx context.Context) {
-	search, shortest := s.safety, s.shortestViolation()
+	search := s.safety
+	shortest := s.shortestViolation()
 	lost := s.findPathsAgain(ctx)
 	for _, property := range claim.WithWellFormed(search.properties) {
 		broken, witnessed := event{property, violation}, event{property, witness}
@@ -66,7 +67,8 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 	for _, property := range claim.WithWellFormed(s.safety.properties) {
 		for _, kind := range []eventKind{violation, witness} {
 			if seen := s.safety.sightings[event{property, kind}]; seen != nil && seen.path == nil {
-				properties, deepest = append(properties, property), max(deepest, seen.depth)
+				properties = append(properties, property)
+				deepest = max(deepest, seen.depth)
 			}
 		}
 	}
@@ -74,8 +76,11 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 		return nil
 	}
 	properties = slices.DeleteFunc(slices.Compact(properties), func(p *ir.Property) bool { return p == claim.WellFormed })
-	again, options := newSafety(s.safety.space, properties, true), searchOptions(s.Job)
-	again.lastDepth, options.KeepPaths, options.MaxStates = deepest, math.MaxInt, 0
+	again := newSafety(s.safety.space, properties, true)
+	again.lastDepth = deepest
+	options := searchOptions(s.Job)
+	options.KeepPaths = math.MaxInt
+	options.MaxStates = 0
 	graph, err := statespace.Search(ctx, again, options)
 	graph.Close()
 	for e, seen := range s.safety.sightings {
@@ -102,7 +107,8 @@ func (s *instanceSearch) show(e event, verdict engine.Verdict, lost error) engin
 		err = r.extend(func(step *machine.Step) bool {
 			if e.property == claim.WellFormed {
 				return step.Fault != nil && !step.Fault.Limit
-			} else if !machine.Sees(e.property, step) {
+			}
+			if !machine.Sees(e.property, step) {
 				return false
 			}
 			judge.Look(machine.Scene{State: r.run.Last(), Next: step.Next, Move: &step.Move})
@@ -114,14 +120,6 @@ func (s *instanceSearch) show(e event, verdict engine.Verdict, lost error) engin
 		return engine.Unconfirmed(err)
 	}
 	return engine.ShownBy(r.run, e.property, verdict)
-}
-
-// decideInProduct decides a property that needs a search of its own.
-func (s *instanceSearch) decideInProduct(ctx context.Context, property *ir.Property) engine.Decision {
-	if property.Kind != ir.Serializable {
-		return engine.Undecided("no search decides a property of this kind")
-	}
-	return s.decideSerial(ctx, property)
 }
 
 // reconcile applies the rules that hold across properties, and leaves none without a decision.

@@ -30,6 +30,7 @@ type safetyExpander struct {
 
 	sightings map[event]*sighting
 	tally     tally
+	census    *censusTaker
 	cuts      []int
 	fairCuts  int64
 }
@@ -43,6 +44,7 @@ type propertyTest struct {
 func (s *safety) newExpander(worker *packed.Worker) *safetyExpander {
 	x := &safetyExpander{
 		stepper: stepper{Worker: worker, space: s.space}, search: s, sightings: map[event]*sighting{}, tally: newTally(s.Spec),
+		census: newCensusTaker(s.Tables),
 	}
 	if !s.Group.IsTrivial() {
 		x.identity = symmetry.Identity(s.Size)
@@ -74,6 +76,10 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *state
 	done := x.onlySuccessors && x.narrow.Expand(key, hint, x.space.mostItems, &x.current, &out.Keys, &out.Hints)
 	if !done && !x.takeAll(state, key, hint, out) {
 		return false
+	}
+	if x.search.inCensus(state) {
+		x.look()
+		x.census.note(&x.before)
 	}
 	if !x.watcher.clears(&x.current, x.lookAtCurrent) {
 		x.judgeState(state)

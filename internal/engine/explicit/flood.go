@@ -39,8 +39,12 @@ func floodOf(m *machine.Machine) error {
 
 // findFlood takes the steps that leave most in transit, until that passes the limit or stops growing.
 func findFlood(m *machine.Machine) (last machine.Move, floods bool) {
-	const patience = 200
-	runner, rng := m.NewRunner(), rand.New(rand.NewPCG(1, 1))
+	const (
+		patience = 200 // steps without a new most
+		jitter   = 1.5 // messages: enough to prefer, now and then, a step that sends one less
+	)
+	runner := m.NewRunner()
+	rng := rand.New(rand.NewPCG(1, 1))
 	start, err := runner.Start(m.Config.Roots[0])
 	var state *value.State
 	if err == nil {
@@ -53,16 +57,18 @@ func findFlood(m *machine.Machine) (last machine.Move, floods bool) {
 			if !step.Continues() {
 				continue
 			}
-			if score := float64(len(step.Next.Messages)) + 1.5*rng.Float64(); score > bestScore {
+			if score := float64(len(step.Next.Messages)) + jitter*rng.Float64(); score > bestScore {
 				best, bestScore = step, score
 			}
 		}
 		if best == nil {
 			break
 		}
-		if state = best.Next; len(state.Messages) > engine.MaxInTransit {
+		state = best.Next
+		if len(state.Messages) > engine.MaxInTransit {
 			return best.Move, true
-		} else if len(state.Messages) > most {
+		}
+		if len(state.Messages) > most {
 			most, idle = len(state.Messages), 0
 		}
 	}

@@ -57,8 +57,10 @@ type safety struct {
 	expanders []*safetyExpander
 	learning  *safetyExpander
 
-	sightings map[event]*sighting
-	tally     tally
+	sightings  map[event]*sighting
+	tally      tally
+	census     census
+	fullCensus bool // it looks at every state
 }
 
 // tally counts the steps that a search takes.
@@ -87,7 +89,7 @@ func (t *tally) add(other tally) {
 func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
 	s := &safety{
 		space: sp, keepGoing: keepGoing, lastDepth: math.MaxInt, nodeEval: sp.NewEvaluator(), narrow: sp.NewNarrow(),
-		sightings: map[event]*sighting{}, tally: newTally(sp.Spec),
+		sightings: map[event]*sighting{}, tally: newTally(sp.Spec), census: newCensus(sp.Tables),
 	}
 	s.properties = claim.DecidedBy(properties, claim.InStates, claim.OnSteps)
 	s.learning = s.newExpander(sp.learner)
@@ -141,9 +143,11 @@ func (s *safety) Widen() (func(old, widened []uint64), error) {
 }
 
 func (s *safety) Commit(graph *statespace.Graph, depth int) error {
+	s.census.noteLevel(graph, depth)
 	news := map[event]*sighting{}
 	for _, x := range s.expanders {
 		s.tally.add(x.takeTally())
+		s.census.collect(x.census)
 		for e, seen := range x.sightings {
 			if s.sightings[e] == nil && (news[e] == nil || seen.state < news[e].state) {
 				news[e] = seen

@@ -3,6 +3,7 @@
 package explicit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -50,7 +51,9 @@ func (Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, erro
 	case err != nil:
 		s.undecided = s.reasonFor(err, nil)
 	default:
-		s.decideAll(ctx, sp)
+		if err := s.decideAll(ctx, sp); err != nil {
+			return nil, err
+		}
 	}
 	outcome.Decisions = s.reconcile()
 	// A larger instance may have a violation within the same number of states, but it needs no less memory.
@@ -75,7 +78,8 @@ func searchOptions(job engine.Job) statespace.Options {
 	}
 }
 
-func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
+// decideAll fails only for a mistake in a service.
+func (s *instanceSearch) decideAll(ctx context.Context, sp *space) error {
 	cycles := s.planCycles(sp)
 	graph, err := s.searchStates(ctx, sp, cycles)
 	if errors.Is(err, memory.ErrExhausted) && 0 < len(cycles.inGraph) && len(cycles.inGraph) < len(s.Config.Properties) {
@@ -86,6 +90,9 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
 		graph, err = s.searchStates(ctx, sp, cycles)
 	}
 	defer graph.Close()
+	if isSpecFault(err) {
+		return err
+	}
 	s.record(graph, err)
 	if !s.stopped() {
 		cycles.decideIn(ctx, graph, s.outcome.Complete)
@@ -93,18 +100,18 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) {
 	graph.Close()
 	cycles.decideApart(ctx)
 	s.decideSafety(ctx)
-	for _, property := range claim.DecidedBy(s.Config.Properties, claim.InProduct) {
-		if s.outcome.Complete || s.stopped() || s.safety.sightings[event{claim.WellFormed, limit}] != nil {
-			s.decisions[property] = s.decideInProduct(ctx, property)
-		}
-	}
+	return s.decideInProducts(ctx)
 }
 
 func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cycles) (*statespace.Graph, error) {
 	keepEdges := len(cycles.inGraph) > 0
 	s.safety = newSafety(sp, s.Config.Properties, s.KeepGoing)
+	s.safety.fullCensus = s.Stats
+	glance := s.glances(ctx)
+	s.safety.flood = glance
 	if s.MaxStates == 0 {
-		s.safety.flood = floodGuard(sp.Machine)
+		guard := floodGuard(sp.Machine)
+		s.safety.flood = func(states int) error { return cmp.Or(glance(states), guard(states)) }
 	}
 	options := searchOptions(s.Job)
 	options.KeepEdges, s.safety.keepEdges = keepEdges, keepEdges
@@ -116,10 +123,13 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 
 // record notes how far the safety search came, and what it put to use.
 func (s *instanceSearch) record(graph *statespace.Graph, err error) {
-	safety, spec := s.safety, s.Config.Spec
+	safety := s.safety
+	spec := s.Config.Spec
 	pastLimit := safety.sightings[event{claim.WellFormed, limit}]
-	s.outcome.States, s.outcome.Transitions = int64(graph.States()), safety.tally.transitions
-	s.outcome.Complete, s.outcome.Depth = graph.Complete && err == nil && pastLimit == nil, max(0, graph.Levels-1)
+	s.outcome.States = int64(graph.States())
+	s.outcome.Transitions = safety.tally.transitions
+	s.outcome.Complete = graph.Complete && err == nil && pastLimit == nil
+	s.outcome.Depth = max(0, graph.Levels-1)
 	switch {
 	case err != nil:
 		s.undecided = s.reasonFor(err, graph)
@@ -135,6 +145,10 @@ func (s *instanceSearch) record(graph *statespace.Graph, err error) {
 		if count > 0 {
 			s.outcome.Bounds = append(s.outcome.Bounds, spec.Bounds[i].Name)
 		}
+	}
+	s.outcome.FullChannels = engine.ChannelNames(safety.FullChannels())
+	if s.Stats || s.undecided != "" && !s.stopped() {
+		s.outcome.Stats = s.stats()
 	}
 	usage := s.outcome.Usage
 	usage.Fired = safety.tally.fired

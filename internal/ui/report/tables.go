@@ -24,7 +24,7 @@ type table struct {
 	rows   [][]string
 }
 
-var numericColumns = []string{"nodes", "symmetry", "states", "transitions", "serial states", "service states", "walks", "fired", "mutants", "caught", "alone", "line"}
+var numericColumns = []string{"nodes", "symmetry", "states", "transitions", "serial states", "service states", "distinct values", "most in transit", "walks", "fired", "mutants", "caught", "alone", "line"}
 
 // withoutEmptyColumns drops the columns that do not apply to this run.
 func (t table) withoutEmptyColumns() table {

@@ -148,6 +148,7 @@ func (d runDocument) writeText(p *page) {
 		if p.Coverage {
 			p.table(d.coverageTable(spec))
 		}
+		p.stats(d.largestWithStats(spec))
 		p.notes(d.notes(spec))
 	}
 	p.counterexamples(d.counterexamples())
