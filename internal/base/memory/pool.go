@@ -32,6 +32,13 @@ func (p *Pool) Count(bytes int64) error {
 	return p.count(bytes)
 }
 
+// Used returns the bytes that closing the pool would give back.
+func (p *Pool) Used() int64 {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.taken
+}
+
 // Room returns the bytes that are left in the pool's budget.
 func (p *Pool) Room() int64 { return p.budget.Limit() - p.budget.Used() }
 

@@ -61,7 +61,8 @@ func (b *batch) truncate(keys, labels, hints int) {
 // expand adds a state's successors, or defers the state.
 func (b *batch) expand(s *search, expander Expander, state int) error {
 	keys, labels, hints := len(b.Keys), len(b.Labels), len(b.Hints)
-	if !expander.Expand(state, s.Key(state), *s.hints.Item(state), &b.Successors) {
+	key, hint := s.queued(state)
+	if !expander.Expand(state, key, hint, &b.Successors) {
 		b.truncate(keys, labels, hints)
 		b.deferred = append(b.deferred, state)
 		return nil

@@ -8,4 +8,7 @@
 //  3. Workers number the new states in the order of their discovery, and store them and the edges.
 //
 // The result is therefore the same for any number of workers. The visited set holds whole keys, so no state is missed.
+//
+// Given a folder, a search also writes what it finds to a journal there. A later search can go on from that
+// (resume.go), and one that outgrows its memory keeps its states nowhere else (spill.go).
 package statespace

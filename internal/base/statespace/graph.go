@@ -29,7 +29,11 @@ type Graph struct {
 	initial int
 	linked  int // the states below this have their edges
 
+	keyWords int
 	labelBytes int
+
+	journal *journal // or nil
+	stored int // the states below this lie only in the journal
 
 	keys    *memory.List[uint64] // by state
 	parents *memory.List[uint32] // by state; nil once paths are given up
@@ -41,6 +45,7 @@ type Graph struct {
 func newGraph(options Options, width int) *Graph {
 	pool := options.Memory.NewPool()
 	return &Graph{
+		keyWords: width,
 		labelBytes: options.LabelBytes,
 
 		pool:    pool,
@@ -54,7 +59,13 @@ func newGraph(options Options, width int) *Graph {
 }
 
 // Close frees the states and edges.
-func (g *Graph) Close() { g.pool.Close() }
+func (g *Graph) Close() {
+	g.pool.Close()
+	if g.journal != nil {
+		g.journal.close()
+		g.journal = nil
+	}
+}
 
 // States returns the number of states that were found.
 func (g *Graph) States() int { return g.states }
@@ -78,7 +89,14 @@ func (g *Graph) FirstLinked(states int) *Graph {
 func (g *Graph) KeepsPaths() bool { return g.parents != nil }
 
 // Key returns the key of a state that is kept.
-func (g *Graph) Key(state int) []uint64 { return g.keys.At(state) }
+func (g *Graph) Key(state int) []uint64 {
+	if state >= g.stored {
+		return g.keys.At(state)
+	}
+	key := make([]uint64, g.keyWords)
+	_ = readRecords(g.journal.columns[keyColumn], state, g.keyWords, key) // Path has found the journal readable
+	return key
+}
 
 // Path returns the states of a shortest path from an initial state, or nil if paths were not kept.
 func (g *Graph) Path(state int) []int {
@@ -87,7 +105,13 @@ func (g *Graph) Path(state int) []int {
 	}
 	path := []int{state}
 	for state >= g.initial {
-		state = int(*g.parents.Item(state))
+		var parent [1]uint32
+		if state >= g.stored {
+			parent[0] = *g.parents.Item(state)
+		} else if readRecords(g.journal.columns[parentColumn], state, 1, parent[:]) != nil {
+			return nil
+		}
+		state = int(parent[0])
 		path = append(path, state)
 	}
 	slices.Reverse(path)

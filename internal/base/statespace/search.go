@@ -1,9 +1,11 @@
 package statespace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
 )
@@ -24,16 +26,22 @@ const (
 // Options say how to search and what to keep.
 type Options struct {
 	Workers   int
-	MaxStates int // the most states to expand, or 0
+	MaxStates int // the most states to expand and to count, or 0
 	Memory    *memory.Budget
 	Progress  func(states, depth int) // may be nil
 
-	// KeepPaths is the number of states up to which Graph.Path works.
+	// KeepPaths is the number of expanded states up to which Graph.Path works.
 	KeepPaths int
 
 	// KeepEdges keeps every state, path and edge, with LabelBytes of label on each edge.
 	KeepEdges  bool
 	LabelBytes int
+
+	// Folder, unless it is nil, keeps the progress of a Resumable system, and the search goes on from what it holds.
+	// A search that keeps no edges also moves its states there once they outgrow the memory.
+	Folder *checkpoint.Folder
+
+	spillAt int // for tests: spill after that many states, whatever the memory
 }
 
 // search is one run of Search. The states below next are expanded, and the others are its queue.
@@ -43,6 +51,7 @@ type search struct {
 	options Options
 	width   int
 	working *memory.Pool // all that is not needed once the search is over
+	seen *memory.Pool // the visited set
 
 	workers []*worker
 	shards  []shard
@@ -51,6 +60,12 @@ type search struct {
 	used    int
 	chunk   int // states in the next chunk
 	next    int
+	levelEnd int // the first state that is deeper than next, or next itself between two levels
+
+	cutShort bool // MaxStates has made the search differ from one without it, so no later one may go on from here
+	rested position // after the latest chunk, if there is a journal
+	spilled bool
+	window window
 }
 
 // worker is what one goroutine keeps from chunk to chunk.
@@ -61,38 +76,69 @@ type worker struct {
 
 // Search explores a system breadth-first. Even with an error it returns what it found, which must be closed.
 func Search(ctx context.Context, system System, options Options) (*Graph, error) {
-	working := options.Memory.NewPool()
-	defer working.Close()
 	s := &search{
 		Graph:   newGraph(options, system.Width()),
 		system:  system,
 		options: options,
 		width:   system.Width(),
-		working: working,
+		working: options.Memory.NewPool(),
+		seen:    options.Memory.NewPool(),
 		workers: make([]*worker, max(options.Workers, 1)),
-		hints:   memory.NewList[uint32](working, 1),
 		chunk:   minBatchStates,
 	}
+	defer s.working.Close()
+	defer s.seen.Close()
+	s.hints = memory.NewList[uint32](s.pool, 1)
 	s.shards = s.newShards()
-	return s.Graph, s.run(ctx)
+	err := s.run(ctx)
+	s.finish()
+	if errors.Is(err, ErrTooManyStates) && options.MaxStates > 0 {
+		s.states = min(s.states, options.MaxStates)
+		s.initial = min(s.initial, s.states)
+	}
+	return s.Graph, err
 }
 
 func (s *search) run(ctx context.Context) error {
-	if err := s.addInitial(ctx); err != nil {
+	if err := s.begin(ctx); err != nil {
 		return err
 	}
-	s.initial = s.States()
-	for depth := 0; s.next < s.States(); depth++ {
-		if !s.system.Proceed(depth) {
-			return nil
+	for s.next < s.states {
+		if s.next == s.levelEnd {
+			if !s.system.Proceed(s.Levels) {
+				return nil
+			}
+			s.levelEnd = s.states
 		}
-		if err := s.expandLevel(ctx, depth); err != nil {
+		if err := s.expandChunk(ctx); err != nil {
 			return err
 		}
-		s.Levels = depth + 1
+		if s.next == s.levelEnd {
+			s.Levels++
+		}
+		if err := s.rest(ctx); err != nil {
+			return err
+		}
 	}
 	s.Complete = true
 	return nil
+}
+
+// begin fills the queue, from a checkpoint or with the initial states.
+func (s *search) begin(ctx context.Context) error {
+	saved, err := s.openFolder(ctx)
+	if err != nil {
+		return err
+	}
+	if saved != nil {
+		return s.resume(ctx, saved)
+	}
+	if err := s.addInitial(ctx); err != nil {
+		return err
+	}
+	s.initial = s.states
+	s.record()
+	return s.rest(ctx)
 }
 
 // addInitial treats the initial states as the successors of a state 0, a batch at a time.
@@ -122,45 +168,40 @@ func (s *search) addInitial(ctx context.Context) error {
 	return flush()
 }
 
-// expandLevel expands the states that are in the queue now.
-func (s *search) expandLevel(ctx context.Context, depth int) error {
-	for levelEnd := s.States(); s.next < levelEnd; {
-		end := min(levelEnd, s.next+s.chunk)
-		if s.options.MaxStates > 0 {
-			end = min(end, s.options.MaxStates)
-		}
-		if end == s.next {
-			return ErrTooManyStates
-		}
-		if err := s.expandChunk(ctx, end, depth); err != nil {
-			return err
-		}
+// expandChunk expands the next states of the level, and adds their successors.
+func (s *search) expandChunk(ctx context.Context) error {
+	end := min(s.levelEnd, s.next+s.chunk)
+	limit := s.options.MaxStates
+	if limit > 0 && end > limit {
+		end = limit
+		s.cutShort = true
 	}
-	return nil
-}
-
-// expandChunk expands the states from next up to end, and adds their successors.
-func (s *search) expandChunk(ctx context.Context, end, depth int) error {
+	if end == s.next {
+		return ErrTooManyStates
+	}
 	for done := false; !done; {
 		var err error
 		if done, err = s.tryChunk(ctx, end); err != nil {
 			return err
 		}
 	}
-	if err := s.system.Commit(s.Graph, depth); err != nil {
+	if err := s.system.Commit(s.Graph, s.Levels); err != nil {
 		return err
 	}
 	s.chunk = s.nextChunkSize(end - s.next)
 	s.next = end
-	if err := s.absorb(s.options.KeepEdges); err != nil {
+	if limit > 0 && s.states > limit && !s.options.KeepEdges && !s.spilled {
+		s.cutShort = true // the successors would never be expanded
+	} else if err := s.absorbOrSpill(ctx); err != nil {
 		return err
 	}
 	if s.options.KeepEdges {
 		s.linked = s.next
 	}
+	s.record()
 	s.forgetExpanded()
 	if s.options.Progress != nil {
-		s.options.Progress(s.States(), depth)
+		s.options.Progress(s.states, s.Levels)
 	}
 	return nil
 }
@@ -176,13 +217,17 @@ func (s *search) nextChunkSize(expanded int) int {
 
 // forgetExpanded gives back what is no longer needed of the states that are expanded.
 func (s *search) forgetExpanded() {
-	if s.KeepsPaths() && !s.options.KeepEdges && s.States() > s.options.KeepPaths {
+	if s.KeepsPaths() && !s.options.KeepEdges && s.next > s.options.KeepPaths {
 		s.parents.Forget(s.parents.Len())
 		s.parents = nil
 	}
-	s.hints.Forget(s.next)
+	s.forgetBefore(s.next)
+}
+
+func (s *search) forgetBefore(state int) {
+	s.hints.Forget(state)
 	if !s.KeepsPaths() {
-		s.keys.Forget(s.next)
+		s.keys.Forget(state)
 	}
 }
 
@@ -191,27 +236,47 @@ var errNotLearnt = errors.New("a state could not be expanded after it was learnt
 // tryChunk fills the batches. It is not done if the keys had to be widened.
 func (s *search) tryChunk(ctx context.Context, end int) (done bool, err error) {
 	s.used = 0
+	if s.spilled {
+		if err := s.fetch(end); err != nil {
+			return false, err
+		}
+	}
 	deferred, err := s.expandStates(ctx, end-s.next, func(i int) int { return s.next + i })
 	if err != nil || len(deferred) == 0 {
 		return true, err
 	}
-	for _, state := range deferred {
-		if err := errors.Join(context.Cause(ctx), s.system.Learn(s.Key(state))); err != nil {
-			return false, err
-		}
+	if err := s.learn(ctx, deferred); err != nil {
+		return false, err
 	}
 	convert, err := s.system.Widen()
 	if err != nil {
 		return false, err
 	}
 	if convert != nil {
-		return false, s.widen(convert)
+		return false, s.widenAll(ctx, convert)
 	}
 	deferredAgain, err := s.expandStates(ctx, len(deferred), func(i int) int { return deferred[i] })
 	if len(deferredAgain) > 0 {
 		return false, errNotLearnt
 	}
 	return true, err
+}
+
+func (s *search) learn(ctx context.Context, states []int) error {
+	keyOf := func(state int) []uint64 {
+		key, _ := s.queued(state)
+		return key
+	}
+	for _, state := range states {
+		// The context comes second, because its end may have cut the lesson short.
+		if err := cmp.Or(s.system.Learn(keyOf(state)), context.Cause(ctx)); err != nil {
+			return err
+		}
+	}
+	if s.journal != nil {
+		s.journal.noteLesson(states, keyOf)
+	}
+	return nil
 }
 
 // expandStates adds batches with the successors of some states, and returns those that must be learnt first.

@@ -20,8 +20,8 @@ type shard struct {
 func (s *search) newShards() []shard {
 	shards := make([]shard, min(1<<visited.ShardBits, 2<<bits.Len(uint(len(s.workers)))))
 	for i := range shards {
-		shards[i].table = visited.New(s.working, s.width, s.options.KeepEdges)
-		shards[i].states = memory.NewList[uint32](s.working, 1)
+		shards[i].table = visited.New(s.seen, s.width, s.options.KeepEdges)
+		shards[i].states = memory.NewList[uint32](s.seen, 1)
 	}
 	return shards
 }
@@ -103,7 +103,6 @@ func (s *search) makeRoom(batches []*batch, withEdges bool) error {
 
 // widen converts every key that is kept, and moves it to its shard of a new visited set.
 func (s *search) widen(convert func(old, widened []uint64)) error {
-	s.width = s.system.Width()
 	firstKept := s.next
 	if s.KeepsPaths() {
 		firstKept = 0
