@@ -74,11 +74,7 @@ func (r *retracer) advance(to *packed.Vector, renaming []uint8, wanted func(mach
 	naming := r.renamed(renaming)
 	goal := r.PermuteState(r.Decode(to), symmetry.Inverse(naming))
 	err := r.extend(func(step *machine.Step) bool {
-		move := step.Move
-		if move.Node = int(r.naming[move.Node]); move.HasMessage() {
-			move.Message = r.PermuteMessage(move.Message, r.naming)
-		}
-		return step.Continues() && step.Next.Equal(goal) && wanted(move)
+		return step.Continues() && step.Next.Equal(goal) && wanted(r.PermuteMove(step.Move, r.naming))
 	})
 	r.naming = naming
 	return err
