@@ -2,6 +2,7 @@ package reference
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
@@ -200,6 +201,23 @@ func (t *tableau) waysOfAll(owed obligations, state int) []way {
 	return found
 }
 
+// reading is all that the ways to meet some obligations depend on.
+type reading struct {
+	atoms string
+	owed  obligations
+}
+
+// appendTruths appends the truth of each atom in a state.
+func (f *formula) appendTruths(truths []byte, state int) []byte {
+	if f.form == atom {
+		return strconv.AppendBool(truths, f.truth[state])
+	}
+	for _, part := range f.parts {
+		truths = part.appendTruths(truths, state)
+	}
+	return truths
+}
+
 // canSatisfy reports whether the formula is true of some fair execution.
 func (s *space) canSatisfy(f *formula) bool {
 	if f.form == anyOf {
@@ -218,10 +236,15 @@ func (s *space) canSatisfy(f *formula) bool {
 		vertices.number(vertex{i, t.bit(f)})
 	}
 	system := s.fairGraph()
+	known := map[reading][]way{}
 	for i := 0; i < len(vertices.items); i++ {
 		here := vertices.items[i]
+		asked := reading{atoms: string(f.appendTruths(nil, here.state)), owed: here.owed}
+		if _, isKnown := known[asked]; !isKnown {
+			known[asked] = t.waysOfAll(here.owed, here.state)
+		}
 		var arcs []arc
-		for _, choice := range t.waysOfAll(here.owed, here.state) {
+		for _, choice := range known[asked] {
 			for _, move := range system.arcs[here.state] {
 				arcs = append(arcs, arc{to: vertices.number(vertex{move.to, choice.next}), meets: move.meets, putsOff: choice.putsOff})
 			}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"slices"
+	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -89,12 +90,17 @@ func finding(result invariants.PropertyResult) reference.Finding {
 	return found
 }
 
+// isTooLargeAFormula reports that the engine refused a formula at its stated limit.
+func isTooLargeAFormula(result invariants.PropertyResult) bool {
+	return result.Verdict == invariants.Unknown && strings.HasPrefix(result.Reason, "its automaton has more than")
+}
+
 // sameFindings compares the properties that both checkers were given.
 func sameFindings(t require.TestingT, want *reference.Result, got *invariants.InstanceResult, what string) {
 	for _, result := range got.Properties {
 		expected, known := want.Findings[result.Name]
 		switch {
-		case !known:
+		case !known || isTooLargeAFormula(result):
 		case expected.Limited: // the two checkers give up at different points
 			assert.False(t, result.Kind == string(ir.Serializable) && result.Verdict == invariants.Holds, "%s: %s", what, result.Name)
 		case expected.Steps == reference.NoTrace: // a loop need not be the shortest

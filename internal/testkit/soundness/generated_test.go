@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,6 +56,7 @@ func (e examiner) load(t require.TestingT, spec specgen.Spec) subject {
 	s.Scope = spec.Scope()
 	s.KeepGoing = true
 	s.Workers = 1
+	s.MaxMemory = 1 << 32 // finding the default takes longer than some checks
 	s.MaxStates = 20 * int64(e.maxStates) // a serial comparison may grow for long before it meets a limit
 	return s
 }
@@ -79,7 +81,7 @@ func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []
 		want = s.reference(t, 20*e.maxStates) // its serial comparison keeps ghosts, and so has more states than the engine's
 	}
 	reduced := s.agree(t, want)
-	if spec.Symmetric {
+	if spec.Symmetric && !isCutByFullChannel(reduced) {
 		assert.EqualValues(t, len(want.Groups()[0]), reduced.Symmetry.Int64(), "the group is cut by %+v", reduced.SymmetryCut)
 	}
 
@@ -103,9 +105,18 @@ func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []
 		if found.Limited && found.Verdict == reference.Unknown {
 			found.Verdict = "at a limit of the reference"
 		}
+		if isTooLargeAFormula(result) {
+			found.Verdict = "at the engine's limit on automata"
+		}
 		facts = append(facts, result.Kind+" "+found.Verdict)
 	}
 	return facts
+}
+
+// isCutByFullChannel reports the one loss of symmetry that the generator does not foresee: a loop over nodes in which
+// the order of the turns decides between a fault and a refused send.
+func isCutByFullChannel(instance *invariants.InstanceResult) bool {
+	return instance.SymmetryCut != nil && strings.Contains(instance.SymmetryCut.Reason, "finds its channel full")
 }
 
 // variations lists the changes that must not change a verdict, and the other commands. Each returns facts.

@@ -8,7 +8,11 @@ func (g *generator) temporal() string {
 	if g.chance(40) {
 		return s.formula(2)
 	}
-	return s.quantified(pick(g, "forall", "forall", "exists"), 2)
+	if g.chance(33) {
+		// The negation must hold of every node at once, so its automaton grows as a power.
+		return s.quantified("exists", pick(g, 1, 4/max(g.Nodes, 2)))
+	}
+	return s.quantified("forall", 2)
 }
 
 func (s scope) quantified(quantifier string, depth int) string {
