@@ -31,12 +31,20 @@ type ProofOptions struct {
 	Given       []string // invariants and proofs that the invariants in Properties may assume
 	MaxMessages int      // in transit before a step; 0 for one for each node
 	Minimize    bool     // find out which givens each proof that holds needs
+
+	// AllSizes decides the proofs for every number of nodes from the spec's smallest, on every tree, with every root
+	// and with any number of messages in transit. It needs the solver z3 on the PATH.
+	AllSizes bool
+	SMTDir   string // with AllSizes, a folder in which to save the solvers' queries
 }
 
 // Prove decides, on each instance, whether the claims of each proof are true initially and are preserved by every step
 // from every well-typed state that satisfies them and their givens, reachable or not.
 // The end of the context or of a budget is no error: the report is then partial, and never says Holds.
 func Prove(ctx context.Context, spec *model.Spec, options ProofOptions) (*Report, error) {
+	if options.AllSizes {
+		return proveForAllSizes(ctx, ir.Unseal(spec), options)
+	}
 	run, err := newProofRun(ir.Unseal(spec), options)
 	if err != nil {
 		return nil, err
@@ -62,10 +70,7 @@ type proofRun struct {
 }
 
 func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
-	if err := cmp.Or(options.validateProof(), knownProperties(slices.Concat(options.Properties, options.Given), spec)); err != nil {
-		return nil, err
-	}
-	proofs, err := selectProofs(spec, options.Properties, options.Given)
+	proofs, err := options.proofsOf(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -87,8 +92,18 @@ func newProofRun(spec *ir.Spec, options ProofOptions) (*proofRun, error) {
 	return &proofRun{s, prover, proofs}, nil
 }
 
+// proofsOf checks the options, and returns the proofs that they select.
+func (o *ProofOptions) proofsOf(spec *ir.Spec) ([]*ir.Property, error) {
+	if err := cmp.Or(o.validateProof(), knownProperties(slices.Concat(o.Properties, o.Given), spec)); err != nil {
+		return nil, err
+	}
+	return selectProofs(spec, o.Properties, o.Given)
+}
+
 func (o *ProofOptions) validateProof() error {
 	switch {
+	case o.SMTDir != "" && !o.AllSizes:
+		return errors.New("--smt-dir needs --nodes all, since no other proof uses a solver")
 	case o.Shard.Count > 1:
 		return errors.New("a proof cannot be split into shards")
 	case o.MaxMessages < 0 || o.MaxMessages > engine.MaxInTransit:

@@ -30,7 +30,7 @@ type ProofCell struct {
 	Rule    string  `json:"rule,omitempty"` // a rule, "lose" or "duplicate"; empty for the initial states
 	Verdict Verdict `json:"verdict"`
 
-	// The rest is set if the cell is broken.
+	// The rest is set if the cell is broken. A cell that is unknown for all sizes has a Reason too.
 	Reason       string        `json:"reason,omitempty"`         // what the next three fields mean for the proof
 	Reachable    *bool         `json:"reachable,omitempty"`      // of the trace's first state; nil if a budget ended that search
 	ClaimIsFalse bool          `json:"claim_is_false,omitempty"` // some reachable state is known to violate the claim
@@ -55,6 +55,8 @@ func (r *Report) proofScope() string {
 	scope := ", with at most " + text.Count(most, "message") + " in transit"
 	if least != most {
 		scope = ", with at most N messages in transit on N nodes"
+	} else if r.Instances[0].AllSizes {
+		scope = ", with any number of messages in transit"
 	} else if most == 0 { // the channels themselves limit what is in transit
 		scope = ""
 	}

@@ -72,6 +72,7 @@ type InstanceResult struct {
 	Spec      string            `json:"spec"`
 	Index     int               `json:"index"` // its place among the spec's instances in the whole run, from 0
 	Nodes     int               `json:"nodes"`
+	AllSizes  bool              `json:"all_sizes,omitempty"` // it stands for every tree and root on Nodes or more
 	Tree      string            `json:"tree,omitempty"`
 	Roots     []string          `json:"roots,omitempty"` // each gives its own initial states
 	Network   string            `json:"network"`

@@ -77,6 +77,9 @@ func (r *Report) scope() string {
 	if r.Shard.Count > 1 {
 		details = append(details, r.Shard.String()+" only")
 	}
+	if len(r.Instances) == 1 && r.Instances[0].AllSizes {
+		scope = "all sizes"
+	}
 	if len(details) > 0 {
 		scope += " (" + strings.Join(details, ", ") + ")"
 	}
@@ -91,6 +94,9 @@ func (r *Report) scope() string {
 
 func sizesOf(instances []*InstanceResult) string {
 	first, last := instances[0], instances[len(instances)-1]
+	if first.AllSizes {
+		return first.Spec + " on " + first.Sizes() + " nodes"
+	}
 	if first.Nodes == last.Nodes {
 		return first.Spec + " on " + text.Count(first.Nodes, "node")
 	}

@@ -27,8 +27,8 @@ type Part struct {
 	Name string `json:"name"`           // for a premise, that of its property
 	Text string `json:"text,omitempty"` // a premise as it is written
 	Place
-	Allowed string `json:"allowed,omitempty"` // the spec's reason for leaving it unused
-	AtStart bool `json:"at_start,omitempty"` // a premise that is asked only of the first state
+	Allowed string `json:"allowed,omitempty"`  // the spec's reason for leaving it unused
+	AtStart bool   `json:"at_start,omitempty"` // a premise that is asked only of the first state
 }
 
 // Coverage says what one instance put to use.

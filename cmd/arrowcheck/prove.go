@@ -15,14 +15,30 @@ func init() {
 		summary: "Decide whether invariants are inductive",
 		details: `The claims of a proof must be true initially, and every rule must preserve them from every well-typed state
 that satisfies them and the givens, reachable or not. The default is each proof of the spec, on 2 and 3 nodes
-and on every tree. A verdict covers the sizes checked and no others.`,
+and on every tree. A verdict covers the sizes checked and no others. With --nodes all, the solver Z3 decides
+every size at once.`,
 		examples: []string{
 			"prove arrow",
+			"prove arrow --nodes all",
 			"prove arrow --property lemma1 --given mutex,on_tree",
 			"prove path-reversal --property C --nodes 4 --minimize",
 		},
 		setup: setupProve,
 	})
+}
+
+// allowAllSizes lets --nodes take the word "all" too.
+func allowAllSizes(nodes *pflag.Flag, options *invariants.ProofOptions) {
+	sizes := nodes.Value
+	nodes.Usage = "the sizes, or all (default: 2..3, or that of an explicit tree)"
+	nodes.Value = &parsedValue{placeholder: "N|LO..HI|all", choices: []string{"all"}, parse: func(text string) error {
+		options.AllSizes = text == "all"
+		if options.AllSizes {
+			options.MinNodes, options.MaxNodes = 0, 0
+			return nil
+		}
+		return sizes.Set(text)
+	}}
 }
 
 func setupProve(flags *pflag.FlagSet) action {
@@ -32,7 +48,8 @@ func setupProve(flags *pflag.FlagSet) action {
 	flags.BoolVar(&options.Minimize, "minimize", false, "report which givens each proof needs")
 	addCount(flags, &options.MaxMessages, "max-messages", 1, "the most in transit before a step (default: one for each node)")
 	addScope(flags, &options.Scope)
-	flags.Lookup("nodes").Usage = "the sizes (default: 2..3, or that of an explicit tree)"
+	allowAllSizes(flags.Lookup("nodes"), &options)
+	addWord(flags, &options.SMTDir, "smt-dir", "DIR", "with --nodes all, save each query to the solver there", completeFiles)
 	addFaults(flags, &options.Scope)
 	addSymmetry(flags, &options.NoSymmetry)
 	addKeepGoing(flags, &options.Options)

@@ -37,7 +37,9 @@ type cycleFinding struct {
 	fault *sighting
 }
 
-func (f cycleFinding) isViolation() bool { return f.lasso != nil || f.fault != nil && !f.fault.fault.Limit }
+func (f cycleFinding) isViolation() bool {
+	return f.lasso != nil || f.fault != nil && !f.fault.fault.Limit
+}
 
 // cycles decides the liveness and temporal properties of an instance.
 type cycles struct {

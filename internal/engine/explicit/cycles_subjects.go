@@ -136,7 +136,9 @@ func (c *cycles) shortestLasso(graph *statespace.Graph, families []*family, ask 
 	if err != nil {
 		return nil, err
 	}
-	length := func(lasso *fairness.Lasso) int { return len(graph.Path(lasso.Start)) + len(lasso.Stem) + len(lasso.Cycle) }
+	length := func(lasso *fairness.Lasso) int {
+		return len(graph.Path(lasso.Start)) + len(lasso.Stem) + len(lasso.Cycle)
+	}
 	var shortest *fairness.Lasso
 	for _, lasso := range lassos {
 		if lasso != nil && (shortest == nil || length(lasso) < length(shortest)) {

@@ -72,7 +72,7 @@ func (s *session) searchForMoreMessages(ctx context.Context, maxStates int64) (e
 
 // capFollows reports whether the cap can join the induction of a proof that rests on nothing unproved.
 func (s *session) capFollows(ctx context.Context) bool {
-	s.markUnproved()
+	s.outcome.MarkUnproved()
 	for _, proof := range slices.DeleteFunc(s.holding(), s.restsOnUnproved) {
 		problem, err := s.problem(s.job, proof)
 		if err == nil && KeepsCap(ctx, problem) {

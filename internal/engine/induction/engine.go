@@ -61,7 +61,7 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	if s.uncapped && !s.capped {
 		outcome.MaxMessages = 0
 	}
-	s.markUnproved()
+	s.outcome.MarkUnproved()
 	outcome.GaveUp = !outcome.Complete
 	return outcome, nil
 }
@@ -140,22 +140,6 @@ func (s *session) holding() []*ir.Property {
 // withdraw takes back the verdict on a proof.
 func (s *session) withdraw(proof *ir.Property, reason string) {
 	s.outcome.Decisions[proof] = engine.Decision{Reason: reason, Proof: s.outcome.Decisions[proof].Proof}
-}
-
-// markUnproved lists, for each proof, the givens that no other establishes. Proofs that assume each other's claims do
-// establish them, since together they are one induction.
-func (s *session) markUnproved() {
-	standing := s.holding()
-	established := func(given *ir.Property) bool {
-		return slices.ContainsFunc(standing, func(other *ir.Property) bool { return slices.Contains(other.Claims, given) })
-	}
-	for known := -1; known != len(standing); {
-		known = len(standing)
-		for proof, decision := range s.outcome.Decisions {
-			decision.Proof.Unproved = slices.DeleteFunc(claim.Givens(proof), established)
-		}
-		standing = slices.DeleteFunc(standing, s.restsOnUnproved)
-	}
 }
 
 func (s *session) restsOnUnproved(proof *ir.Property) bool {

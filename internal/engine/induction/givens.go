@@ -13,7 +13,7 @@ import (
 // checkGivens takes back each "holds" that rests on a given which an initial state refutes: no execution from that
 // state satisfies the hypotheses, so the proof says nothing about it.
 func (s *session) checkGivens(ctx context.Context) error {
-	s.markUnproved()
+	s.outcome.MarkUnproved()
 	for _, proof := range s.holding() {
 		unproved := s.outcome.Decisions[proof].Proof.Unproved
 		if len(unproved) == 0 {

@@ -106,7 +106,7 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 	var findings []string
 	for _, names := range groups(ir.Unseal(spec), expect) {
 		options.Properties = names
-		run, err := search(ctx, spec, options)
+		run, err := search(ctx, spec, options, expect.AllSizes)
 		if err != nil {
 			return expectation, err
 		}
@@ -146,9 +146,9 @@ func groups(spec *ir.Spec, expect *ir.Expect) [][]string {
 	return slices.DeleteFunc([][]string{checked, proofs}, func(names []string) bool { return names == nil })
 }
 
-func search(ctx context.Context, spec *model.Spec, options invariants.Options) (*invariants.Report, error) {
+func search(ctx context.Context, spec *model.Spec, options invariants.Options, allSizes bool) (*invariants.Report, error) {
 	if len(options.Properties) > 0 && IsProof(ir.Unseal(spec), options.Properties[0]) {
-		return invariants.Prove(ctx, spec, invariants.ProofOptions{Options: options})
+		return invariants.Prove(ctx, spec, invariants.ProofOptions{Options: options, AllSizes: allSizes})
 	}
 	return invariants.Check(ctx, spec, options)
 }

@@ -144,6 +144,9 @@ func (f finding) title() string {
 // instanceName tells an instance from the others of its run.
 func instanceName(instance *invariants.InstanceResult) string {
 	name := instance.Spec + " on " + text.Count(instance.Nodes, "node")
+	if instance.AllSizes {
+		name = instance.Spec + " on " + instance.Sizes() + " nodes"
+	}
 	if instance.Tree != "" {
 		name += ", tree " + instance.Tree
 	}

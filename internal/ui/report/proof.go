@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -105,7 +104,7 @@ func givenLines(proof *invariants.ProofResult) []string {
 func (d proofDocument) scopeTable(spec *invariants.SpecResult) table {
 	caps := map[string]int{}
 	for _, instance := range d.run.Instances {
-		caps[strconv.Itoa(instance.Nodes)] = instance.MaxMessages
+		caps[instance.Sizes()] = instance.MaxMessages
 	}
 	t := d.instanceTable(spec)
 	column := slices.Index(t.header, "verdict")

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -84,7 +83,7 @@ func (d runDocument) instanceRow(alike []*invariants.InstanceResult, rooted bool
 			symmetry = humanize.BigComma(new(big.Int).Set(first.Symmetry))
 		}
 	}
-	return []string{strconv.Itoa(first.Nodes), tree, root, symmetry, amount(walks), amount(states), amount(transitions),
+	return []string{first.Sizes(), tree, root, symmetry, amount(walks), amount(states), amount(transitions),
 		amount(serialStates), amount(serviceStates), string(first.Verdict()), detail}
 }
 

@@ -9,7 +9,9 @@ import (
 )
 
 // FewerMessages returns when a state has fewer than n messages in transit.
-func (en *Encoder) FewerMessages(s *State, n int) sat.Lit { return en.fewerThan(presenceOf(s.Packets), n) }
+func (en *Encoder) FewerMessages(s *State, n int) sat.Lit {
+	return en.fewerThan(presenceOf(s.Packets), n)
+}
 
 // WithinCap returns when a state has at most so many messages of the kinds that are Capped.
 func (en *Encoder) WithinCap(s *State, most int) sat.Lit {

@@ -1,0 +1,103 @@
+package smt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Answer is what a solver says of a script.
+type Answer string
+
+// The answers.
+const (
+	Unsat   Answer = "unsat"
+	Sat     Answer = "sat"
+	Unknown Answer = "unknown"
+)
+
+// Solver is a program with one choice of its settings. No choice decides every query, so they take turns.
+type Solver struct {
+	Program string
+	options []string
+
+	// limit is the option that limits the solver's work, in steps of its own. Unlike a limit on time, it gives the
+	// same answer on a slow or a busy machine.
+	limit          string
+	stepsPerEffort int
+}
+
+// ErrNoSolver says how to install Z3.
+var ErrNoSolver = errors.New("a proof for all sizes needs the solver Z3, and there is no z3 on the PATH; " +
+	"install it with `apt-get install z3`, `brew install z3` or `conda install -c conda-forge z3-solver`")
+
+// Installed lists the solvers on the PATH, in the order in which to try them. Z3 must be there.
+func Installed() ([]Solver, error) {
+	if _, err := exec.LookPath("z3"); err != nil {
+		return nil, ErrNoSolver
+	}
+	z3 := func(options ...string) Solver { return Solver{"z3", options, "rlimit=", 300_000} }
+	cvc5 := func(options ...string) Solver { return Solver{"cvc5", options, "--rlimit=", 30_000} }
+	solvers := []Solver{z3(), z3("smt.ematching=false")}
+	if _, err := exec.LookPath("cvc5"); err == nil {
+		solvers = append(solvers, cvc5("--full-saturate-quant"), cvc5("--finite-model-find"))
+	}
+	return solvers, nil
+}
+
+// String gives the command that checks a saved script, without the file's name.
+func (s Solver) String() string { return strings.Join(append([]string{s.Program}, s.options...), " ") }
+
+// Limits are what one run of a solver may use.
+type Limits struct {
+	Effort int   // one is about a tenth of a second
+	Memory int64 // in bytes; only Z3 can be held to it
+}
+
+// patience ends a solver that has stopped counting its steps. It is far above the time that the steps take.
+func (l Limits) patience() time.Duration {
+	return 20*time.Second + time.Duration(l.Effort)*3*time.Second
+}
+
+// Solve runs the solver on a script. The end of the context kills it, and gives Unknown. A solver that cannot be
+// started, or that rejects the script, is an error.
+func (s Solver) Solve(ctx context.Context, script string, limits Limits) (Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, limits.patience())
+	defer cancel()
+	args := []string{"--lang=smt2"}
+	if s.Program == "z3" {
+		args = []string{"-in", "-memory:" + strconv.FormatInt(max(limits.Memory>>20, 1), 10)}
+	}
+	args = append(append(args, s.options...), s.limit+strconv.Itoa(limits.Effort*s.stepsPerEffort))
+	command := exec.CommandContext(ctx, s.Program, args...)
+	command.Stdin = strings.NewReader(script)
+	command.WaitDelay = time.Second
+	output, err := command.Output()
+	if command.ProcessState == nil && ctx.Err() == nil {
+		return Unknown, fmt.Errorf("cannot run %s: %w", s.Program, err)
+	}
+	// Z3 goes on after a line that it rejects, so an answer counts only if it is all that the solver said.
+	said := strings.TrimSpace(string(output))
+	switch {
+	case err == nil && (said == string(Unsat) || said == string(Sat)):
+		return Answer(said), nil
+	case strings.Contains(said, "(error") && !ranOut(said):
+		line, _, _ := strings.Cut(said, "\n")
+		return Unknown, fmt.Errorf("%s rejected a query: %s", s.Program, line)
+	}
+	return Unknown, nil
+}
+
+// ranOut reports whether a solver's error is only the end of a limit.
+func ranOut(message string) bool {
+	for _, sign := range []string{"memory", "resource", "canceled", "bad_alloc"} {
+		if strings.Contains(message, sign) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,185 @@
+package theory
+
+import (
+	"slices"
+
+	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
+)
+
+// base is a graph with parameters, whose paths are symbols with axioms.
+type base struct {
+	edges  smt.Template  // the guard and the two ends of each family
+	over   [][]*smt.Sort // the sorts of each family's variables
+	params []*smt.Sort
+
+	reaches, acyclic, sink, joined, forest, on *smt.Symbol
+}
+
+func (w *World) baseGraph(edges []Edges) *Graph {
+	if len(edges) == 0 {
+		always := func() term { return w.True }
+		return &Graph{
+			w: w, Reaches: w.Eq, Acyclic: always, sink: func(a term) term { return a }, joined: w.Eq, forest: always,
+			On: func(a, x, b term) term { return w.And(w.Eq(a, x), w.Eq(x, b)) },
+		}
+	}
+	var own, terms []term
+	var over [][]*smt.Sort
+	for _, e := range edges {
+		vars := w.Like(e.Vars)
+		rename := w.Substitution(e.Vars, vars)
+		own = append(own, vars...)
+		over = append(over, smt.SortsOf(vars))
+		// The number of variables is part of the template, since one that no term mentions still multiplies the edges.
+		terms = append(terms, rename(e.Guard), rename(e.From), rename(e.To), w.Number(int64(len(vars))))
+	}
+	template, args := w.Abstract(own, terms...)
+	if w.bases[template] == nil {
+		w.bases[template] = w.newBase(template, over, smt.SortsOf(args))
+	}
+	return w.bases[template].with(w, args)
+}
+
+const termsPerFamily = 4
+
+// with returns the graph for some arguments.
+func (b *base) with(w *World, args []term) *Graph {
+	apply := func(f *smt.Symbol, nodes ...term) term { return w.Apply(f, slices.Concat(args, nodes)...) }
+	g := &Graph{
+		w:       w,
+		Reaches: func(x, y term) term { return apply(b.reaches, x, y) },
+		Acyclic: func() term { return apply(b.acyclic) },
+		sink:    func(x term) term { return apply(b.sink, x) },
+		joined:  func(x, y term) term { return apply(b.joined, x, y) },
+		forest:  func() term { return apply(b.forest) },
+		On:      func(x, y, z term) term { return apply(b.on, x, y, z) },
+	}
+	own := w.Vars(slices.Concat(b.over...)...)
+	terms := w.Fill(b.edges, args, own)
+	for _, sorts := range b.over {
+		g.edges = append(g.edges, Edges{Family{own[:len(sorts)], terms[0]}, terms[1], terms[2]})
+		own = own[len(sorts):]
+		terms = terms[termsPerFamily:]
+	}
+	return g
+}
+
+func (w *World) newBase(edges smt.Template, over [][]*smt.Sort, params []*smt.Sort) *base {
+	function := func(name string, result *smt.Sort, nodes int) *smt.Symbol {
+		symbol := w.Function(name, result, slices.Concat(params, slices.Repeat([]*smt.Sort{w.Node}, nodes))...)
+		w.costly[symbol] = true
+		return symbol
+	}
+	b := &base{
+		edges: edges, over: over, params: params,
+		reaches: function("reaches", smt.Bool, 2), acyclic: function("acyclic", smt.Bool, 0), sink: function("sink", w.Node, 1),
+		joined: function("joined", smt.Bool, 2), forest: function("forest", smt.Bool, 0), on: function("on", smt.Bool, 3),
+	}
+	always := func(fact func(*Graph) term) func() term {
+		return func() term {
+			args := w.Vars(params...)
+			return w.Forall(args, fact(b.with(w, args)))
+		}
+	}
+	w.Axiom("paths of a directed graph", always((*Graph).pathAxioms), b.reaches)
+	w.Axiom("cycles of a directed graph", always((*Graph).cycleAxioms), b.acyclic)
+	w.Axiom("where paths end", always((*Graph).sinkAxioms), b.sink)
+	w.Axiom("connected nodes", always((*Graph).connectionAxioms), b.joined)
+	w.Axiom("a forest has no short cycle", always((*Graph).forestAxioms), b.forest)
+	w.Axiom("paths in a forest", always((*Graph).forestPathAxioms), b.on)
+	w.fullAxiom("a directed graph without forks and cycles is a forest", always((*Graph).directionAxioms), b.forest)
+	if w.tree != nil {
+		w.Axiom("a graph that keeps to the tree has the tree's paths", always((*Graph).treeAxioms), b.reaches, w.tree.edge)
+	}
+	for _, other := range w.baseList {
+		w.relateBases(b, other)
+		w.relateBases(other, b)
+	}
+	w.baseList = append(w.baseList, b)
+	return b
+}
+
+func (w *World) relateBases(part, whole *base) {
+	w.fullAxiom("a graph whose edges are paths of another has no other paths", func() term {
+		partArgs, wholeArgs := w.Vars(part.params...), w.Vars(whole.params...)
+		g, h := part.with(w, partArgs), whole.with(w, wholeArgs)
+		paths := w.all2(func(a, b term) term { return w.Implies(g.Reaches(a, b), h.Reaches(a, b)) })
+		return w.Forall(slices.Concat(partArgs, wholeArgs), w.Implies(g.everyEdge(h.Reaches), paths))
+	}, part.reaches, whole.reaches)
+}
+
+func (g *Graph) pathAxioms() term {
+	w, reaches := g.w, g.Reaches
+	someEdge := func(condition func(from, to term) term) term { return w.AtLeast(1, g.where(condition)...) }
+	withoutForks := w.And(
+		w.all3(func(a, b, c term) term {
+			return w.Implies(w.And(reaches(a, b), reaches(a, c)), w.Or(reaches(b, c), reaches(c, b)))
+		}),
+		w.all3(func(a, b, c term) term {
+			return w.Implies(w.And(g.edge(a, b), reaches(a, c)), w.Or(w.Eq(a, c), reaches(b, c)))
+		}))
+	return w.And(
+		w.All(func(a term) term { return reaches(a, a) }),
+		w.all3(func(a, b, c term) term { return w.Implies(w.And(reaches(a, b), reaches(b, c)), reaches(a, c)) }),
+		g.everyEdge(reaches),
+		// A path that is not empty has a first edge and a last.
+		w.all2(func(a, b term) term {
+			first := someEdge(func(from, to term) term { return w.And(w.Eq(from, a), reaches(to, b)) })
+			return w.Implies(w.And(reaches(a, b), w.Ne(a, b)), first)
+		}),
+		w.all2(func(a, b term) term {
+			last := someEdge(func(from, to term) term { return w.And(reaches(a, from), w.Eq(to, b)) })
+			return w.Implies(w.And(reaches(a, b), w.Ne(a, b)), last)
+		}),
+		w.Or(g.forks(), withoutForks))
+}
+
+func (g *Graph) cycleAxioms() term {
+	w := g.w
+	return w.And(
+		w.Eq(g.Acyclic(), g.everyEdge(func(from, to term) term { return w.Not(g.Reaches(to, from)) })),
+		w.Implies(g.Acyclic(), w.all2(func(a, b term) term { return w.Implies(w.And(g.Reaches(a, b), g.Reaches(b, a)), w.Eq(a, b)) })),
+		w.Implies(g.Acyclic(), w.All(func(a term) term { return g.endsAt(a, g.sink(a)) })))
+}
+
+// sinkAxioms hold if sink gives some node without exits that can be reached, wherever there is one.
+func (g *Graph) sinkAxioms() term {
+	w := g.w
+	return w.Or(g.Acyclic(), w.all2(func(a, end term) term { return w.Implies(g.endsAt(a, end), g.endsAt(a, g.sink(a))) }))
+}
+
+func (g *Graph) connectionAxioms() term {
+	w, joined := g.w, g.joined
+	return w.And(
+		w.All(func(a term) term { return joined(a, a) }),
+		w.all2(func(a, b term) term { return w.Eq(joined(a, b), joined(b, a)) }),
+		w.all3(func(a, b, c term) term { return w.Implies(w.And(joined(a, b), joined(b, c)), joined(a, c)) }),
+		g.everyEdge(joined))
+}
+
+func (g *Graph) forestAxioms() term { return g.w.Implies(g.forest(), g.everyEdge(g.w.Ne)) }
+
+func (g *Graph) forestPathAxioms() term {
+	w := g.w
+	eitherWay := func(a, b term) term { return w.Or(g.edge(a, b), g.edge(b, a)) }
+	return w.Implies(g.forest(), w.betweenness(eitherWay, g.joined, g.On))
+}
+
+// directionAxioms relate the graph's paths with and without direction.
+func (g *Graph) directionAxioms() term {
+	w := g.w
+	sameSink := w.all2(func(a, b term) term { return w.Eq(g.joined(a, b), w.Eq(g.sink(a), g.sink(b))) })
+	return w.And(
+		w.Implies(g.forest(), g.Acyclic()),
+		w.all2(func(a, b term) term { return w.Implies(g.Reaches(a, b), g.joined(a, b)) }),
+		w.Implies(w.And(g.Acyclic(), w.Not(g.forks())), w.And(g.forest(), sameSink)))
+}
+
+func (g *Graph) treeAxioms() term {
+	w, tree := g.w, g.w.tree
+	follows := w.all3(func(a, x, b term) term {
+		return w.Implies(w.And(g.Reaches(a, b), tree.On(a, x, b)), w.And(g.Reaches(a, x), g.Reaches(x, b)))
+	})
+	neverBack := g.everyEdge(func(from, to term) term { return w.Not(g.edge(to, from)) })
+	return w.Implies(g.everyEdge(tree.Edge), w.And(follows, w.Implies(neverBack, g.Acyclic())))
+}

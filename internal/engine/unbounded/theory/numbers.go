@@ -1,0 +1,79 @@
+package theory
+
+import "github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
+
+func (w *World) declareNumbers() {
+	w.id = w.Function("id", smt.Int, w.Node)
+	w.id.Magnitude = Huge
+	w.nodeAt = w.Function("node", w.Node, smt.Int)
+	last := w.Sub(w.N, w.Number(1))
+	w.Axiom("the nodes have different numbers, from 0 to N - 1", func() term {
+		return w.And(
+			w.All(func(a term) term { return w.Within(w.Number(0), w.ID(a), last) }),
+			w.all2(func(a, b term) term { return w.Implies(w.Eq(w.ID(a), w.ID(b)), w.Eq(a, b)) }))
+	}, w.id)
+	w.fullAxiom("there is a first node and a last", func() term {
+		return w.And(
+			w.Some(func(a term) term { return w.Eq(w.ID(a), w.Number(0)) }),
+			w.Some(func(a term) term { return w.Eq(w.ID(a), last) }))
+	}, w.id)
+	w.Axiom("each number from 0 to N - 1 has a node", func() term {
+		i := w.Var(smt.Int)
+		return w.Forall([]term{i}, w.Implies(w.Within(w.Number(0), i, last), w.Eq(w.ID(w.NodeAt(i)), i)))
+	}, w.nodeAt)
+}
+
+// ID returns a node's number.
+func (w *World) ID(node term) term { return w.Apply(w.id, node) }
+
+// NodeAt returns the node with a number, or some node if none has it.
+func (w *World) NodeAt(number term) term { return w.Apply(w.nodeAt, number) }
+
+// Ring returns the function that gives the next node on a ring whose nodes stand in the order of their numbers.
+func (w *World) Ring() *smt.Symbol {
+	symbol := w.Function("succ", w.Node, w.Node)
+	succ := func(a term) term { return w.Apply(symbol, a) }
+	w.Axiom("no two nodes have the same successor, and only a lone node is its own", func() term {
+		return w.all2(func(a, b term) term {
+			return w.Implies(w.Or(w.Eq(succ(a), succ(b)), w.Eq(succ(a), a)), w.Eq(a, b))
+		})
+	}, symbol)
+	w.fullAxiom("each node is a successor", func() term {
+		return w.All(func(a term) term { return w.Some(func(b term) term { return w.Eq(succ(b), a) }) })
+	}, symbol)
+	w.Axiom("the ring follows the nodes' numbers", func() term {
+		return w.All(func(a term) term {
+			next := w.Add(w.ID(a), w.Number(1))
+			return w.Eq(w.ID(succ(a)), w.Ite(w.Eq(next, w.N), w.Number(0), next))
+		})
+	}, symbol, w.id)
+	return symbol
+}
+
+// group is a set of nodes whose size is known.
+type group struct {
+	has  func(node term) term
+	size term
+}
+
+// Roles divides the nodes into runs of the given sizes, which must add up to N. It returns the test for a role.
+func (w *World) Roles(names []string, sizes []term) func(role int, node term) term {
+	sort := w.Sort("Role", names...)
+	roleOf := w.Function("role", sort, w.Node)
+	has := func(role int, node term) term { return w.Eq(w.Apply(roleOf, node), sort.Values[role]) }
+	start := w.Number(0)
+	for role, size := range sizes {
+		first, end := start, w.Add(start, size)
+		member := func(node term) term { return has(role, node) }
+		w.groups = append(w.groups, group{member, size})
+		w.Axiom("the size of the role "+names[role], func() term {
+			v := w.Var(w.Node)
+			return w.agrees(size, Family{[]term{v}, member(v)})
+		}, roleOf)
+		w.Axiom("the numbers of the role "+names[role], func() term {
+			return w.All(func(a term) term { return w.Eq(member(a), w.And(w.Le(first, w.ID(a)), w.Lt(w.ID(a), end))) })
+		}, roleOf, w.id)
+		start = end
+	}
+	return has
+}
