@@ -24,7 +24,7 @@ const examplePath = "../examples/arrow-concurrent.json"
 // The stored files stand for the ones that users have saved, so they are never written again.
 func TestStoredTracesOfFormat1OpenWhole(t *testing.T) {
 	used := map[string]bool{}
-	for name, steps := range map[string]int{"1": 6, "1-fault": 6, "1-lasso": 12, "1-induction": 1, "1-environment": 8, "1-history": 4} {
+	for name, steps := range map[string]int{"1": 6, "1-fault": 6, "1-lasso": 12, "1-induction": 1, "1-environment": 8, "1-history": 4, "1-starving": 3} {
 		path := "../testdata/formats/trace-" + name + ".json"
 		stored, err := text.ReadFile(path, 1<<20)
 		require.NoError(t, err)

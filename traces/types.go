@@ -61,7 +61,7 @@ type Reason struct {
 	Nodes    []string  `json:"nodes,omitempty"` // the witnesses
 	Messages []Message `json:"messages,omitempty"`
 
-	Starved []Starved `json:"starved,omitempty"` // of a loop: what it enables somewhere and never takes
+	Starved []Starved `json:"starved,omitempty"` // of a loop: what it enables and never takes; given only if the spec has crashes, fairness lines, roles or the like
 	Allowed []Event   `json:"allowed,omitempty"` // of an implements property: what the service allows in place of the last event
 }
 
@@ -69,7 +69,7 @@ type Reason struct {
 type Starved struct {
 	Node    string    `json:"node"`
 	Rule    string    `json:"rule,omitempty"`
-	Args    []Binding `json:"args,omitempty"`    // the parameters that have a duty for each value
+	Args    []Binding `json:"args,omitempty"`    // of an input or an action
 	Message *Message  `json:"message,omitempty"` // of a receive
 	Why     string    `json:"why"`               // the loop is fair all the same
 }

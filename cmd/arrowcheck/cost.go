@@ -41,6 +41,8 @@ func setupCost(flags *pflag.FlagSet) action {
 	var run costRun
 	options := &run.options
 	addScope(flags, &options.Scope)
+	addCrash(flags, &options.Scope)
+	flags.Lookup("crash").Usage = "0 measures a spec that has crashes on its runs without any"
 	addWord(flags, &run.request, "request", "RULE", "the input that starts a request (default: from the cost line or the serializable property)")
 	addWord(flags, &run.grant, "grant", "RULE", "the rule that grants it (default: likewise)")
 	flags.Var(&parsedValue{placeholder: "FILE", choices: []string{completeFiles}, parse: run.addGraph},

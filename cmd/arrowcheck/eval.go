@@ -145,7 +145,7 @@ func (s *evalSession) goTo(step int) error {
 
 // answer prints an expression's value, or why it has none.
 func (s *evalSession) answer(ctx context.Context, source string) {
-	q, err := query.Compile(s.run.Machine.Spec, source)
+	q, err := query.Compile(s.run.Machine, source)
 	if err != nil {
 		s.fail(exitError, err)
 		return

@@ -33,7 +33,9 @@ func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
 		if err != nil {
 			return exitError, err
 		}
-		s.obey(ctx, strings.TrimSpace(line))
+		for part := range strings.SplitSeq(line, "\r") { // some editors end a line so
+			s.obey(ctx, strings.TrimSpace(part))
+		}
 	}
 	if typed {
 		return exitOK, nil
@@ -44,10 +46,11 @@ func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
 func (s *evalSession) greet() {
 	var nodes []string
 	for number, name := range s.run.Machine.Graph.Names {
-		nodes = append(nodes, fmt.Sprintf("node(%d)", number))
+		node := fmt.Sprintf("node(%d)", number)
 		if name != strconv.Itoa(number) {
-			nodes[number] += " is " + text.Printable(name)
+			node += " is " + text.Printable(name)
 		}
+		nodes = append(nodes, node)
 	}
 	s.con.notef("The nodes: %s.", strings.Join(nodes, ", "))
 	if len(s.run.Steps) > 0 {

@@ -44,6 +44,10 @@ func addSet(flags *pflag.FlagSet, scope *model.Scope) {
 func addFaults(flags *pflag.FlagSet, scope *model.Scope) {
 	addCount(flags, &scope.Lose, "lose", 0, "let the network lose up to N messages")
 	addCount(flags, &scope.Duplicate, "duplicate", 0, "let the network duplicate up to N messages")
+	addCrash(flags, scope)
+}
+
+func addCrash(flags *pflag.FlagSet, scope *model.Scope) {
 	flags.Var(&parsedValue{placeholder: "N", parse: func(text string) error {
 		crashes, err := parseCount(text, 0)
 		scope.Crash = &crashes

@@ -61,12 +61,14 @@ func setupTrace(flags *pflag.FlagSet) action {
 	addWord(flags, &view.property, "property", "NAME", "for --serialize: the serializable property, if the spec has several")
 
 	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		if view.format = cmp.Or(view.format, traceFormatOf(view.output)); view.format == picture {
+		view.format = cmp.Or(view.format, traceFormatOf(view.output))
+		if view.format == picture {
 			return exitError, errors.New("--output: a trace has no such form; for a picture, pass --format dot to Graphviz, as in dot -Tsvg")
 		}
 		options := traces.RenderOptions{Color: con.color && view.output == ""}
 		if flags.Changed("step") {
-			if options.Step = &view.step; view.format != "dot" {
+			options.Step = &view.step
+			if view.format != "dot" {
 				return exitError, errors.New("--step chooses the state that --format dot draws; the other formats show every step")
 			}
 		}
@@ -120,7 +122,8 @@ func (v *traceView) showSerial(ctx context.Context, con *console, trace *traces.
 }
 
 func traceFormatOf(path string) string {
-	if path = strings.ToLower(path); strings.HasSuffix(path, ".itf.json") {
+	path = strings.ToLower(path)
+	if strings.HasSuffix(path, ".itf.json") {
 		return "itf"
 	}
 	return cmp.Or(traceFormatByExtension[filepath.Ext(path)], "text")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/claim/service"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
@@ -58,34 +59,40 @@ func kindOf(finding *claim.Finding) tracefile.Kind {
 // Explained builds the trace of an execution that ends at its finding.
 func Explained(e *execution.Execution, property *ir.Property, finding *claim.Finding) *tracefile.Trace {
 	t := Encode(e, kindOf(finding))
-	c := codec.Codec{Machine: e.Machine}
-	reason := claim.Explain(e, property, finding)
 	t.Property = describeProperty(property)
-	t.Reason = &tracefile.Reason{Text: strings.Join(reason.Lines, "\n"), State: reason.State, Messages: c.Messages(reason.Messages)}
-	if reason.Span.File != nil {
-		t.Reason.Place = reason.Span.String()
-	}
-	for _, node := range reason.Nodes {
-		t.Reason.Nodes = append(t.Reason.Nodes, c.Name(node))
-	}
-	for _, starved := range reason.Starved {
-		move := c.Move(starved.Move)
-		t.Reason.Starved = append(t.Reason.Starved, tracefile.Starved{
-			Node: move.Node, Rule: move.Rule, Args: move.Args, Message: move.Message, Why: starved.Why,
-		})
-	}
-	if refusal := finding.Refusal; refusal != nil {
-		for _, allowed := range refusal.Allowed {
-			event := codec.Codec{Machine: refusal.Service}.Event(allowed.Event)
-			event.Node = c.Name(allowed.Node)
-			t.Reason.Allowed = append(t.Reason.Allowed, event)
-		}
-	}
+	t.Reason = encodeReason(codec.Codec{Machine: e.Machine}, claim.Explain(e, property, finding), finding.Refusal)
 	if finding.Lasso {
 		t.Loop = new(e.Loop)
 	}
 	t.Digest = digest(t)
 	return t
+}
+
+func encodeReason(c codec.Codec, reason claim.Reason, refusal *service.Refusal) *tracefile.Reason {
+	encoded := &tracefile.Reason{Text: strings.Join(reason.Lines, "\n"), State: reason.State, Messages: c.Messages(reason.Messages)}
+	if reason.Span.File != nil {
+		encoded.Place = reason.Span.String()
+	}
+	for _, node := range reason.Nodes {
+		encoded.Nodes = append(encoded.Nodes, c.Name(node))
+	}
+	// Readers refuse a field that they do not know, so a spec that the first of them can run gets no later field.
+	if len(c.Spec.Uses) > 0 {
+		for _, starved := range reason.Starved {
+			move := c.Move(starved.Move)
+			encoded.Starved = append(encoded.Starved, tracefile.Starved{
+				Node: move.Node, Rule: move.Rule, Args: move.Args, Message: move.Message, Why: starved.Why,
+			})
+		}
+	}
+	if refusal != nil {
+		for _, allowed := range refusal.Allowed {
+			event := codec.Codec{Machine: refusal.Service}.Event(allowed.Event)
+			event.Node = c.Name(allowed.Node) // the service's roles may name it otherwise
+			encoded.Allowed = append(encoded.Allowed, event)
+		}
+	}
+	return encoded
 }
 
 // Encode writes an execution as it stands. It checks nothing, and leaves the property, the reason and the digest empty.

@@ -40,6 +40,7 @@ type checker struct {
 	recordParts map[*ir.Record]int
 	uses        map[ir.Feature]ir.Span
 	mentions    *[]Mention // nil unless an editor asks
+	nodeNames   []string   // by number; only an expression about one instance may use them
 
 	*frame
 	role       *ir.Role  // whose names are in scope

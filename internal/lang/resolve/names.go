@@ -51,10 +51,13 @@ func (c *checker) name(name syntax.Word) *ir.Expr {
 	if e := c.builtinValue(name); e != nil {
 		return e
 	}
+	if number := slices.Index(c.nodeNames, name.Text); number >= 0 && len(c.members(name.Text)) == 0 {
+		return operation(ir.OpNode, nodeType, name.Span, literal(intType, int64(number), name.Span))
+	}
 	if isFunction(name.Text) && !c.skipped(name.Text) && len(c.members(name.Text)) == 0 {
 		return c.reject(name.Span, "`%[1]s` is a function; write `%[1]s(...)`", name.Text)
 	}
-	return c.unknownValue("name", name, slices.Concat(keys(c.locals), keys(c.names[values]), builtinValues))
+	return c.unknownValue("name", name, slices.Concat(keys(c.locals), keys(c.names[values]), builtinValues, c.nodeNames))
 }
 
 func (c *checker) unknownValue(what string, name syntax.Word, candidates []string) *ir.Expr {

@@ -10,8 +10,13 @@ import (
 
 // Expression checks an expression about a whole state of a loaded spec. It may read what an invariant may, and have any
 // type. Errors call its text name. It is safe for concurrent use.
-func Expression(spec *ir.Spec, name, source string) (*ir.Expr, error) {
-	return snippet(spec, name, source, inQuery, (*checker).closed)
+//
+// A name that means nothing in the spec may be one of nodeNames, which are an instance's nodes by number.
+func Expression(spec *ir.Spec, name, source string, nodeNames ...string) (*ir.Expr, error) {
+	return snippet(spec, name, source, inQuery, func(c *checker, e *syntax.Expr) *ir.Expr {
+		c.nodeNames = nodeNames
+		return c.closed(e)
+	})
 }
 
 // ConstantValue checks a new value for a constant, written as in a spec. It may use N and enum values, and no constant.

@@ -47,9 +47,11 @@ func Start(t testing.TB, spec *model.Spec, scope model.Scope, properties ...stri
 // start of the [Line] of exactly one enabled step. One that ends in " (stays)" is the twin of a receipt.
 func Then(t testing.TB, e *execution.Execution, script string) *execution.Execution {
 	t.Helper()
-	e, runner := e.With(slices.Clone(e.Steps)), e.NewRunner()
+	e = e.With(slices.Clone(e.Steps))
+	runner := e.NewRunner()
 	for _, wanted := range strings.FieldsFunc(script, func(r rune) bool { return r == ';' || r == '\n' }) {
-		if wanted = strings.TrimSpace(wanted); wanted == "" {
+		wanted = strings.TrimSpace(wanted)
+		if wanted == "" {
 			continue
 		}
 		wanted, kept := strings.CutSuffix(wanted, " (stays)")
@@ -75,7 +77,9 @@ func Line(d execution.Description) string {
 
 // Walk returns the execution with up to n more steps, chosen at random. None of them faults or leaves a bound.
 func Walk(e *execution.Execution, seed uint64, n int) *execution.Execution {
-	e, runner, rng := e.With(slices.Clone(e.Steps)), e.NewRunner(), rand.New(rand.NewPCG(seed, 0))
+	e = e.With(slices.Clone(e.Steps))
+	runner := e.NewRunner()
+	rng := rand.New(rand.NewPCG(seed, 0))
 	for range n {
 		steps := slices.DeleteFunc(slices.Collect(runner.Steps(e.Last())), func(step *machine.Step) bool { return !step.Continues() })
 		if len(steps) == 0 {

@@ -125,6 +125,23 @@ func history(t testing.TB) *traces.Trace {
 	return untold(t, e, "is_lock")
 }
 
+// starving is a loop that passes over a message and one value of an action, each while the gate is shut.
+func starving(t testing.TB) *traces.Trace {
+	spec := executiontest.Spec(t, `
+		message knock
+		var open: bool = true
+		var served: set of 1..2 = {}
+		init { send knock to self }
+		action swing { open = not open }
+		action serve(n: 1..2) when open and n not in served { served = served + {n} }
+		receive admit: knock when open {}
+		fairness serve: weak for each n
+		temporal all_served: eventually size(root.served) == 2`)
+	e := executiontest.Then(t, start(t, spec, model.Scope{MinNodes: 1}), "0 serve(1); 0 swing; 0 swing")
+	e.Loop = 1
+	return untold(t, e, "all_served")
+}
+
 // untold is a counterexample whose steps keep the order of the script.
 func untold(t testing.TB, e *execution.Execution, name string) *traces.Trace {
 	property := e.Machine.Spec.Property(name)

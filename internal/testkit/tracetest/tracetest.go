@@ -33,7 +33,8 @@ var samples = map[string]func(testing.TB) *traces.Trace{
 	},
 	"induction": func(t testing.TB) *traces.Trace {
 		var options invariants.ProofOptions
-		options.Scope, options.Properties = model.Scope{MinNodes: 2, Tree: "path"}, []string{"lemma1"}
+		options.Scope = model.Scope{MinNodes: 2, Tree: "path"}
+		options.Properties = []string{"lemma1"}
 		options.Given = []string{"mutex"}
 		report, err := invariants.Prove(t.Context(), Load(t, "arrow"), options)
 		return firstTrace(t, report, err)
@@ -50,9 +51,10 @@ var samples = map[string]func(testing.TB) *traces.Trace{
 	"alone": func(t testing.TB) *traces.Trace {
 		return Scripted(t, executiontest.Spec(t, "invariant never: false"), model.Scope{MinNodes: 1}, "never", "")
 	},
-	"hostile": hostile,
-	"shop":    shop,
-	"history": history,
+	"hostile":  hostile,
+	"shop":     shop,
+	"history":  history,
+	"starving": starving,
 }
 
 // Names lists the samples.

@@ -13,7 +13,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
@@ -55,19 +54,22 @@ type Options struct {
 // Rules finds the request and the grant by name. For a name that is empty it takes the rule of the cost line, or else
 // of the serializable property.
 func Rules(spec *ir.Spec, requestName, grantName string) (request, grant *ir.Rule, err error) {
-	var pairs [][2]string
+	type pair struct{ request, grant string }
+	var pairs []pair
 	for _, p := range spec.Properties {
 		if p.Kind == ir.Serializable && cmp.Or(requestName, p.Request.Name) == p.Request.Name {
-			pairs = append(pairs, [2]string{p.Request.Name, cmp.Or(grantName, p.Grant.Name)})
+			pairs = append(pairs, pair{p.Request.Name, cmp.Or(grantName, p.Grant.Name)})
 		}
 	}
 	pairs = slices.Compact(pairs)
 	switch {
 	case requestName != "" && grantName != "":
 	case spec.Request != nil && cmp.Or(requestName, spec.Request.Name) == spec.Request.Name:
-		requestName, grantName = spec.Request.Name, cmp.Or(grantName, spec.Grant.Name)
+		requestName = spec.Request.Name
+		grantName = cmp.Or(grantName, spec.Grant.Name)
 	case len(pairs) == 1:
-		requestName, grantName = pairs[0][0], pairs[0][1]
+		requestName = pairs[0].request
+		grantName = pairs[0].grant
 	default:
 		return nil, nil, fmt.Errorf("%s has no cost line and no one serializable property that names the rules; "+
 			"give --request RULE and --grant RULE", spec.Name)
@@ -135,40 +137,6 @@ func Measure(ctx context.Context, spec *ir.Spec, options Options) (*Report, erro
 		}
 	}
 	return report, nil
-}
-
-func (o Options) instances(spec *ir.Spec) ([]machine.Config, []string, error) {
-	scope := o.Scope
-	if o.Network == nil {
-		return plan.Instances(scope, spec, nil)
-	}
-	tree := o.Network.SpanningTree()
-	if scope.Tree != "" {
-		return nil, nil, errors.New("--tree cannot go with --graph, whose minimum spanning tree is the tree")
-	}
-	if size := tree.Size(); cmp.Or(scope.MinNodes, size) != size || cmp.Or(scope.MaxNodes, size) != size {
-		return nil, nil, fmt.Errorf("--nodes disagrees with --graph, which has %d nodes; leave out --nodes", size)
-	}
-	root, err := tree.Node(cmp.Or(scope.Root, tree.Names[0]))
-	if err != nil {
-		return nil, nil, fmt.Errorf("--root: %w", err)
-	}
-	scope.MinNodes = tree.Size()
-	scope.MaxNodes = tree.Size()
-	scope.Root = ""
-	if spec.Topology == ir.Tree {
-		scope.Tree = "path" // any one tree, since the spanning tree takes its place
-	}
-	configs, notes, err := plan.Instances(scope, spec, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	if spec.Topology == ir.Tree {
-		configs[0].Graph = tree
-	}
-	configs[0].Graph.Names = tree.Names
-	configs[0].Roots = []int{root}
-	return configs, notes, nil
 }
 
 // measure returns an error, with the figures so far, if the run must stop.

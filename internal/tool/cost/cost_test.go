@@ -3,6 +3,8 @@ package cost
 import (
 	"context"
 	"math/big"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
@@ -255,6 +257,52 @@ func TestRolesChannelsAndDiscardsHaveACost(t *testing.T) {
 	require.NoError(t, err)
 	// The server cannot ask, so three of four requesters pay.
 	assert.Equal(t, map[string]string{"min": "3", "max": "3", "mean": "9/4", "amortized": "3", "delay": "2"}, onNodes(t, spec, 4).Exact)
+}
+
+func TestANetworksLabelsSayWhichNodeHasWhichRole(t *testing.T) {
+	spec, err := resolve.Source(`
+		message want
+		message move
+		cost ask -> enter
+		role zone { receive serve: want from c { send move to c } }
+		role client[N - 1] {
+			var asked: bool = false
+			input ask when not asked { asked = true; send want to zone }
+			receive enter: move {}
+		}`)
+	require.NoError(t, err)
+	onNetwork := func(edges string) (*Report, error) {
+		path := filepath.Join(t.TempDir(), "network.txt")
+		require.NoError(t, os.WriteFile(path, []byte(edges), 0o600))
+		network, err := topology.ReadNetwork(path)
+		require.NoError(t, err)
+		return Measure(t.Context(), spec, Options{Request: spec.Request, Grant: spec.Grant, Network: network, Finite: true})
+	}
+	report, err := onNetwork("client1 client2 1\nclient2 zone 5\n")
+	require.NoError(t, err)
+	assert.Equal(t, "11/6", report.Instances[0].Exact["finite"]) // 10 + 12, against 10 + 2
+
+	_, err = onNetwork("a b 1\nb c 5\n")
+	assert.ErrorContains(t, err, "the labels must be zone, client1, client2")
+}
+
+// Two roles with the same variables must not be renamed into each other, and a ghost global is no cost.
+func TestSymmetryKeepsToRoles(t *testing.T) {
+	spec, err := resolve.Source(`
+		message ping
+		cost ask -> enter
+		ghost global var asks: bool = false
+		var turn: bool = false
+		input ask { asks = true; turn = not turn; if turn and self in dear { for v in nodes { send ping to v } }; send ping to self }
+		receive enter: ping {}
+		role cheap[2] {}
+		role dear[2] {}`)
+	require.NoError(t, err)
+	reduced := measured(t.Context(), t, spec, Options{}).Instances[0]
+	whole := measured(t.Context(), t, spec, Options{NoSymmetry: true}).Instances[0]
+	assert.Equal(t, "3/4", whole.Exact["mean"])
+	assert.Equal(t, whole.Exact, reduced.Exact)
+	assert.Equal(t, [2]int{16, 9}, [2]int{whole.States, reduced.States})
 }
 
 // The first request pays a toll, which the long run forgets.

@@ -42,19 +42,21 @@ func (g *graph) worstCycle(ctx context.Context, m measure) (cycle []hop, ratio *
 	}
 }
 
+const noVertex = -1
+
 // relaxation is Bellman and Ford's search for longest paths, where an edge gains by how far it exceeds some ratio.
 type relaxation struct {
 	*graph
 	gains   []big.Int // by price
 	longest []big.Int // by vertex
-	last    []hop     // the edge by which each vertex was last improved; from is -1 if it never was
+	last    []hop     // the edge by which each vertex was last improved; from is noVertex if it never was
 	sum     big.Int
 }
 
 func (g *graph) newRelaxation(m measure, ratio *big.Rat) *relaxation {
 	r := &relaxation{
 		graph: g, gains: make([]big.Int, len(g.prices)), longest: make([]big.Int, g.size()),
-		last: slices.Repeat([]hop{{from: -1}}, int(g.size())),
+		last: slices.Repeat([]hop{{from: noVertex}}, int(g.size())),
 	}
 	for i, p := range g.prices {
 		numerator, denominator := m(p)
@@ -92,14 +94,15 @@ func (r *relaxation) gainingCycle(ctx context.Context) ([]hop, error) {
 	return nil, nil
 }
 
+// cycleOfImprovements returns a cycle among the edges in last, or nil. Any such cycle has a positive gain.
 func (r *relaxation) cycleOfImprovements() []hop {
 	walk := make([]int32, r.size()) // which walk came by, from 1
 	for start := range r.size() {
 		v := start
-		for ; v >= 0 && walk[v] == 0; v = r.last[v].from {
+		for ; v != noVertex && walk[v] == 0; v = r.last[v].from {
 			walk[v] = start + 1
 		}
-		if v >= 0 && walk[v] == start+1 {
+		if v != noVertex && walk[v] == start+1 {
 			return cycleInto(r.last[v], func(u int32) hop { return r.last[u] })
 		}
 	}
@@ -131,7 +134,8 @@ func (r *relaxation) shorten(best []hop, m measure) []hop {
 	longest := len(best)
 	for start := int32(0); start < r.size() && effort < shortenEffort; start++ {
 		into := map[int32]hop{}
-		for level, length := []int32{start}, 1; length <= longest && len(level) > 0; length++ {
+		level := []int32{start}
+		for length := 1; length <= longest && len(level) > 0; length++ {
 			var next []int32
 			for _, v := range level {
 				for _, e := range r.from(v) {

@@ -199,7 +199,8 @@ func (c *chain) iteratedMean(ctx context.Context) (*Figure, error) {
 			change[v] = sum / float64(c.nodes)
 		}
 		if least, most := slices.Min(change), slices.Max(change); most-least < tolerance {
-			return &Figure{Value: math.Round((least+most)/2/(tolerance/10)) / (10 / tolerance)}, nil
+			const grain = tolerance / 10 // further digits would be noise
+			return &Figure{Value: math.Round((least+most)/2/grain) / (1 / grain)}, nil
 		}
 		for v := range bias {
 			bias[v] += (change[v] - change[0]) / 2

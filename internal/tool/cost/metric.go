@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -16,14 +17,15 @@ type metric struct {
 func newMetric(network *topology.Network) *metric {
 	unit := big.NewRat(1, 1)
 	for _, e := range network.Edges {
-		unit.Mul(unit, new(big.Rat).SetInt(new(big.Rat).Mul(e.Weight, unit).Denom()))
+		scaled := new(big.Rat).Mul(e.Weight, unit)
+		unit.Mul(unit, new(big.Rat).SetInt(scaled.Denom()))
 	}
 	m := &metric{tree: network.SpanningTree()}
 	var all, inTree []topology.Edge
 	for _, e := range network.Edges {
 		e.Weight = new(big.Rat).Mul(e.Weight, unit)
 		all = append(all, e)
-		if m.tree.Neighbors[e.U]>>e.V&1 != 0 {
+		if value.NodeSet(m.tree.Neighbors[e.U]).Has(e.V) {
 			inTree = append(inTree, e)
 		}
 	}
@@ -74,7 +76,8 @@ func (m *metric) stretch() (worst *big.Rat, pair []string) {
 	for u := range m.shortest {
 		for v := u + 1; v < len(m.shortest); v++ {
 			if ratio := new(big.Rat).SetFrac(m.onTree[u][v], m.shortest[u][v]); ratio.Cmp(worst) > 0 {
-				worst, pair = ratio, []string{m.tree.Names[u], m.tree.Names[v]}
+				worst = ratio
+				pair = []string{m.tree.Names[u], m.tree.Names[v]}
 			}
 		}
 	}

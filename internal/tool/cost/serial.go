@@ -20,6 +20,7 @@ const (
 const (
 	nobody     = -1
 	notGranted = -1
+	untracked  = -1 // in place of a message's place in flying
 )
 
 // point is a state on the way from a request to quiet, with what has been paid so far.
@@ -73,6 +74,8 @@ func (s *search) settle(state *value.State) ([]point, error) {
 	return run.ends, err
 }
 
+// follow takes each of the steps from a point. Forked says that the way to the point had a choice, so that another
+// way may lead to the same place.
 func (r *serial) follow(p point, steps []*machine.Step, depth int, forked bool) error {
 	for _, step := range steps {
 		if step.Fault != nil {
@@ -98,25 +101,11 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 	}
 	// Most requests are one short line of steps, which needs no record of where it has been.
 	if forked || depth > 2*r.runner.Size {
-		if r.known == nil {
-			r.onPath = map[string]bool{}
-			r.known = map[string]bool{}
-		}
 		state := p.state.AppendKey(nil)
-		switch {
-		case r.onPath[string(state)]:
-			return noFigure("the nodes can go on for ever without another request, so no request has a cost of its own")
-		case depth > maxSteps:
-			return noFigure("the nodes are still busy after the limit of " + text.Count(maxSteps, "step"))
-		case len(r.known) >= maxPoints:
-			return noFigure("the orders of one request's steps pass through more than the limit of " + text.Count(maxPoints, "state"))
+		fresh, err := r.enter(p, state, depth)
+		if !fresh {
+			return err
 		}
-		key := p.key(state)
-		if r.known[key] {
-			return nil
-		}
-		r.known[key] = true
-		r.onPath[string(state)] = true
 		defer delete(r.onPath, string(state))
 	}
 	var steps []*machine.Step
@@ -135,6 +124,29 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 	return r.follow(p, steps, depth, forked)
 }
 
+// enter puts a point on the path, unless it is known already. It fails if the request has no end within the limits.
+func (r *serial) enter(p point, state []byte, depth int) (fresh bool, err error) {
+	if r.known == nil {
+		r.onPath = map[string]bool{}
+		r.known = map[string]bool{}
+	}
+	switch {
+	case r.onPath[string(state)]:
+		return false, noFigure("the nodes can go on for ever without another request, so no request has a cost of its own")
+	case depth > maxSteps:
+		return false, noFigure("the nodes are still busy after the limit of " + text.Count(maxSteps, "step"))
+	case len(r.known) >= maxPoints:
+		return false, noFigure("the orders of one request's steps pass through more than the limit of " + text.Count(maxPoints, "state"))
+	}
+	key := p.key(state)
+	if r.known[key] {
+		return false, nil
+	}
+	r.known[key] = true
+	r.onPath[string(state)] = true
+	return true, nil
+}
+
 // key is equal for two points only if they have the same ends.
 func (p point) key(state []byte) string {
 	key := fmt.Append(nil, p.messages, p.distance, p.delay, p.chains)
@@ -145,11 +157,11 @@ func (p point) key(state []byte) string {
 	return string(append(append(key, ';'), state...))
 }
 
-// takeable lists the places in flying of the message that a step may have taken, or only -1 if there is none to track.
+// takeable lists the places in flying of the message that a step may have taken, or only untracked.
 // Equal messages can lie at the ends of different chains.
 func (r *serial) takeable(p point, step *machine.Step) []int {
 	if p.delay != notGranted || step.Rule.Kind != ir.Receive {
-		return []int{-1}
+		return []int{untracked}
 	}
 	var places []int
 	for i, s := range p.flying {
@@ -164,6 +176,7 @@ func (r *serial) takeable(p point, step *machine.Step) []int {
 	return places
 }
 
+// after returns the point that a step leads to, given which of the messages in flying it took.
 func (r *serial) after(p point, step *machine.Step, taken int) point {
 	p.state = step.Next
 	for _, message := range step.Sent {
@@ -177,7 +190,7 @@ func (r *serial) after(p point, step *machine.Step, taken int) point {
 	}
 	p.chains = slices.Clone(p.chains)
 	p.flying = slices.Clone(p.flying)
-	if taken >= 0 {
+	if taken != untracked {
 		p.chains[step.Node] = max(p.chains[step.Node], p.flying[taken].chain)
 		p.flying = slices.Delete(p.flying, taken, taken+1)
 	}

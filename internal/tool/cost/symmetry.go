@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
-	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
@@ -15,14 +15,8 @@ import (
 
 // group returns the renamings that change no cost. Weights tell all nodes apart.
 func (s *search) group(config machine.Config) *symmetry.Group {
-	switch cut := asymmetry.Symmetry(config.Spec, nil); {
-	case s.NoSymmetry || s.Network != nil || cut.None:
-		return symmetry.Trivial(config.Graph.Size())
-	case cut.FixesRoot:
-		return symmetry.Of(config.Graph, config.Roots[0])
-	default:
-		return symmetry.Of(config.Graph, symmetry.NoRoot)
-	}
+	group, _ := engine.Job{Config: config, Symmetry: !s.NoSymmetry && s.Network == nil}.Group()
+	return group
 }
 
 // stateKeys returns a function whose result is equal for two states just when one is a renaming of the other.

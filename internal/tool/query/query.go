@@ -20,9 +20,10 @@ const name = "expression"
 // Query is an expression that was checked against a spec. It may read all that an invariant may.
 type Query struct{ expr *ir.Expr }
 
-// Compile checks an expression. Its error gives the place and a likely fix, as one in a spec does.
-func Compile(spec *ir.Spec, source string) (*Query, error) {
-	expr, err := resolve.Expression(spec, name, source)
+// Compile checks an expression, which may call the machine's nodes by their names. Its error gives the place and a
+// likely fix, as one in a spec does.
+func Compile(m *machine.Machine, source string) (*Query, error) {
+	expr, err := resolve.Expression(m.Spec, name, source, m.Graph.Names...)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func midway(t *testing.T) *execution.Execution {
 }
 
 func compile(t *testing.T, e *execution.Execution, source string) *query.Query {
-	q, err := query.Compile(e.Machine.Spec, source)
+	q, err := query.Compile(e.Machine, source)
 	require.NoError(t, err)
 	return q
 }
@@ -36,6 +36,8 @@ func TestValuesOfEveryType(t *testing.T) {
 		"node(2).waiting":                 "true",
 		"{v: v.link for v in nodes}":      "{a: a, b: a, c: c}",
 		"{v for v in nodes if v.waiting}": "{c}",
+		"c.link == c and b.link == a":     "true",
+		"exists a in {c}: a.waiting":      "true",
 		"[1, 1]":                          "[1, 1]",
 		"find":                            "{find(c, 2) from c to b}",
 		"move":                            "{}",
@@ -67,7 +69,7 @@ func TestWhyNamesTheWitness(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	e := midway(t)
-	_, err := query.Compile(e.Machine.Spec, "root.lnik")
+	_, err := query.Compile(e.Machine, "root.lnik")
 	assert.ErrorContains(t, err, "did you mean `link`")
 
 	_, err = compile(t, e, "root.queue.link").Value(t.Context(), e, 0)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -11,7 +12,7 @@ import (
 // commute sorts the concurrent steps into the serial order by swapping neighbours. After each swap both steps must
 // receive and send what they did, and end in the same state.
 //
-// The runner's network is unordered, even for a fifo spec: two sends into one queue change places before their receipts
+// The runner's channels are unordered, even for a fifo spec: two sends into one queue change places before their receipts
 // do, so an order on the way need not be a fifo execution. The last order is one, since the serial execution is run on the real network.
 func (r *Result) commute(ctx context.Context, runner *machine.Runner) error {
 	e := r.Concurrent
@@ -42,6 +43,24 @@ func (r *Result) commute(ctx context.Context, runner *machine.Runner) error {
 		}
 	}
 	return nil
+}
+
+// withoutQueues returns the machine without its bounds, and with no channel keeping its messages in order.
+func withoutQueues(m *machine.Machine) *machine.Machine {
+	spec := *m.Spec
+	spec.Channels = nil
+	for _, channel := range m.Spec.Channels {
+		unordered := *channel
+		unordered.Order = ir.Unordered
+		spec.Channels = append(spec.Channels, &unordered)
+	}
+	config := m.Config
+	config.Spec = &spec
+	relaxed, err := machine.New(config)
+	if err != nil {
+		panic(err) // m was built from the same constants and types
+	}
+	return relaxed.Loosened(ir.Unordered, m.Budgets())
 }
 
 // sorted returns a state as the machine's network holds it.

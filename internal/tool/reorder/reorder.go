@@ -64,7 +64,7 @@ type Reorderer struct {
 
 // New prepares for the executions that have the machine and the root of e. The property is a serializable one.
 func New(e *execution.Execution, property *ir.Property) *Reorderer {
-	unordered := e.Machine.Loosened(ir.Unordered, e.Machine.Budgets()).NewRunner()
+	unordered := withoutQueues(e.Machine).NewRunner()
 	unordered.SetRoot(e.Root)
 	return &Reorderer{property: property, exact: e.NewRunner(), unordered: unordered}
 }

@@ -2,7 +2,9 @@ package reorder_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -16,8 +18,11 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/internal/tool/reorder"
+	"github.com/arrowcheck/arrowcheck/internal/traced"
 	"github.com/arrowcheck/arrowcheck/model"
+	"github.com/arrowcheck/arrowcheck/traces"
 )
 
 // These tests keep almost nothing, so at its usual pace the collector would take half of their time.
@@ -120,6 +125,10 @@ func (l lemma) require(t *testing.T, e *execution.Execution) *reorder.Result {
 
 // TestEveryExecution takes every prefix too, so most of its executions have unfinished requests.
 func TestEveryExecution(t *testing.T) {
+	mostRequests := 3
+	if testing.Short() {
+		mostRequests = 2
+	}
 	for name, c := range map[string]struct {
 		spec  string
 		scope model.Scope
@@ -141,7 +150,7 @@ func TestEveryExecution(t *testing.T) {
 					e.Steps = append(e.Steps, step)
 					if step.Rule != property.Request {
 						visit(requests)
-					} else if requests < 3 {
+					} else if requests < mostRequests {
 						visit(requests + 1)
 					}
 					e.Steps = e.Steps[:len(e.Steps)-1]
@@ -162,6 +171,53 @@ func TestLongExecutions(t *testing.T) {
 		reversal, serial := start(t, "path-reversal", model.Scope{MinNodes: nodes})
 		assert.Positive(t, newLemma(reversal, serial).require(t, executiontest.Walk(reversal, seed, 300)).Swaps)
 	}
+}
+
+func TestASeparateQueueMayBeOutOfOrderOnTheWay(t *testing.T) {
+	spec := executiontest.Spec(t, "extends \"path-reversal\"\nnetwork unordered\nchannel requests fifo: req")
+	e := executiontest.Start(t, spec, model.Scope{MinNodes: 4})
+	l := newLemma(e, ir.Unseal(spec).Property("serial"))
+	for seed := range uint64(20) {
+		l.require(t, executiontest.Walk(e, seed, 60))
+	}
+}
+
+// Under faults, roles and globals an execution may well resist. What comes out must still be an execution.
+func TestGeneratedSpecsAreReorderedOrResist(t *testing.T) {
+	reordered := 0
+	for seed := range uint64(300) {
+		generated := specgen.Languages()[1+seed%2].Generate(seed)
+		if !strings.Contains(generated.Text(), "serializable") {
+			continue
+		}
+		spec, err := generated.Load(t.TempDir())
+		require.NoError(t, err)
+		e := executiontest.Walk(executiontest.Start(t, spec, generated.Scope()), seed, 25)
+		trace, err := traced.Record(e, traces.Walk)
+		require.NoError(t, err)
+		result, err := reorder.Trace(t.Context(), trace, "")
+		if obstacle, resists := errors.AsType[*reorder.Obstacle](err); resists {
+			require.NoError(t, obstacle.WriteText(io.Discard))
+			result = obstacle.Result
+		} else if err != nil {
+			require.ErrorContains(t, err, "--serialize cannot take", generated)
+			continue
+		} else {
+			assert.Len(t, result.Serial.Steps, len(e.Steps), generated)
+			reordered += min(1, result.Swaps)
+		}
+		_, err = result.Serial.Rerun()
+		require.NoError(t, err, generated)
+	}
+	assert.Positive(t, reordered)
+}
+
+func TestASetChannelIsRefusedByItsLine(t *testing.T) {
+	spec := executiontest.Spec(t, "extends \"path-reversal\"\nchannel gossip set: req")
+	trace, err := traced.Record(executiontest.Start(t, spec, model.Scope{MinNodes: 2}), traces.Execution)
+	require.NoError(t, err)
+	_, err = reorder.Trace(t.Context(), trace, "")
+	assert.ErrorContains(t, err, "spec.ioa:2:")
 }
 
 func TestUnfinishedRequestsGoLast(t *testing.T) {

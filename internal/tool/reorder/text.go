@@ -9,6 +9,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // WriteText shows both orders side by side. It is safe for a terminal.
@@ -82,7 +83,7 @@ func (r *Result) conclusion() []string {
 		"The serial order takes " + text.Count(r.Swaps, "swap") + " of neighbouring steps.",
 		"Each swap keeps the messages sent and received, and the result is an execution.",
 	}
-	if r.Concurrent.Machine.Channels[0].IsFifo() {
+	if slices.ContainsFunc(r.Concurrent.Machine.Channels, (*machine.Channel).IsFifo) {
 		lines = append(lines, "The result keeps every queue in order. The orders on the way there need not.")
 	}
 	return lines

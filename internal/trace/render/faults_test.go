@@ -24,6 +24,7 @@ func TestEveryFormatShowsACrashAFullChannelAndADiscard(t *testing.T) {
 	for format, wanted := range map[string]map[int][]string{
 		"text": {
 			2: {"order(2) to till (lost: channel full)", "at the end, full: network from buyer1 to till", "at first, global: stock = 3"},
+			3: {"ITEMS = {2, 3}", "events are written ordered(item)"},
 			7: {"order(2) from buyer1 (stays)", "goes down, busy = false", "at the end, down: till"},
 			8: {"discards", "comes up", "order(2) from buyer1 to till, order(2) from buyer2 to till"},
 		},

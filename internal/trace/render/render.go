@@ -17,7 +17,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
-	"github.com/arrowcheck/arrowcheck/internal/trace/jsonvalue"
 	"github.com/arrowcheck/arrowcheck/internal/trace/tracefile"
 )
 
@@ -89,8 +88,9 @@ func (r *renderer) setting() string {
 	parts = append(parts, "root "+in.Root)
 	parts = append(parts, execution.DescribeChannels(r.codec.Channels)...)
 	for _, constant := range r.codec.Spec.Consts {
-		if raw, overridden := in.Constants[constant.Name]; overridden {
-			parts = append(parts, fmt.Sprintf("%s = %s", constant.Name, jsonvalue.Brief(raw)))
+		if _, overridden := in.Constants[constant.Name]; overridden {
+			given := r.codec.Type(constant.Value.Type).Format(r.codec.Consts[constant.Index], nil)
+			parts = append(parts, constant.Name+" = "+given)
 		}
 	}
 	if in.Lose > 0 {

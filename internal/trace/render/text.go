@@ -37,6 +37,7 @@ func (r *renderer) text() {
 	r.styled(bold, title)
 	r.styled(dim, r.setting())
 	r.legend()
+	r.eventLegend()
 	r.line("")
 	r.firstState()
 	r.stepTable()
@@ -94,6 +95,27 @@ func (r *renderer) legend() {
 	}
 	if len(forms) > 0 {
 		r.styled(dim, "messages are written "+strings.Join(forms, ", "))
+	}
+}
+
+// eventLegend is legend for the events that the trace shows.
+func (r *renderer) eventLegend() {
+	shown := map[int]bool{}
+	for _, event := range r.run.History() {
+		shown[event.Kind] = true
+	}
+	var forms []string
+	for index, kind := range r.codec.Spec.Events {
+		var fields []string
+		for _, field := range kind.Fields {
+			fields = append(fields, field.Name)
+		}
+		if shown[index] && len(fields) > 0 {
+			forms = append(forms, kind.Name+"("+strings.Join(fields, ", ")+")")
+		}
+	}
+	if len(forms) > 0 {
+		r.styled(dim, "events are written "+strings.Join(forms, ", "))
 	}
 }
 

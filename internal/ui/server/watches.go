@@ -46,7 +46,7 @@ func (s *Session) serveWatches(r request) (any, error) {
 
 // watch evaluates an expression in state k.
 func (d *draft) watch(ctx context.Context, source string, k int) (watched, error) {
-	q, err := query.Compile(d.Machine.Spec, source)
+	q, err := query.Compile(d.Machine, source)
 	if err != nil {
 		return watched{}, err
 	}
