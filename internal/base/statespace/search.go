@@ -51,21 +51,21 @@ type search struct {
 	options Options
 	width   int
 	working *memory.Pool // all that is not needed once the search is over
-	seen *memory.Pool // the visited set
+	seen    *memory.Pool // the visited set
 
-	workers []*worker
-	shards  []shard
-	hints   *memory.List[uint32] // by state
-	batches []*batch             // the first used of them belong to the chunk
-	used    int
-	chunk   int // states in the next chunk
-	next    int
+	workers  []*worker
+	shards   []shard
+	hints    *memory.List[uint32] // by state
+	batches  []*batch             // the first used of them belong to the chunk
+	used     int
+	chunk    int // states in the next chunk
+	next     int
 	levelEnd int // the first state that is deeper than next, or next itself between two levels
 
-	cutShort bool // MaxStates has made the search differ from one without it, so no later one may go on from here
-	rested position // after the latest chunk, if there is a journal
-	spilled bool
-	window window
+	cutShort bool     // MaxStates has made the search differ from one without it, so no later one may go on from here
+	rested   position // after the latest chunk, if there is a journal
+	spilled  bool
+	window   window
 }
 
 // worker is what one goroutine keeps from chunk to chunk.
@@ -257,7 +257,7 @@ func (s *search) tryChunk(ctx context.Context, end int) (done bool, err error) {
 	}
 	deferredAgain, err := s.expandStates(ctx, len(deferred), func(i int) int { return deferred[i] })
 	if len(deferredAgain) > 0 {
-		return false, errNotLearnt
+		return false, cmp.Or(context.Cause(ctx), errNotLearnt) // an expander that is stopped hands its state back
 	}
 	return true, err
 }

@@ -128,7 +128,7 @@ func (s *instanceSearch) stats() *engine.Stats {
 		}
 	}
 	for place, v := range inParts(search.Tables) {
-		stats.Values[v] = len(search.census.Values[place])
+		stats.Values[v] = max(1, len(search.census.Values[place])) // the search may have ended in its first state
 	}
 	stats.Suggestions = s.suggestions(stats)
 	return stats

@@ -1,6 +1,7 @@
 package explicit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -15,14 +16,14 @@ const floodStates = 1 << 21
 
 // floodGuard returns a check that ends the search of a spec that sends without end. Breadth-first, such a spec
 // would use up the memory long before any state passed the limit on messages.
-func floodGuard(m *machine.Machine) func(states int) error {
+func floodGuard(ctx context.Context, m *machine.Machine) func(states int) error {
 	asked := false
 	return func(states int) error {
 		if asked || states < floodStates {
 			return nil
 		}
 		asked = true
-		if err := floodOf(m); err != nil {
+		if err := floodOf(ctx, m); err != nil {
 			return fmt.Errorf("%w; --max-states searches further", err)
 		}
 		return nil
@@ -30,20 +31,26 @@ func floodGuard(m *machine.Machine) func(states int) error {
 }
 
 // floodOf returns an error if it finds an execution that passes the limit on messages.
-func floodOf(m *machine.Machine) error {
-	if move, floods := findFlood(m); floods {
+func floodOf(ctx context.Context, m *machine.Machine) error {
+	if move, floods := findFlood(ctx, m); floods {
 		return errors.New(machine.TooManyMessages(move, engine.MaxInTransit).Error())
 	}
 	return nil
 }
 
 // findFlood takes the steps that leave most in transit, until that passes the limit or stops growing.
-func findFlood(m *machine.Machine) (last machine.Move, floods bool) {
+func findFlood(ctx context.Context, m *machine.Machine) (last machine.Move, floods bool) {
 	const (
-		patience = 200 // steps without a new most
-		jitter   = 1.5 // messages: enough to prefer, now and then, a step that sends one less
+		patience  = 200     // steps without a new most
+		mostTried = 1 << 20 // steps in all
+		jitter    = 1.5     // messages: enough to prefer, now and then, a step that sends one less
 	)
+	if len(m.Spec.Messages) == 0 {
+		return machine.Move{}, false
+	}
 	runner := m.NewRunner()
+	runner.StopWhen(func() bool { return ctx.Err() != nil })
+	tried := 0
 	rng := rand.New(rand.NewPCG(1, 1))
 	start, err := runner.Start(m.Config.Roots[0])
 	var state *value.State
@@ -54,6 +61,10 @@ func findFlood(m *machine.Machine) (last machine.Move, floods bool) {
 		var best *machine.Step
 		bestScore := -1.0
 		for step := range runner.Steps(state) {
+			tried++
+			if tried > mostTried || ctx.Err() != nil {
+				return machine.Move{}, false
+			}
 			if !step.Continues() {
 				continue
 			}

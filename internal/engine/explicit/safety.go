@@ -126,6 +126,9 @@ func (s *safety) Learn(key []uint64) error {
 		if cut, fault := s.learning.take(&s.learning.current, t); cut < 0 && fault == nil {
 			s.learning.Hint(&t, s.learning.emit(nil))
 		}
+		if s.learning.Missed { // the search is stopped
+			break
+		}
 	}
 	return s.Account()
 }

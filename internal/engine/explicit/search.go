@@ -93,7 +93,7 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) error {
 	if isSpecFault(err) {
 		return err
 	}
-	s.record(graph, err)
+	s.record(ctx, graph, err)
 	if !s.stopped() {
 		cycles.decideIn(ctx, graph, s.outcome.Complete)
 	}
@@ -110,7 +110,7 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 	glance := s.glances(ctx)
 	s.safety.flood = glance
 	if s.MaxStates == 0 {
-		guard := floodGuard(sp.Machine)
+		guard := floodGuard(ctx, sp.Machine)
 		s.safety.flood = func(states int) error { return cmp.Or(glance(states), guard(states)) }
 	}
 	options := searchOptions(s.Job)
@@ -122,7 +122,7 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 }
 
 // record notes how far the safety search came, and what it put to use.
-func (s *instanceSearch) record(graph *statespace.Graph, err error) {
+func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, err error) {
 	safety := s.safety
 	spec := s.Config.Spec
 	pastLimit := safety.sightings[event{claim.WellFormed, limit}]
@@ -134,7 +134,7 @@ func (s *instanceSearch) record(graph *statespace.Graph, err error) {
 	case err != nil:
 		s.undecided = s.reasonFor(err, graph)
 		if errors.Is(err, memory.ErrExhausted) {
-			if flood := floodOf(safety.Machine); flood != nil {
+			if flood := floodOf(ctx, safety.Machine); flood != nil {
 				s.undecided += "; no budget would be enough: " + flood.Error()
 			}
 		}

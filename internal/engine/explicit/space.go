@@ -128,6 +128,7 @@ type stepper struct {
 	*packed.Worker
 	space         *space
 	current, next packed.Vector
+	unpolled      int // cells and items that were emitted since it last asked whether the search is stopped
 }
 
 // transitionsOf unpacks a key into current. Check Missed afterwards.
@@ -154,7 +155,11 @@ func (st *stepper) take(from *packed.Vector, t packed.Transition) (cut int, faul
 	return -1, nil
 }
 
-// emit appends the key that stands for next, and returns the renaming that leads to it.
+// pollAfter is how many cells and items a stepper may emit between two looks at the context. One state can have
+// thousands of successors with thousands of cells each.
+const pollAfter = 1 << 16
+
+// emit appends the key that stands for next, and returns the renaming that leads to it. It misses once it is stopped.
 func (st *stepper) emit(out *statespace.Successors) []uint8 {
 	canonical, renaming := st.Canonical(&st.next)
 	if items := len(canonical.Items); st.Worker == st.space.learner {
@@ -163,6 +168,11 @@ func (st *stepper) emit(out *statespace.Successors) []uint8 {
 		st.Missed = true
 	} else {
 		out.Keys = st.space.layout.Append(out.Keys, canonical)
+	}
+	st.unpolled += len(canonical.Cells) + len(canonical.Items) + 1
+	if st.unpolled > pollAfter {
+		st.unpolled = 0
+		st.Missed = st.Missed || st.IsStopped()
 	}
 	return renaming
 }

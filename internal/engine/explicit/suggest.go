@@ -13,6 +13,9 @@ import (
 // manyValues is how many a variable must take, beyond one for each node, to be worth a suggestion.
 const manyValues = 12
 
+// manySteps is how many outcomes a rule must have at each node to be worth one.
+const manySteps = 16
+
 // heldVariables lists the variables of nodes and then the global ones, without the ghosts that no property needs.
 func heldVariables(m *machine.Machine) []*ir.Var {
 	return slices.DeleteFunc(slices.Concat(m.Spec.Vars, m.Spec.Globals), func(v *ir.Var) bool { return !m.Ghosts.HoldsVar(v) })
@@ -21,7 +24,7 @@ func heldVariables(m *machine.Machine) []*ir.Var {
 // suggestions says what is most likely to make the search smaller. There is always something to say.
 func (s *instanceSearch) suggestions(stats *engine.Stats) []string {
 	m := s.safety.Machine
-	suggestions := []string{aboutMessages(m, stats), aboutVariables(m, stats), s.aboutSymmetry(), aboutFaults(m)}
+	suggestions := []string{aboutMessages(m, stats), aboutVariables(m, stats), s.aboutBranching(), s.aboutSymmetry(), aboutFaults(m)}
 	suggestions = slices.DeleteFunc(suggestions, func(suggestion string) bool { return suggestion == "" })
 	if len(suggestions) == 0 {
 		return []string{"no one part stands out: try fewer nodes, smaller constants or a bound, and simulate for the sizes beyond"}
@@ -84,6 +87,24 @@ func boundOn(m *machine.Machine, v *ir.Var) string {
 		return fmt.Sprintf("`bound small: forall v in %s: v.%s <= %d`", v.Role.Name, v.Name, most)
 	}
 	return fmt.Sprintf("`bound small: forall v in nodes: v.%s <= %d`", v.Name, most)
+}
+
+// aboutBranching speaks of a rule that gives each state very many successors.
+func (s *instanceSearch) aboutBranching() string {
+	const remedy = "give its parameters and choices smaller types, or a guard that few of them pass"
+	fired := s.safety.tally.fired
+	if s.safety.census.Growth.Levels == 0 && s.outcome.States > 0 {
+		return "not even the steps from the first states could be listed: look for a rule with many outcomes, and " + remedy
+	}
+	if len(fired) == 0 || s.outcome.States == 0 {
+		return ""
+	}
+	most := slices.Max(fired)
+	// No more states were expanded than the census has counted.
+	if each := most / int64(s.safety.census.Counted); each >= manySteps*int64(s.safety.Size) {
+		return fmt.Sprintf("%s has %s or more from an average state: %s", s.Config.Spec.Rules[slices.Index(fired, most)].Name, text.Count(each, "outcome"), remedy)
+	}
+	return ""
 }
 
 func (s *instanceSearch) aboutSymmetry() string {
