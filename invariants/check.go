@@ -27,6 +27,12 @@ func CheckAll(ctx context.Context, specs []*model.Spec, options Options) (*Repor
 	if err != nil {
 		return nil, err
 	}
+	if options.WorkDir != "" {
+		if err := s.openWorkDir(); err != nil {
+			return nil, fmt.Errorf("cannot use the work directory: %w", err)
+		}
+		defer s.closeWorkDir()
+	}
 	return s.run(ctx)
 }
 

@@ -34,6 +34,11 @@ type Options struct {
 
 	Shard Shard
 
+	// WorkDir, if set, is where Check saves its progress, and goes on from that of an earlier run. A search for safety
+	// also goes on there once it outgrows MaxMemory. Notify, if set, is told what becomes of a checkpoint.
+	WorkDir string
+	Notify  func(message string)
+
 	// Progress, if set, is called now and then during the run, never concurrently.
 	Progress func(Progress)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -22,6 +23,7 @@ type sweep struct {
 	memory  *memory.Budget
 	tasks   []task
 	report  *Report
+	folder  *checkpoint.Folder // in the work directory, or nil
 
 	// sideBySide lets small instances of one size share the cores. Walks and proofs have work enough for all of them.
 	sideBySide bool
@@ -62,7 +64,7 @@ type finished struct {
 }
 
 func (s *sweep) run(ctx context.Context) (*Report, error) {
-	for !s.ended && len(s.report.Instances) < len(s.tasks) {
+	for s.recall(ctx); !s.ended && len(s.report.Instances) < len(s.tasks); s.recall(ctx) {
 		if ctx.Err() != nil {
 			s.stop(context.Cause(ctx).Error())
 			break
@@ -139,6 +141,7 @@ func (s *sweep) job(t task, workers int) engine.Job {
 		Workers:   workers,
 		MaxStates: s.options.MaxStates,
 		Memory:    s.memory,
+		Folder:    s.folderOf(t),
 		Progress:  func(int64, int) {},
 	}
 	if s.options.Progress == nil {
@@ -174,12 +177,19 @@ func (s *sweep) mayHaveBeenCrowded(outcome *engine.Outcome) bool {
 	return undecided
 }
 
-// record adds an outcome to the report, and decides whether the run goes on.
+// record adds an outcome to the report.
 func (s *sweep) record(ctx context.Context, t task, outcome *engine.Outcome) error {
 	result, err := s.resultOf(t, outcome)
 	if err != nil {
 		return err
 	}
+	s.saveResult(ctx, t, &result, outcome)
+	s.append(ctx, result, outcome)
+	return nil
+}
+
+// append adds a result to the report, and decides whether the run goes on.
+func (s *sweep) append(ctx context.Context, result InstanceResult, outcome *engine.Outcome) {
 	s.report.Instances = append(s.report.Instances, result)
 	s.largest = max(s.largest, result.States, result.SerialStates, result.ServiceStates)
 
@@ -193,7 +203,6 @@ func (s *sweep) record(ctx context.Context, t task, outcome *engine.Outcome) err
 	case outcome.GaveUp && !s.options.KeepGoing:
 		s.ended = true
 	}
-	return nil
 }
 
 // sawViolation counts a walk's violation too, even if it was too long to keep.

@@ -35,6 +35,7 @@ func setupCheck(flags *pflag.FlagSet) action {
 	addStrict(flags, &options.Strict)
 	addWorkers(flags, &options.Workers)
 	limit := addBudgets(flags, &options)
+	addWord(flags, &options.WorkDir, "work-dir", "DIR", "save progress there and go on from it; use it for states that outgrow the memory", completeFiles)
 	addShard(flags, &options.Shard, "instances")
 	out := addReporting(flags)
 	out.addCoverage(flags)
@@ -51,6 +52,10 @@ func setupCheck(flags *pflag.FlagSet) action {
 		ctx, cancel := limit.apply(ctx)
 		defer cancel()
 		options.Progress = con.progress.Update
+		options.Notify = func(message string) {
+			con.progress.Clear()
+			con.notef("note: %s", message)
+		}
 		run, err := invariants.CheckAll(ctx, specs, options)
 		if err != nil {
 			return exitError, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -49,6 +50,9 @@ type Job struct {
 	Workers   int            // at least 1
 	MaxStates int64          // for each search; 0 for no limit
 	Memory    *memory.Budget // shared by jobs that run side by side
+
+	// Folder, unless it is nil, is where an engine may keep its progress, and find that of an earlier run of the job.
+	Folder *checkpoint.Folder
 
 	// Progress is told how far the current search has come. It is never nil.
 	Progress func(states int64, depth int)

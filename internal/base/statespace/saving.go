@@ -48,6 +48,9 @@ func (s *search) rest(ctx context.Context) error {
 	if j == nil {
 		return nil
 	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx) // which may have cut a step of the chunk short
+	}
 	s.rested = position{
 		Next: s.next, LevelEnd: s.levelEnd, Levels: s.Levels, Chunk: s.chunk,
 		Width: s.keyWords, Widenings: j.widenings,

@@ -169,7 +169,7 @@ func (c *cycles) lastLook(ctx context.Context, graph *statespace.Graph) {
 }
 
 func (c *cycles) decideWholly(ctx context.Context, graph *statespace.Graph, property *ir.Property) engine.Decision {
-	finding, err := c.questions[property].find(ctx, graph)
+	finding, err := c.findOnce(ctx, graph, property)
 	switch {
 	case err != nil:
 		return engine.Undecided(c.reasonFor(err, nil))
@@ -209,6 +209,7 @@ func (c *cycles) decideApart(ctx context.Context) {
 	}
 	job := c.About(c.apart...)
 	job.Symmetry = false
+	job.Folder = c.Folder.Part("without-symmetry")
 	outcome, err := Engine{}.Decide(ctx, job)
 	for _, property := range c.apart {
 		if err != nil {

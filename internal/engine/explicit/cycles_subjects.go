@@ -123,14 +123,10 @@ func (s *space) valueRenamerOf(subjects []temporal.Names) func(place int, renami
 
 // shortestLasso asks a question of each family, side by side, and returns the shortest answer.
 func (c *cycles) shortestLasso(graph *statespace.Graph, families []*family, ask func(i int, q fairness.Question) (*fairness.Lasso, error)) (*fairness.Lasso, error) {
-	workers := c.Workers
-	if !c.group.IsTrivial() {
-		workers = 1
-	}
 	lassos := make([]*fairness.Lasso, len(families))
-	err := parallel.For(workers, len(families), func(_, i int) (err error) {
+	err := parallel.For(c.Workers, len(families), func(_, i int) (err error) {
 		f := families[i]
-		lassos[i], err = ask(i, fairness.Question{Graph: graph, Subjects: f.subjects, RenameSubject: f.rename, RenameDuty: c.space.learner.RenameDuty})
+		lassos[i], err = ask(i, fairness.Question{Graph: graph, Subjects: f.subjects, RenameSubject: f.rename, RenameDuty: c.space.NewDutyRenamer().Rename})
 		return err
 	})
 	if err != nil {

@@ -81,6 +81,9 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 	options := searchOptions(s.Job)
 	options.KeepPaths = math.MaxInt
 	options.MaxStates = 0
+	if s.undecided == "" { // so the tables, which this search begins with, are the same in every run
+		options.Folder = s.Folder.Part("paths")
+	}
 	graph, err := statespace.Search(ctx, again, options)
 	graph.Close()
 	for e, seen := range s.safety.sightings {

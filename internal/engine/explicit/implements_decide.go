@@ -34,6 +34,9 @@ func (s *instanceSearch) decideImplements(ctx context.Context, property *ir.Prop
 	options := searchOptions(s.Job)
 	options.KeepPaths = math.MaxInt
 	options.MaxStates = maxStates
+	if maxStates == int(s.MaxStates) { // a glance is too short to be worth saving
+		options.Folder = s.folderFor(property)
+	}
 	graph, err := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	pairs := int64(graph.States())

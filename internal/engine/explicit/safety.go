@@ -1,6 +1,7 @@
 package explicit
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -61,6 +62,8 @@ type safety struct {
 	tally      tally
 	census     census
 	fullCensus bool // it looks at every state
+
+	earlierPremises map[*ir.Expr]bool // that were true before the search was resumed
 }
 
 // tally counts the steps that a search takes.
@@ -187,6 +190,7 @@ func (s *safety) successor(from *packed.Vector, t packed.Transition) *packed.Vec
 }
 
 func (s *safety) notePremises(seen map[*ir.Expr]bool) {
+	maps.Copy(seen, s.earlierPremises)
 	s.nodeEval.NotePremises(seen)
 	for _, x := range s.expanders {
 		x.ev.NotePremises(seen)

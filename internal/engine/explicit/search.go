@@ -81,13 +81,19 @@ func searchOptions(job engine.Job) statespace.Options {
 // decideAll fails only for a mistake in a service.
 func (s *instanceSearch) decideAll(ctx context.Context, sp *space) error {
 	cycles := s.planCycles(sp)
-	graph, err := s.searchStates(ctx, sp, cycles)
+	graph, err := s.searchStates(ctx, sp, cycles, "states")
 	if errors.Is(err, memory.ErrExhausted) && 0 < len(cycles.inGraph) && len(cycles.inGraph) < len(s.Config.Properties) {
 		// The other properties may still fit without the edges.
 		cycles.giveUp(ctx, graph, err)
 		graph.Close()
-		sp.relayout()
-		graph, err = s.searchStates(ctx, sp, cycles)
+		pool := sp.pool
+		pool.Close()
+		if sp, err = newSpace(ctx, s.Config, s.group, 1, pool); err != nil {
+			s.safety = nil
+			s.undecided = s.reasonFor(err, nil)
+			return nil
+		}
+		graph, err = s.searchStates(ctx, sp, cycles, "states-without-edges")
 	}
 	defer graph.Close()
 	if isSpecFault(err) {
@@ -103,7 +109,7 @@ func (s *instanceSearch) decideAll(ctx context.Context, sp *space) error {
 	return s.decideInProducts(ctx)
 }
 
-func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cycles) (*statespace.Graph, error) {
+func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cycles, folder string) (*statespace.Graph, error) {
 	keepEdges := len(cycles.inGraph) > 0
 	s.safety = newSafety(sp, s.Config.Properties, s.KeepGoing)
 	s.safety.fullCensus = s.Stats
@@ -114,6 +120,7 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 		s.safety.flood = func(states int) error { return cmp.Or(glance(states), guard(states)) }
 	}
 	options := searchOptions(s.Job)
+	options.Folder = s.Folder.Part(folder)
 	options.KeepEdges, s.safety.keepEdges = keepEdges, keepEdges
 	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {
 		options.LabelBytes = fairness.LabelBytes(0)

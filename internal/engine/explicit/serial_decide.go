@@ -39,6 +39,7 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	}
 	search, options := newSerial(sp, property, s.shortestViolation()), searchOptions(s.Job)
 	options.KeepEdges = true
+	options.Folder = s.folderFor(property)
 	graph, err := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	s.outcome.SerialStates += int64(graph.States())

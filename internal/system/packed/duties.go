@@ -53,16 +53,3 @@ func (t *Tables) dutyForm(rule *ir.Rule) *value.Type {
 	}
 	return t.dutyForms[rule.Index]
 }
-
-// RenameDuty returns a duty after the nodes are renamed.
-func (w *Worker) RenameDuty(duty fairness.Duty, to []uint8) fairness.Duty {
-	number := duty.Number()
-	switch {
-	case number == 0:
-		return duty
-	case number&itemDutyBit != 0:
-		return duty.WithNumber(dutyOfItem(w.renameItem(number>>1, to)))
-	}
-	node := int(number>>1) % w.nodes
-	return duty.WithNumber(number + uint32(int(to[node])-node)<<1)
-}

@@ -204,7 +204,7 @@ func TestRenamedStatesHaveOneCanonicalVector(t *testing.T) {
 			again, _ := learner.Canonical(learner.Encode(m.PermuteState(state, to)))
 			require.Zero(t, first.Compare(again), about)
 			for _, step := range learner.Transitions(&first) {
-				require.Equal(t, learner.DutyOf(m.PermuteMove(step.Move, to)), learner.RenameDuty(step.Duty, to), about)
+				require.Equal(t, learner.DutyOf(m.PermuteMove(step.Move, to)), learner.NewDutyRenamer().Rename(step.Duty, to), about)
 			}
 		}
 	})

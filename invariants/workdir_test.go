@@ -1,0 +1,187 @@
+package invariants
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/arrowcheck/arrowcheck/model"
+)
+
+// resumed is a run that is interrupted now and then.
+type resumed struct {
+	*testing.T
+	spec    *model.Spec
+	options Options
+	told    []string
+}
+
+func newResumed(t *testing.T, spec *model.Spec, options Options) *resumed {
+	r := &resumed{T: t, spec: spec, options: options}
+	r.options.WorkDir = t.TempDir()
+	r.options.Notify = func(message string) { r.told = append(r.told, message) }
+	return r
+}
+
+func (r *resumed) said(words string) bool { return strings.Contains(strings.Join(r.told, "\n"), words) }
+
+// run is interrupted after that many chunks, unless that is 0. It reports whether it came to its end.
+func (r *resumed) run(chunks int) (report string, ended bool) {
+	ctx, cancel := context.WithCancelCause(r.Context())
+	defer cancel(nil)
+	options := r.options
+	options.Progress = func(Progress) {
+		chunks--
+		if chunks == 0 {
+			cancel(errors.New("interrupted"))
+		}
+	}
+	result, err := Check(ctx, r.spec, options)
+	require.NoError(r, err)
+	encoded, err := json.MarshalIndent(result, "", " ")
+	require.NoError(r, err)
+	return string(encoded), ctx.Err() == nil
+}
+
+func (r *resumed) withoutWorkDir() string {
+	plain := *r
+	plain.options.WorkDir = ""
+	report, _ := plain.run(0)
+	return report
+}
+
+func specFrom(t *testing.T, source string) *model.Spec {
+	spec, err := model.Load(source)
+	if strings.Contains(source, "\n") {
+		spec, err = model.Parse("spec.ioa", []byte(source))
+	}
+	require.NoError(t, err)
+	return spec
+}
+
+const resending = `
+sizes 2..3
+network fifo lossy capacity 1
+crashes 1
+message ping(n: 0..2)
+volatile var heard: 0..2 = 0
+action resend when self == root { for v in nodes - {root} { send ping(heard) to v } }
+input tick when self == root and heard < 2 { heard = heard + 1 }
+receive hear: ping(n) { heard = n }
+restart {}
+invariant early: root.heard == 0 implies size(down) <= 1
+invariant wrong: forall v in nodes: v.heard <= root.heard
+invariant faulty: 2 / (2 - root.heard) > 0
+reachable done: forall v in nodes: v.heard == 2
+temporal settles: exists v in nodes: eventually always v.heard == root.heard
+temporal learns: (eventually always root.heard == 2) implies forall v in nodes: always eventually v.heard == 2
+liveness stuck: true leadsto root.heard == 2
+`
+
+const locking = `
+sizes 3
+event requested
+event acquired
+event released
+global var taken: bool = false
+var phase: 0..2 = 0
+input ask when phase == 0 { phase = 1; emit requested }
+action enter when phase == 1 and not taken { phase = 2; taken = true; emit acquired }
+input leave when phase == 2 { phase = 0; taken = false; emit released }
+implements locks: "services/lock"
+`
+
+const deadEnd = `
+sizes 1
+var n: 0..300 = 0
+var m: 0..300 = 0
+input up when n < 300 { n = n + 1 }
+input right when m < 300 { m = m + 1 }
+liveness moves: root.n == 1 leadsto root.n == 2
+`
+
+func TestAResumedRunGivesTheReportOfAnUnbrokenOne(t *testing.T) {
+	for name, c := range map[string]struct {
+		source  string
+		options Options
+		chunks  int
+		slow    bool
+	}{
+		"liveness and serializability": {"arrow", Options{Scope: model.Scope{MinNodes: 2, MaxNodes: 3}}, 7, false},
+		"faults and time":              {resending, Options{KeepGoing: true, Stats: true}, 4, false},
+		"a counterexample":             {resending, Options{}, 2, false},
+		"a service":                    {locking, Options{}, 3, false},
+		"an early look for cycles":     {deadEnd, Options{}, 183, true},
+		"and going on after it":        {deadEnd, Options{KeepGoing: true}, 250, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.slow && testing.Short() {
+				t.Skip("it is slow")
+			}
+			r := newResumed(t, specFrom(t, c.source), c.options)
+			report, ended := r.run(c.chunks)
+			for runs := 1; !ended; runs++ {
+				require.Less(t, runs, 100, "the runs make no progress")
+				r.options.Workers = 1 + runs%3
+				report, ended = r.run(c.chunks)
+			}
+			assert.Equal(t, r.withoutWorkDir(), report)
+			assert.True(t, r.said("goes on from its checkpoint"))
+			assert.False(t, r.said("not used"), r.told)
+
+			again, _ := r.run(0)
+			assert.Equal(t, report, again)
+		})
+	}
+}
+
+func TestAForeignCheckpointIsNeverUsed(t *testing.T) {
+	damage := func(name string) func(*resumed) {
+		return func(r *resumed) {
+			path := filepath.Join(r.options.WorkDir, "arrowcheck-checkpoint", name)
+			content, err := os.ReadFile(path)
+			require.NoError(r, err)
+			require.NoError(r, os.WriteFile(path, content[:len(content)-2], 0o600))
+		}
+	}
+	for because, change := range map[string]func(*resumed){
+		"before the spec was changed":  func(r *resumed) { r.spec = specFrom(r.T, strings.Replace(resending, "heard = n", "heard = 0", 1)) },
+		"with other options; the run":  func(r *resumed) { r.options.NoSymmetry = true },
+		"made with other options":      func(r *resumed) { r.options.Crash = new(2) },
+		"it is damaged; the run":       damage("owner"),
+		"it is damaged; the instance":  damage("instance-1/result"),
+		"by another version of arrowc": func(r *resumed) { replaceProgram(r.T) },
+	} {
+		t.Run(because, func(t *testing.T) {
+			r := newResumed(t, specFrom(t, resending), Options{KeepGoing: true, Properties: []string{"early", "stuck"}})
+			bystander := filepath.Join(r.options.WorkDir, "notes.txt")
+			require.NoError(t, os.WriteFile(bystander, nil, 0o600))
+			r.run(0)
+			change(r)
+			report, _ := r.run(0)
+			assert.Equal(t, r.withoutWorkDir(), report)
+			assert.True(t, r.said(because), r.told)
+			assert.FileExists(t, bystander)
+		})
+	}
+}
+
+func replaceProgram(t *testing.T) {
+	usual := programDigest
+	programDigest = func() (string, error) { return "another", nil }
+	t.Cleanup(func() { programDigest = usual })
+}
+
+func TestAWorkDirectoryThatIsAFileIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(path, []byte("mine"), 0o600))
+	_, err := Check(t.Context(), specFrom(t, resending), Options{WorkDir: path})
+	require.ErrorContains(t, err, "cannot use the work directory")
+}
