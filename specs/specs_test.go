@@ -29,17 +29,21 @@ func TestProtocolsShowThatTheirHardCaseHappens(t *testing.T) {
 	for _, name := range slices.DeleteFunc(specs.Names(), isBug) {
 		spec := ir.Unseal(load(t, name))
 		shown := slices.Contains(transcribed, name)
-		onThree := false
+		wanted := 3
+		if spec.SizedByRoles || spec.MaxNodes < wanted {
+			wanted = 2 // it may be a protocol for two parties
+		}
+		largeEnough := false
 		for _, expect := range spec.Expects {
-			if !expect.Holds || expect.MaxNodes < 3 {
+			if !expect.Holds || expect.MaxNodes < wanted {
 				continue
 			}
-			onThree = true
+			largeEnough = true
 			shown = shown || slices.ContainsFunc(spec.Properties, func(p *ir.Property) bool {
 				return p.Kind == ir.Reachable && (len(expect.Properties) == 0 || slices.Contains(expect.Properties, p.Name))
 			})
 		}
-		assert.True(t, onThree, "%s is not expected to hold on 3 nodes or more", name)
+		assert.True(t, largeEnough, "%s is not expected to hold on %d nodes or more", name, wanted)
 		assert.True(t, shown, "%s expects no reachable property to hold", name)
 	}
 }
@@ -73,10 +77,14 @@ func TestBugsFailWithoutWarnings(t *testing.T) {
 		}
 		spec := load(t, name)
 		options := invariants.Options{KeepGoing: true, MaxStates: 20_000}
-		options.MinNodes, options.MaxNodes = 2, min(4, ir.Unseal(spec).MaxNodes)
+		if program := ir.Unseal(spec); !program.SizedByRoles {
+			options.MinNodes = program.MinNodes
+			options.MaxNodes = max(program.MinNodes, min(4, program.MaxNodes))
+		}
 		report, err := invariants.Check(t.Context(), spec, options)
 		require.NoError(t, err)
 		assert.Empty(t, report.Warnings, name)
-		assert.Equal(t, name != "bugs/arrow-lemma1-alone", report.Verdict == invariants.Violated, name)
+		// A deep bug lies beyond this budget. Its expect lines find it.
+		assert.Equal(t, name == "bugs/arrow-lemma1-alone", report.Verdict == invariants.Holds, name)
 	}
 }

@@ -35,6 +35,7 @@ type planter struct {
 	*targets
 	spec        *ir.Spec
 	declaration *syntax.Decl
+	role string // the name of the role that the declaration stands in, if any
 	edits       []edit
 }
 
@@ -77,7 +78,11 @@ func (p *planter) declarations(declarations []*syntax.Decl) {
 			p.plant(d.Span, "volatile "+d.Span.Text(), "lose it in a crash")
 		}
 		p.block(d.Body)
-		p.declarations(d.Members)
+		if d.Keyword == "role" {
+			p.role = d.Name.Text
+			p.declarations(d.Members)
+			p.role = ""
+		}
 	}
 }
 
@@ -244,7 +249,7 @@ func (p *planter) lookalikes(meant *ir.Expr) []string {
 		}
 	}
 	for _, role := range p.spec.Roles {
-		if isNode && role.Count == nil {
+		if isNode && role.Count == nil && role.Name != p.role { // which would be self again
 			names = append(names, role.Name)
 		}
 	}
