@@ -70,7 +70,10 @@ const maxWorkers = 1024
 func (o *Options) workers() int { return min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), maxWorkers) }
 
 func (o *Options) budget() *memory.Budget {
-	return memory.ForProcess(cmp.Or(o.MaxMemory, memory.Default()))
+	if o.MaxMemory != 0 {
+		return memory.ForProcess(o.MaxMemory)
+	}
+	return memory.ForProcess(memory.Default())
 }
 
 // newReport starts the report of a run with these options.

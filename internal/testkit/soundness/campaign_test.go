@@ -35,7 +35,7 @@ type campaign struct {
 
 // report takes the facts about one spec, and gives the next seed unless the campaign is over.
 func (c *campaign) report(t *testing.T, facts []string) (seed uint64, more bool) {
-	const progressEvery = 10_000
+	const progressEvery = 5_000
 	c.Lock()
 	defer c.Unlock()
 	for _, fact := range facts {

@@ -51,6 +51,9 @@ func (g *generator) implement() {
 // mirror is the spec itself, with some change that may cost it histories.
 func (g *generator) mirror() []string {
 	declarations := filtered(g.declarations, func(declaration string) bool { return !isClaim(declaration) })
+	if len(g.roles) > 0 {
+		g.Symmetric = false // the engine need not see that the two specs have the same roles
+	}
 	var rules []int
 	for i, declaration := range declarations {
 		if slices.Contains([]string{"action", "input", "receive"}, firstWord(declaration)) {
