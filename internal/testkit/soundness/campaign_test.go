@@ -21,6 +21,7 @@ var (
 	languageName = flag.String("language", specgen.Structure.String(), "the language of the campaign's specs: core, faults or structure")
 	firstSeed    = flag.Uint64("seed", 1, "the seed of the campaign's first spec")
 	specCount    = flag.Int("specs", 0, "how many specs the campaign compares; those that are too large do not count")
+	minStates    = flag.Int("least", 0, "the fewest states of a spec that the campaign compares")
 	maxFailures  = flag.Int("failures", 10, "how many failures end the campaign")
 )
 
@@ -60,7 +61,7 @@ func TestCampaign(t *testing.T) {
 	start := time.Now()
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
-		e := examiner{folder: t.TempDir(), maxStates: *maxStates}
+		e := examiner{folder: t.TempDir(), minStates: *minStates, maxStates: *maxStates}
 		workers.Go(func() {
 			seed, more := c.report(t, nil)
 			for more {

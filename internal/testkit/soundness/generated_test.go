@@ -45,6 +45,7 @@ func TestGeneratedSpecs(t *testing.T) {
 // examiner holds generated specs against the reference checker, one at a time.
 type examiner struct {
 	folder    string // for a spec's service
+	minStates int    // it passes over a spec with fewer
 	maxStates int
 	thorough  bool // it tries every variation, and not one by chance
 }
@@ -56,7 +57,7 @@ func (e examiner) load(t require.TestingT, spec specgen.Spec) subject {
 	s.Scope = spec.Scope()
 	s.KeepGoing = true
 	s.Workers = 1
-	s.MaxMemory = 1 << 32 // finding the default takes longer than some checks
+	s.MaxMemory = 1 << 32                 // finding the default takes longer than some checks
 	s.MaxStates = 20 * int64(e.maxStates) // a serial comparison may grow for long before it meets a limit
 	return s
 }
@@ -68,6 +69,9 @@ const compared = "compared"
 func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []string {
 	s := e.load(t, spec)
 	s.reopens = e.thorough || seed%8 == 0
+	if e.minStates > 0 && !e.isOfTheSize(s) {
+		return []string{"of another size"}
+	}
 	want, err := reference.CheckSmall(s.config(t), e.maxStates)
 	if errors.Is(err, reference.ErrTooLarge) {
 		return []string{err.Error()}
@@ -113,6 +117,15 @@ func (e examiner) examine(t require.TestingT, spec specgen.Spec, seed uint64) []
 	return facts
 }
 
+// isOfTheSize asks the engine, which is quicker than the reference, whether a spec has about the wanted number of states.
+func (e examiner) isOfTheSize(s subject) bool {
+	options := s.withoutSymmetry().Options
+	options.Properties = []string{ir.WellFormed}
+	options.MaxStates = int64(e.maxStates)
+	report, err := invariants.Check(context.Background(), s.spec, options)
+	return err != nil || report.Instances[0].Complete && report.Instances[0].States >= int64(e.minStates)
+}
+
 // isCutByFullChannel reports the one loss of symmetry that the generator does not foresee: a loop over nodes in which
 // the order of the turns decides between a fault and a refused send.
 func isCutByFullChannel(instance *invariants.InstanceResult) bool {
@@ -152,6 +165,9 @@ func (e examiner) variations(t require.TestingT, s subject, spec specgen.Spec, w
 		func() []string { return s.proveSoundly(t, want, random) },
 		func() []string { return s.stopSoundly(t, want, random) },
 		func() []string { return s.simulateSoundly(t, want, seed) },
+	}
+	if e.thorough || random.IntN(4) == 0 { // it waits for the disk
+		variations = append(variations, func() []string { return s.resumeSoundly(t, e.folder, random) })
 	}
 	if spec.Anonymous {
 		variations = append(variations, func() []string { return vary("renamed nodes", spec.Renamed(seed), nil, true) })

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -85,6 +87,31 @@ func (s subject) stopSoundly(t require.TestingT, want *reference.Result, random 
 		}
 	}
 	return []string{"stopped early"}
+}
+
+// resumeSoundly requires that a run which is interrupted, and goes on from its checkpoint, reports what an unbroken one does.
+func (s subject) resumeSoundly(t require.TestingT, folder string, random *rand.Rand) []string {
+	unbroken := s.json(t, 1)
+	s.WorkDir = filepath.Join(folder, "work")
+	require.NoError(t, os.RemoveAll(s.WorkDir))
+
+	ctx, interrupt := context.WithCancel(context.Background())
+	defer interrupt()
+	interrupted := s.Options
+	reportsLeft := 1 + random.IntN(8)
+	interrupted.Progress = func(invariants.Progress) {
+		reportsLeft--
+		if reportsLeft == 0 {
+			interrupt()
+		}
+	}
+	_, err := invariants.Check(ctx, s.spec, interrupted)
+	require.NoError(t, err)
+	assert.Equal(t, unbroken, s.json(t, 1), "resumed")
+	if ctx.Err() == nil {
+		return []string{"repeated from a checkpoint"}
+	}
+	return []string{"interrupted and resumed"}
 }
 
 // simulateSoundly requires that walks find only what is there, and never in fewer steps than the shortest trace.
