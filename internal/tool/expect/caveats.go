@@ -14,11 +14,17 @@ func narrowings(run *invariants.Report) []string {
 		return nil
 	}
 	notes := slices.Clone(run.Specs[0].Notes)
+	add := func(note string) {
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
 	for _, instance := range run.Instances {
 		for _, bound := range instance.Bounds {
-			if note := "it holds only within the bound " + bound; !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
+			add("it holds only within the bound " + bound)
+		}
+		for _, channel := range instance.FullChannels {
+			add("it holds only within the capacity of " + channel)
 		}
 	}
 	return notes

@@ -51,7 +51,7 @@ func measure(ctx context.Context, spec *model.Spec, check invariants.Options) (*
 	}
 	b.warnings = run.Warnings
 	for _, instance := range run.Instances {
-		b.states[instance.Nodes] = max(b.states[instance.Nodes], instance.States, instance.SerialStates)
+		b.states[instance.Nodes] = max(b.states[instance.Nodes], instance.States, instance.SerialStates, instance.ServiceStates)
 	}
 	switch wellFormed := run.Property(ir.WellFormed); {
 	case wellFormed.Verdict == invariants.Violated:

@@ -168,6 +168,9 @@ func provisos(instance *invariants.InstanceResult, property *invariants.Property
 	for _, bound := range instance.Bounds {
 		lines = append(lines, "within the bound "+bound)
 	}
+	for _, channel := range instance.FullChannels {
+		lines = append(lines, "within the capacity of "+channelName(channel))
+	}
 	if proof := property.Proof; proof != nil && len(proof.Unproved) > 0 {
 		lines = append(lines, "assuming "+strings.Join(proof.Unproved, ", "))
 	}

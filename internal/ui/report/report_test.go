@@ -53,7 +53,9 @@ func documents(t *testing.T) map[string]Document {
 		require.NoError(t, err)
 		return OfRun(run)
 	}
-	ctx, arrow, small := t.Context(), load(t, "arrow"), model.Scope{MinNodes: 2, MaxNodes: 3}
+	ctx := t.Context()
+	arrow := load(t, "arrow")
+	small := model.Scope{MinNodes: 2, MaxNodes: 3}
 	suite, err := expect.Run(ctx, []*model.Spec{load(t, "lamps.ioa")}, invariants.Options{})
 	require.NoError(t, err)
 	mutation, err := mutate.Run(ctx, load(t, "lamps.ioa"), mutate.Options{MinScore: 100, Check: invariants.Options{Scope: model.Scope{MinNodes: 2}}})
@@ -69,6 +71,10 @@ func documents(t *testing.T) map[string]Document {
 		"walked":   of(invariants.Simulate(ctx, load(t, "bugs/arrow-no-flip"), invariants.SimulateOptions{Seed: 3})),
 		"proved":   of(invariants.Prove(ctx, arrow, invariants.ProofOptions{Minimize: true})),
 		"unproved": of(invariants.Prove(ctx, load(t, "bugs/arrow-lemma1-alone"), invariants.ProofOptions{})),
+		"full":     of(invariants.Check(ctx, load(t, "alternating-bit"), invariants.Options{})),
+		"crashed":  of(invariants.Check(ctx, load(t, "bugs/two-phase-blocks"), invariants.Options{})),
+		"starved":  of(invariants.Check(ctx, load(t, "bugs/german-unfair"), invariants.Options{Properties: []string{"served"}})),
+		"refused":  of(invariants.Check(ctx, load(t, "bugs/peterson-swapped"), invariants.Options{Properties: []string{"lock"}})),
 		"suite":    OfSuite(suite),
 	}
 }
