@@ -80,18 +80,28 @@ func IsProof(spec *ir.Spec, name string) bool {
 	return property != nil && property.Kind == ir.Proof
 }
 
+// expectsOf gives a spec without expect lines one that it holds at its own sizes.
 func expectsOf(spec *ir.Spec) []*ir.Expect {
 	if len(spec.Expects) > 0 {
 		return spec.Expects
 	}
-	return []*ir.Expect{{Span: ir.Span{File: spec.Files[0]}, Holds: true, MinNodes: spec.MinNodes, MaxNodes: spec.MaxNodes}}
+	implied := &ir.Expect{Span: ir.Span{File: spec.Files[0]}, Holds: true}
+	if !spec.SizedByRoles {
+		implied.MinNodes = spec.MinNodes
+		implied.MaxNodes = spec.MaxNodes
+	}
+	return []*ir.Expect{implied}
 }
 
 func describe(expect *ir.Expect) Expectation {
 	file := expect.Span.File
 	line, _ := expect.Span.Position()
 	source := strings.Join(strings.Fields(expect.Span.Text()), " ")
-	if source == "" {
+	switch {
+	case source != "":
+	case expect.MaxNodes == 0:
+		source = "expect holds at the size that the roles give (by default)"
+	default:
 		source = fmt.Sprintf("expect holds at %d..%d (by default)", expect.MinNodes, expect.MaxNodes)
 	}
 	return Expectation{

@@ -67,3 +67,18 @@ func TestFindFollowsLinksOnceAndSkipsWhatIsHidden(t *testing.T) {
 	_, err = Find([]string{"empty"})
 	assert.ErrorContains(t, err, "found no spec")
 }
+
+func TestASpecWithoutExpectLinesMustHoldAtItsOwnSize(t *testing.T) {
+	for source, want := range map[string]invariants.Verdict{
+		"sizes 2..5\ninvariant few: N < 5":                        invariants.Violated,
+		"sizes 2..4\ninvariant few: N < 5":                        invariants.Holds,
+		"role boss { }\nrole hand[4] { }\ninvariant few: N < 5":   invariants.Violated,
+		"role boss { }\nrole hand[3] { }\ninvariant four: N == 4": invariants.Holds,
+	} {
+		spec, err := model.Parse("sizes.ioa", []byte(source))
+		require.NoError(t, err)
+		suite, err := Run(t.Context(), []*model.Spec{spec}, invariants.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, want, suite.Verdict, source)
+	}
+}
