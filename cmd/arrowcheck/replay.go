@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -72,7 +73,11 @@ type replayRun struct {
 
 // checkedNothing says why a replay that found no violation tested no claim of the spec, or returns "".
 func (r *replayRun) checkedNothing(trace *traces.Trace, outcome traces.Outcome) string {
-	judgesSteps := func(p *ir.Property) bool { return p.Kind != ir.Proof && p.Kind != ir.Reachable }
+	// A trace without a property has no loop either, so it says nothing of what must happen in the end.
+	judgesSteps := func(p *ir.Property) bool {
+		kind := claim.KindOf(p)
+		return kind.Method != claim.ByInduction && !kind.Existential && !kind.NeedsLasso()
+	}
 	switch {
 	case outcome == traces.Impossible:
 		return "the trace no longer applies"

@@ -149,6 +149,7 @@ func (s *search) measure(config machine.Config) (*Instance, error) {
 		return nil, specError{err}
 	}
 	s.runner = m.NewRunner()
+	s.runner.StopWhen(func() bool { return s.ctx.Err() != nil })
 	result := &Instance{
 		Spec: s.status.Spec, Nodes: m.Size, Verdict: invariants.Unknown,
 		Exact: map[string]string{}, Reasons: map[string]string{},
@@ -181,8 +182,12 @@ func (s *search) conclude(result *Instance, err error) error {
 		result.settle("")
 		return nil
 	}
-	reason := err.Error()
 	fault, faulted := errors.AsType[*eval.Fault](err)
+	if faulted && fault.Stopped {
+		err = context.Cause(s.ctx)
+		faulted = false
+	}
+	reason := err.Error()
 	if faulted && !fault.Limit {
 		result.Verdict = invariants.Violated
 		result.faulted = true

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -221,6 +222,28 @@ func TestBudgets(t *testing.T) {
 		require.Len(t, report.Instances, 1)
 		assert.Empty(t, report.Instances[0].Exact, want)
 	}
+}
+
+func TestTheContextStopsASlowRule(t *testing.T) {
+	for name, rules := range map[string]string{
+		"many outcomes": "input ask { choose a in 0..30000; choose b in 0..30000 }",
+		"slow guards":   "input ask(n: 0..9999) when sum(a in 0..999: sum(b in 0..999: a * b + n)) < 0 {}",
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		timer := time.AfterFunc(20*time.Millisecond, cancel)
+		spec, err := resolve.Source("cost ask -> enter\naction enter when false {}\n" + rules)
+		require.NoError(t, err)
+		report := measured(ctx, t, spec, Options{})
+		timer.Stop()
+		assert.Equal(t, context.Canceled.Error(), report.Stopped, name)
+		assert.Equal(t, invariants.Unknown, report.Verdict, name)
+	}
+}
+
+func TestAFaultInAnInitialStateIsAnErrorInTheSpec(t *testing.T) {
+	spec := written(t, "var n: 0..1 = 0\ninit { n = n + 2 }\ninput ask {}\naction enter when false {}")
+	_, err := Measure(t.Context(), spec, Options{Request: spec.Rule("ask"), Grant: spec.Rule("enter")})
+	assert.ErrorContains(t, err, "spec.ioa:4:")
 }
 
 func TestRefusesByNameWhatHasNoCost(t *testing.T) {

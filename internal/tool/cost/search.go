@@ -1,12 +1,12 @@
 package cost
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"math/big"
 	"runtime/metrics"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -106,11 +106,11 @@ func (s *search) build() error {
 func (s *search) addOrigins(root int) error {
 	start, err := s.runner.Start(root)
 	if err != nil {
-		return specError{err}
+		return s.startError(err)
 	}
 	for state, err := range start.States() {
 		if err != nil {
-			return specError{err}
+			return s.startError(err)
 		}
 		ends, err := s.settle(state)
 		if err != nil {
@@ -134,7 +134,11 @@ func (s *search) addEdges(from vertex, requester int) error {
 	if err != nil {
 		return &requestError{err, hop{s.size(), edge{requester: uint8(requester)}}}
 	}
+	listed := map[edge]bool{}
 	for _, end := range ends {
+		if err := s.spend(); err != nil {
+			return err
+		}
 		h, _, fresh, err := s.hopTo(s.size(), from, requester, end)
 		if err != nil {
 			return err
@@ -142,7 +146,8 @@ func (s *search) addEdges(from vertex, requester int) error {
 		if fresh {
 			s.parents = append(s.parents, h)
 		}
-		if !slices.Contains(s.edges[s.first[h.from]:], h.edge) {
+		if !listed[h.edge] {
+			listed[h.edge] = true
 			s.edges = append(s.edges, h.edge)
 		}
 		s.delay = max(s.delay, end.delay)
@@ -193,6 +198,11 @@ func (s *search) number(v vertex) (number int32, fresh bool, err error) {
 
 // specError is a mistake in the spec that shows before any step.
 type specError struct{ error }
+
+// startError blames the spec for an error in an initial state, unless the end of the context caused it.
+func (s *search) startError(err error) error {
+	return cmp.Or[error](context.Cause(s.ctx), specError{err})
+}
 
 // requestError says during which request the search had to stop.
 type requestError struct {

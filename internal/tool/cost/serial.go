@@ -60,11 +60,25 @@ func (s *search) serve(state *value.State, requester int) ([]point, error) {
 	}
 	var steps []*machine.Step
 	for _, args := range all {
-		steps = slices.AppendSeq(steps, s.runner.Outcomes(state, machine.Move{Rule: s.Request, Node: requester, Args: args}))
+		var err error
+		if steps, err = s.appendOutcomes(steps, state, machine.Move{Rule: s.Request, Node: requester, Args: args}); err != nil {
+			return nil, err
+		}
 	}
 	run := serial{search: s, requester: requester}
 	err := run.follow(start, steps, 0, false)
 	return run.ends, err
+}
+
+// appendOutcomes keeps to the budgets as it goes, since one move can have millions of outcomes.
+func (s *search) appendOutcomes(steps []*machine.Step, state *value.State, move machine.Move) ([]*machine.Step, error) {
+	for step := range s.runner.Outcomes(state, move) {
+		if err := s.spend(); err != nil {
+			return nil, err
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
 }
 
 // settle returns the quiet states that an initial state comes to with no request.
@@ -116,7 +130,10 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 		if fault != nil {
 			return fault
 		}
-		steps = slices.AppendSeq(steps, r.runner.Outcomes(p.state, move))
+		var err error
+		if steps, err = r.appendOutcomes(steps, p.state, move); err != nil {
+			return err
+		}
 	}
 	if len(steps) == 0 {
 		r.ends = append(r.ends, p)

@@ -30,6 +30,9 @@ func New(m *machine.Machine) Follower {
 	return Follower{Codec: codec.Codec{Machine: m}, Guesses: &Guesses{}, runner: m.NewRunner()}
 }
 
+// StopWhen ends a slow step once stopped returns true, with a fault whose Limit is set.
+func (f Follower) StopWhen(stopped func() bool) { f.runner.StopWhen(stopped) }
+
 func (f Follower) node(name string) (int, error) {
 	if node := slices.Index(f.Graph.Names, name); node >= 0 {
 		return node, nil

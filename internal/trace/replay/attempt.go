@@ -21,6 +21,9 @@ import (
 func (r *replayer) attempt(ctx context.Context) (*Replayed, error) {
 	t := r.trace
 	initial, err := r.Start(&t.Initial, t.Kind == tracefile.Induction)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	if _, inSpec := errors.AsType[*eval.Fault](err); inSpec {
 		return nil, err
 	}

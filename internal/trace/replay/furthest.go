@@ -42,7 +42,7 @@ func Carry(ctx context.Context, spec *ir.Spec, e *execution.Execution) (*Followe
 // FollowOn is [Follow] on an instance that has the trace's nodes. With anywhere, the first state need not be initial.
 func FollowOn(ctx context.Context, config machine.Config, t *tracefile.Trace, anywhere bool) (*Followed, error) {
 	config.AllGhosts = true
-	r, err := newReplayer(config, t)
+	r, err := newReplayer(ctx, config, t)
 	if err != nil {
 		return nil, err
 	}

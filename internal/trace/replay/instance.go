@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 
@@ -57,12 +58,14 @@ func ownCrashes(t *tracefile.Trace, original *ir.Spec) (int, error) {
 }
 
 // newReplayer prepares to follow a trace on an instance that [Config] gave.
-func newReplayer(config machine.Config, t *tracefile.Trace) (*replayer, error) {
+func newReplayer(ctx context.Context, config machine.Config, t *tracefile.Trace) (*replayer, error) {
 	m, err := machine.New(config)
 	if err != nil {
 		return nil, err
 	}
-	return &replayer{Follower: follow.New(m), trace: aligned(t, m.Graph.Names), properties: config.Properties}, nil
+	follower := follow.New(m)
+	follower.StopWhen(func() bool { return ctx.Err() != nil })
+	return &replayer{Follower: follower, trace: aligned(t, m.Graph.Names), properties: config.Properties}, nil
 }
 
 // aligned returns the trace with each state's nodes in the order of the names. The two differ when roles have changed

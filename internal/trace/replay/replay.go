@@ -36,7 +36,7 @@ type Replayed struct {
 // Replay takes the trace's steps on a spec that may have changed, and judges them by the property of the same name.
 // Where the spec needs a value that the trace lacks, each is tried, and the worst outcome counts.
 func Replay(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*Replayed, error) {
-	r, err := judging(spec, t)
+	r, err := judging(ctx, spec, t)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ type replayer struct {
 }
 
 // judging returns a replayer for the trace's property, or for all but the proofs if it has none.
-func judging(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
+func judging(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
 	property, err := trace.PropertyIn(t.Property, spec)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func judging(spec *ir.Spec, t *tracefile.Trace) (*replayer, error) {
 	} else if t.Property == nil {
 		config.Properties = slices.DeleteFunc(slices.Clone(spec.Properties), func(p *ir.Property) bool { return p.Kind == ir.Proof })
 	}
-	r, err := newReplayer(config, t)
+	r, err := newReplayer(ctx, config, t)
 	if err != nil {
 		return nil, err
 	}
