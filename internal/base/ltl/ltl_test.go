@@ -126,6 +126,30 @@ func TestTheAutomatonAcceptsWhatTheFormulaIsTrueOf(t *testing.T) {
 	assert.Greater(t, min(verdicts[true], verdicts[false]), formulas)
 }
 
+func TestAWatchAgreesWithTheDirectMeaning(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	certain := 0
+	for range 500 {
+		f := randomFormula(random, 3)
+		watch, err := NewWatch(f)
+		require.NoError(t, err)
+		for range 8 {
+			w := randomLasso(random)
+			watch.Reset()
+			for _, letter := range w.Letters {
+				require.NoError(t, watch.Read(letter))
+			}
+			require.Equal(t, w.Satisfies(f), watch.TrueIfRepeated(w.Letters[w.Loop:]), "%s on %v", f, w)
+			if watch.Certain() {
+				certain++
+				rest := randomLasso(random)
+				require.True(t, Lasso{slices.Concat(w.Letters, rest.Letters), len(w.Letters) + rest.Loop}.Satisfies(f), f)
+			}
+		}
+	}
+	assert.Greater(t, certain, 500)
+}
+
 func each(count int, part func(atom *Formula) *Formula) *Formula {
 	var parts []*Formula
 	for atom := range count {

@@ -130,6 +130,11 @@ func (s *search) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if s.canSpill() {
+		if err := s.working.Count(s.options.Memory.Limit() / marginPart); err != nil {
+			return err
+		}
+	}
 	if saved != nil {
 		return s.resume(ctx, saved)
 	}

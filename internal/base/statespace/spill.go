@@ -17,7 +17,8 @@ import (
 // Parts of the memory budget.
 const (
 	reservePart = 16 // a search spills when less than one such part is left, so that the system can still learn
-	workingPart = 4  // and gives up if that frees less than one such part
+	marginPart = 10 // it leaves one such part unused, for the garbage of filling and freeing its tables again and again
+	workingPart = 4  // it gives up if spilling frees less than one such part
 )
 
 func (s *search) canSpill() bool { return s.journal != nil && !s.options.KeepEdges }

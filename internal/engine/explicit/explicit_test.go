@@ -15,7 +15,7 @@ import (
 )
 
 // jobFor returns a job with all the properties of a spec, which may name the given service as "served.ioa".
-func jobFor(t *testing.T, nodes int, source, served string) engine.Job {
+func jobFor(t testing.TB, nodes int, source, served string) engine.Job {
 	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "served.ioa"), []byte(served), 0o600))
@@ -27,7 +27,7 @@ func jobFor(t *testing.T, nodes int, source, served string) engine.Job {
 }
 
 // outcomeOf returns the job's outcome, and the decision on the property p.
-func outcomeOf(t *testing.T, job engine.Job) (*engine.Outcome, engine.Decision) {
+func outcomeOf(t testing.TB, job engine.Job) (*engine.Outcome, engine.Decision) {
 	t.Helper()
 	outcome, err := Engine{}.Decide(t.Context(), job)
 	require.NoError(t, err)
