@@ -84,7 +84,9 @@ func (f *Folder) Tell(format string, args ...any) { f.tell(fmt.Sprintf(format, a
 // String returns the folder's path.
 func (f *Folder) String() string { return f.file("") }
 
-func (f *Folder) file(name string) string { return filepath.Join(f.path, filepath.FromSlash(f.name), name) }
+func (f *Folder) file(name string) string {
+	return filepath.Join(f.path, filepath.FromSlash(f.name), name)
+}
 
 // IsEmpty reports whether nothing lies in the folder.
 func (f *Folder) IsEmpty() bool {
@@ -119,7 +121,7 @@ func (f *Folder) Save(name string, value any) error {
 	if err := os.MkdirAll(f.String(), folderMode); err != nil {
 		return err
 	}
-	// A record is saved every second, and need not outlive the machine, so this waits for no disk.
+	// A record is saved several times a second, and need not outlive the machine, so this waits for no disk.
 	draft := f.file(name + ".new")
 	if err := os.WriteFile(draft, append(f.checksumLine(name, body), body...), fileMode); err != nil {
 		_ = os.Remove(draft) // it may never have been created

@@ -46,13 +46,13 @@ func columnNames(widenings int) [columns]string {
 
 const (
 	markRecord   = "mark"
-	saveInterval = time.Second
+	saveInterval = 200 * time.Millisecond
 )
 
 // position is where a search stands between two chunks.
 type position struct {
 	Next, LevelEnd, Levels, Chunk int
-	Width, Widenings int
+	Width, Widenings              int
 	Lessons                       checkpoint.Extent
 	KeepsPaths                    bool
 	Snapshot                      any
