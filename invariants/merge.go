@@ -39,13 +39,15 @@ func Merge(shards ...*Report) (*Report, error) {
 		merged.Stopped = cmp.Or(merged.Stopped, shard.Stopped)
 	}
 	for i, spec := range first.Specs {
-		spec.Planned, spec.Properties = spec.Total, slices.Clone(spec.Properties)
+		spec.Planned = spec.Total
+		spec.Properties = slices.Clone(spec.Properties)
 		merged.Specs = append(merged.Specs, spec)
 		if err := merged.gather(i, shards); err != nil {
 			return nil, err
 		}
 	}
-	if end := slices.IndexFunc(merged.Instances, func(i InstanceResult) bool { return i.hasCounterexample() }); end >= 0 && !merged.Settings.KeepGoing {
+	end := slices.IndexFunc(merged.Instances, func(i InstanceResult) bool { return i.hasCounterexample() })
+	if end >= 0 && !merged.Settings.KeepGoing {
 		merged.Instances = merged.Instances[:end+1] // where the whole run would have stopped
 	}
 	merged.settle()
@@ -136,7 +138,8 @@ func (r *Report) gather(spec int, shards []*Report) error {
 	for _, shard := range shards {
 		for _, instance := range shard.instancesOf(&shard.Specs[spec]) {
 			part := *instance
-			part.Spec, part.Properties = r.Specs[spec].Name, slices.Clone(part.Properties)
+			part.Spec = r.Specs[spec].Name
+			part.Properties = slices.Clone(part.Properties)
 			byIndex[part.Index] = append(byIndex[part.Index], part)
 		}
 	}
@@ -211,6 +214,7 @@ func joinCoverage(parts []InstanceResult) *Coverage {
 		}
 		joined.Sent = union(joined.Sent, part.Coverage.Sent)
 		joined.Received = union(joined.Received, part.Coverage.Received)
+		joined.Emitted = union(joined.Emitted, part.Coverage.Emitted)
 		joined.Premises = union(joined.Premises, part.Coverage.Premises)
 	}
 	return joined

@@ -16,16 +16,17 @@ const (
 	partRule    = "rule"
 	partMessage = "message"
 	partPremise = "premise"
+	partEvent   = "event"
 	partClaims  = "claims" // stands in for the properties of a spec that has none to decide
 	partBound   = "bound"  // only in a Warning
 )
 
-// Part is something in a spec that a run should put to use: a rule, a kind of message, or the left side of an
-// implies or a leadsto in a selected property.
+// Part is something in a spec that a run should put to use: a rule, a kind of message, the left side of an
+// implies or a leadsto in a selected property, or an event that such a property's service declares.
 type Part struct {
-	Kind string `json:"kind"`           // rule, message, premise or claims
+	Kind string `json:"kind"`           // rule, message, premise, event or claims
 	Name string `json:"name"`           // for a premise, that of its property
-	Text string `json:"text,omitempty"` // a premise as it is written
+	Text string `json:"text,omitempty"` // a premise as it is written; for an event, the first property that sees it
 	Place
 	Allowed string `json:"allowed,omitempty"`  // the spec's reason for leaving it unused
 	AtStart bool   `json:"at_start,omitempty"` // a premise that is asked only of the first state
@@ -36,6 +37,7 @@ type Coverage struct {
 	Fired    map[string]int64 `json:"fired"`              // transitions, by rule
 	Sent     []string         `json:"sent,omitempty"`     // kinds of message
 	Received []string         `json:"received,omitempty"` // likewise
+	Emitted  []string         `json:"emitted,omitempty"`  // the events among the parts
 	Premises []int            `json:"premises,omitempty"` // the places in SpecResult.Parts of those that were true
 }
 
@@ -81,6 +83,13 @@ func partsOf(spec *ir.Spec, selected []*ir.Property) []watchedPart {
 			parts[len(parts)-1].AtStart = premise.AtStart
 		}
 	}
+	for _, event := range spec.Events {
+		sees := func(p *ir.Property) bool { return p.Service != nil && p.Service.Events[event.Index] != nil }
+		if first := slices.IndexFunc(selected, sees); first >= 0 {
+			add(partEvent, event.Name, event.Span, nil)
+			parts[len(parts)-1].Text = selected[first].Name
+		}
+	}
 	return parts
 }
 
@@ -102,12 +111,20 @@ func coverageOf(u *engine.Usage, spec *ir.Spec, selected []*ir.Property) *Covera
 		slices.Sort(names)
 		return names
 	}
-	coverage.Sent, coverage.Received = names(u.Sent), names(u.Received)
+	coverage.Sent = names(u.Sent)
+	coverage.Received = names(u.Received)
 	for i, part := range partsOf(spec, selected) {
 		if part.key != nil && u.Premises[part.key] {
 			coverage.Premises = append(coverage.Premises, i)
 		}
+		isEmitted := func(event *ir.Event) bool {
+			return event.Name == part.Name && event.Index < len(u.Emitted) && u.Emitted[event.Index]
+		}
+		if part.Kind == partEvent && slices.ContainsFunc(spec.Events, isEmitted) {
+			coverage.Emitted = append(coverage.Emitted, part.Name)
+		}
 	}
+	slices.Sort(coverage.Emitted)
 	return coverage
 }
 
@@ -126,8 +143,7 @@ func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []
 	}
 	var warnings []Warning
 	for i, part := range spec.Parts {
-		property := findProperty(spec.Properties, part.Name)
-		if part.Allowed != "" || part.Kind == partPremise && (property == nil || !property.Verdict.clean()) {
+		if part.Allowed != "" || !part.wasJudged(spec) {
 			continue
 		}
 		if message := part.complaint(i, coverages); message != "" {
@@ -149,6 +165,21 @@ func (r *Report) uncompared(spec *SpecResult, instances []*InstanceResult) (warn
 	return warnings
 }
 
+// wasJudged reports whether the run can tell that the part went unused. Of a property's parts, it can only if that
+// property is clean.
+func (p Part) wasJudged(spec *SpecResult) bool {
+	var property *PropertyResult
+	switch p.Kind {
+	case partPremise:
+		property = findProperty(spec.Properties, p.Name)
+	case partEvent:
+		property = findProperty(spec.Properties, p.Text)
+	default:
+		return true
+	}
+	return property != nil && property.Verdict.clean()
+}
+
 // complaint says how the index-th part went unused, or returns "".
 func (p Part) complaint(index int, coverages []*Coverage) string {
 	never := func(used func(*Coverage) bool) bool { return !slices.ContainsFunc(coverages, used) }
@@ -160,6 +191,8 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 			return fmt.Sprintf("message %s was never sent, and so never received", p.Name)
 		}
 		return fmt.Sprintf("message %s was sent but never received", p.Name)
+	case p.Kind == partEvent && never(func(c *Coverage) bool { return slices.Contains(c.Emitted, p.Name) }):
+		return fmt.Sprintf("event %s was never emitted, so %s says nothing about it", p.Name, p.Text)
 	case p.Kind == partPremise && never(func(c *Coverage) bool { return slices.Contains(c.Premises, index) }):
 		if p.AtStart {
 			return fmt.Sprintf("in %s, the premise `%s` was never true in a first state; to ask it of every state, put `always` around the `implies`", p.Name, p.Text)

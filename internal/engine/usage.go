@@ -11,6 +11,7 @@ import (
 type Usage struct {
 	Fired          []int64           // by the rule's index
 	Sent, Received []bool            // by the message's index
+	Emitted        []bool            // by the event's index; a search may leave out those that no implements property sees
 	Premises       map[*ir.Expr]bool // those that were true, by the Key of each claim.Premise
 }
 
@@ -20,6 +21,7 @@ func NewUsage(spec *ir.Spec) *Usage {
 		Fired:    make([]int64, len(spec.Rules)),
 		Sent:     make([]bool, len(spec.Messages)),
 		Received: make([]bool, len(spec.Messages)),
+		Emitted:  make([]bool, len(spec.Events)),
 		Premises: map[*ir.Expr]bool{},
 	}
 }
@@ -36,6 +38,9 @@ func (u *Usage) Count(step *machine.Step) {
 	for _, message := range step.Sent {
 		u.Sent[message.Kind()] = true
 	}
+	for _, event := range step.Emitted {
+		u.Emitted[event.Kind] = true
+	}
 }
 
 // Add takes in another search of the same spec.
@@ -46,6 +51,9 @@ func (u *Usage) Add(other *Usage) {
 	for kind := range u.Sent {
 		u.Sent[kind] = u.Sent[kind] || other.Sent[kind]
 		u.Received[kind] = u.Received[kind] || other.Received[kind]
+	}
+	for event := range u.Emitted {
+		u.Emitted[event] = u.Emitted[event] || other.Emitted[event]
 	}
 	maps.Copy(u.Premises, other.Premises)
 }

@@ -25,7 +25,8 @@ func ForProcess(limit int64) *Budget {
 }
 
 const (
-	watchInterval = 5 * time.Millisecond
+	watchInterval   = 5 * time.Millisecond
+	releaseInterval = 500 * time.Millisecond
 
 	// leastWatched is the smallest limit that a whole process can be held to.
 	leastWatched = 64 << 20
@@ -33,7 +34,7 @@ const (
 	// The garbage collector aims below the limit, and the work ends a little above it. Searches that count their
 	// memory rightly so stop by themselves first, and at the same point in every run.
 	collectAtPercent = 96
-	stopAtPercent    = 104
+	stopAtPercent    = 106
 )
 
 // passed is the cause of a context that Watch has ended.
@@ -63,8 +64,11 @@ func Watch(ctx context.Context, limit int64) (_ context.Context, stop func()) {
 				return
 			case <-ticker.C:
 			}
-			if w.pace() > w.percent(stopAtPercent) {
+			resident := w.pace()
+			if resident > w.percent(stopAtPercent) {
 				cancel(passed(limit))
+			} else if resident > w.limit {
+				w.release()
 			}
 		}
 	}()
@@ -78,6 +82,17 @@ type watcher struct {
 	limit    int64
 	original int64 // the garbage collector's limit before the watch
 	paced    int64 // its limit now
+
+	released time.Time // when release last began
+}
+
+// release hands Go's garbage back to the system, which the collector does too slowly if a pool has just grown.
+// The watch goes on meanwhile.
+func (w *watcher) release() {
+	if time.Since(w.released) > releaseInterval {
+		w.released = time.Now()
+		go debug.FreeOSMemory()
+	}
 }
 
 func (w *watcher) percent(n int64) int64 { return min(w.limit, math.MaxInt64/2) / 100 * n }

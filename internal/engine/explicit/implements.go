@@ -28,15 +28,14 @@ type inclusion struct {
 	replies map[string]service.Reply  // by a subset and the events of a step
 	images  map[string]service.Subset // by a subset and a renaming
 
+	emitted []bool // by the event's index
+
 	expanders []*inclusionExpander
 	learning  *inclusionExpander
 
 	violation []pair // a shortest path to a state from which a step is refused
 	doubt     doubt
 }
-
-// noState is the number of no state, as earliest takes it.
-const noState = -1
 
 // pair is a state of the search.
 type pair struct {
@@ -47,7 +46,7 @@ type pair struct {
 // newInclusion learns the initial states.
 func newInclusion(sp *space, follower *service.Follower, lastDepth int) (*inclusion, error) {
 	s := &inclusion{
-		space: sp, follower: follower, lastDepth: lastDepth,
+		space: sp, follower: follower, lastDepth: lastDepth, emitted: make([]bool, len(sp.Spec.Events)),
 		starts: map[int]service.Subset{}, replies: map[string]service.Reply{}, images: map[string]service.Subset{},
 	}
 	s.learning = s.newExpander(sp.learner)
@@ -202,7 +201,12 @@ func (x *inclusionExpander) reply(before service.Subset, events []value.Event) s
 	for _, event := range events {
 		x.scratch = service.AppendKey(x.scratch, event)
 	}
-	return recall(x, x.search.replies, func() (service.Reply, error) { return x.search.follower.Follow(before, events) })
+	return recall(x, x.search.replies, func() (service.Reply, error) {
+		for _, event := range events {
+			x.search.emitted[event.Kind] = true
+		}
+		return x.search.follower.Follow(before, events)
+	})
 }
 
 // renamed renames the nodes in a subset. Check Missed and err afterwards.

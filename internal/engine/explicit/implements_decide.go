@@ -40,6 +40,9 @@ func (s *instanceSearch) decideImplements(ctx context.Context, property *ir.Prop
 	graph, err := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	pairs := int64(graph.States())
+	for event := range s.outcome.Usage.Emitted {
+		s.outcome.Usage.Emitted[event] = s.outcome.Usage.Emitted[event] || search.emitted[event]
+	}
 	switch {
 	case isSpecFault(err):
 		return engine.Decision{}, pairs, err

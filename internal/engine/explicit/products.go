@@ -82,3 +82,29 @@ func (s *instanceSearch) decideInProducts(ctx context.Context) error {
 	}
 	return nil
 }
+
+// doubt is the first reason why the property cannot be said to hold.
+type doubt struct {
+	state  int
+	reason string
+	final  bool // the search need not go on, because its states would never end
+}
+
+func (d *doubt) note(other doubt) {
+	final := d.final || other.final
+	if other.reason != "" && (d.reason == "" || other.state < d.state) {
+		*d = other
+	}
+	d.final = final
+}
+
+// noState is the number of no state.
+const noState = -1
+
+// earliest returns the lower of two states' numbers, either of which may be noState.
+func earliest(a, b int) int {
+	if a == noState || b != noState && b < a {
+		return b
+	}
+	return a
+}

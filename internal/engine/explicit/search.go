@@ -158,6 +158,7 @@ func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, er
 		s.outcome.Stats = s.stats()
 	}
 	usage := s.outcome.Usage
+	usage.Emitted = make([]bool, len(spec.Events)) // the searches for implements properties fill it in
 	usage.Fired = safety.tally.fired
 	usage.Sent = safety.SentKinds()
 	usage.Received = make([]bool, len(spec.Messages))

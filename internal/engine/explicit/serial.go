@@ -3,11 +3,11 @@ package explicit
 import (
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // serial is the search that decides a serializable property. Its vectors hold the concurrent state, the serial one,
@@ -28,25 +28,11 @@ type serial struct {
 	doubt     doubt
 }
 
-// doubt is the first reason why the property cannot be said to hold.
-type doubt struct {
-	state  int
-	reason string
-	final  bool // the search need not go on, because its states would never end
-}
-
-func (d *doubt) note(other doubt) {
-	final := d.final || other.final
-	if other.reason != "" && (d.reason == "" || other.state < d.state) {
-		*d = other
-	}
-	d.final = final
-}
-
 func newSerial(sp *space, property *ir.Property, lastDepth int) *serial {
 	s := &serial{space: sp, property: property, lastDepth: lastDepth, maxDifference: maxDifference(sp.Size)}
 	for node := range sp.Size {
-		s.requested, s.granted = append(s.requested, sp.Token(packed.Requested, node)), append(s.granted, sp.Token(packed.Granted, node))
+		s.requested = append(s.requested, sp.Token(packed.Requested, node))
+		s.granted = append(s.granted, sp.Token(packed.Granted, node))
 	}
 	assumed := eval.ReadsOf(property.Request.Assume)
 	for v := range assumed.Vars {
@@ -59,7 +45,7 @@ func newSerial(sp *space, property *ir.Property, lastDepth int) *serial {
 }
 
 func (s *serial) newExpander(worker *packed.Worker) *serialExpander {
-	return &serialExpander{stepper: stepper{Worker: worker, space: s.space}, search: s, mismatch: -1, refusal: -1}
+	return &serialExpander{stepper: stepper{Worker: worker, space: s.space}, search: s, mismatch: noState, refusal: noState}
 }
 
 func (s *serial) NewExpander() statespace.Expander {
@@ -75,29 +61,25 @@ func (s *serial) Learn(key []uint64) error {
 func (s *serial) Widen() (func(old, widened []uint64), error) { return s.relayout(), nil }
 
 func (s *serial) Commit(graph *statespace.Graph, depth int) error {
-	mismatch, refusal := -1, -1
+	mismatch, refusal := noState, noState
 	for _, x := range s.expanders {
 		s.doubt.note(x.doubt)
-		mismatch, refusal = earliest(mismatch, x.mismatch), earliest(refusal, x.refusal)
-		x.mismatch, x.refusal = -1, -1
+		mismatch = earliest(mismatch, x.mismatch)
+		refusal = earliest(refusal, x.refusal)
+		x.mismatch, x.refusal = noState, noState
 	}
 	// A mismatch is one step shorter than a refusal at the same depth.
-	if mismatch >= 0 && (s.violation == nil || s.refused && s.violation.depth == depth) {
-		s.violation, s.refused = &sighting{depth: depth, path: s.path(graph, mismatch)}, false
-	} else if refusal >= 0 && s.violation == nil {
-		s.violation, s.refused = &sighting{depth: depth, path: s.path(graph, refusal)}, true
+	if mismatch != noState && (s.violation == nil || s.refused && s.violation.depth == depth) {
+		s.violation = &sighting{depth: depth, path: s.path(graph, mismatch)}
+		s.refused = false
+	} else if refusal != noState && s.violation == nil {
+		s.violation = &sighting{depth: depth, path: s.path(graph, refusal)}
+		s.refused = true
 	}
 	if s.violation != nil || s.doubt.final {
 		s.lastDepth = min(s.lastDepth, depth)
 	}
 	return nil
-}
-
-func earliest(a, b int) int {
-	if a < 0 || b >= 0 && b < a {
-		return b
-	}
-	return a
 }
 
 func (s *serial) Proceed(depth int) bool { return depth <= s.lastDepth }
@@ -117,7 +99,7 @@ type serialExpander struct {
 	transitions []packed.Transition
 	turn        turn
 
-	mismatch, refusal int // the first states that show them, or -1
+	mismatch, refusal int // the first states that show them, or noState
 	doubt             doubt
 }
 
@@ -138,12 +120,15 @@ func (x *serialExpander) Expand(state int, key []uint64, _ uint32, out *statespa
 // isComparable reports whether nothing is in transit, no action is enabled and each request is granted.
 func (x *serialExpander) isComparable(v *packed.Vector, transitions []packed.Transition) bool {
 	return !x.hasAny(v, packed.InTransit, packed.Requested, packed.Granted) &&
-		!slices.ContainsFunc(transitions, func(t packed.Transition) bool { return t.Duty != fairness.None })
+		!slices.ContainsFunc(transitions, isInternal)
 }
 
 func (x *serialExpander) agrees(v *packed.Vector) bool {
 	for node := range x.Size {
-		if x.RealCode(node, v.Locals[node]) != x.RealCode(node, v.Locals[x.Size+node]) {
+		here := x.RealCode(node, v.Locals[node])
+		there := x.RealCode(node, v.Locals[x.Size+node])
+		// A node that is down has another code, which is no difference in its variables.
+		if here != there && !value.EqualLists(x.Vars(node, here), x.Vars(node, there)) {
 			return false
 		}
 	}
@@ -156,13 +141,17 @@ func (x *serialExpander) hasAny(v *packed.Vector, tags ...packed.Tag) bool {
 
 // advance sets next to the vector after a transition, and reports whether there is one.
 func (x *serialExpander) advance(state int, from *packed.Vector, t packed.Transition) bool {
-	if cut, fault := x.take(from, t); fault != nil {
+	switch cut, fault := x.take(from, t); {
+	case x.Missed || cut >= 0:
+		return false
+	case fault != nil:
 		x.doubt.note(doubt{state, fault.Error(), fault.Limit})
 		return false
-	} else if cut >= 0 || t.Move.Rule == nil {
-		return cut < 0
+	case t.Move.Rule == nil:
+		return true
 	}
-	s, node := x.search, int(t.Node)
+	s := x.search
+	node := int(t.Node)
 	x.countSent(t.Sent, packed.Surplus, packed.Deficit)
 	if t.Move.Rule == s.property.Request {
 		x.offset(s.requested[node], s.granted[node])
@@ -206,8 +195,10 @@ func (x *serialExpander) offset(id, opposite uint32) {
 
 // serve gives a node its turn in next's serial state.
 func (x *serialExpander) serve(node int) (refused bool, reason string) {
-	state, kept := &x.turn.state, x.next.Items[:0]
-	state.Locals, state.Items = append(state.Locals[:0], x.next.Locals[x.Size:]...), state.Items[:0]
+	state := &x.turn.state
+	state.Locals = append(state.Locals[:0], x.next.Locals[x.Size:]...)
+	state.Items = state.Items[:0]
+	kept := x.next.Items[:0]
 	for _, id := range x.next.Items {
 		if x.Tag(id) == packed.SerialInTransit {
 			state.Items = x.Insert(state.Items, x.Retag(id, packed.InTransit))
@@ -219,7 +210,8 @@ func (x *serialExpander) serve(node int) (refused bool, reason string) {
 	if x.Missed {
 		return false, ""
 	}
-	if refused, reason = x.takeTurn(node); refused || reason != "" || x.Missed {
+	refused, reason = x.takeTurn(node)
+	if refused || reason != "" || x.Missed {
 		return refused, reason
 	}
 	copy(x.next.Locals[x.Size:], state.Locals)

@@ -37,7 +37,8 @@ func (s *instanceSearch) decideSerial(ctx context.Context, property *ir.Property
 	if err != nil {
 		return engine.Undecided(s.reasonFor(err, nil))
 	}
-	search, options := newSerial(sp, property, s.shortestViolation()), searchOptions(s.Job)
+	search := newSerial(sp, property, s.shortestViolation())
+	options := searchOptions(s.Job)
 	options.KeepEdges = true
 	options.Folder = s.folderFor(property)
 	graph, err := statespace.Search(ctx, search, options)
@@ -79,8 +80,9 @@ func (s *serial) counterexample() (*execution.Execution, error) {
 	}
 	last := path[len(path)-1]
 	for _, t := range slices.Clone(s.learner.Transitions(last)) {
-		s.learning.refusal = -1
-		if s.learning.advance(0, last, t); s.learning.refusal >= 0 {
+		s.learning.refusal = noState
+		s.learning.advance(0, last, t)
+		if s.learning.refusal != noState {
 			return r.run, r.extend(func(step *machine.Step) bool {
 				return step.Continues() && step.Rule == t.Move.Rule && r.naming[step.Node] == t.Node
 			})

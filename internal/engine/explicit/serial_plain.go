@@ -23,14 +23,12 @@ const (
 	plainEdgeBytes       = 16
 )
 
-// packsSerially reports whether the packed search decides serializability for an instance. Its serial execution knows
-// only nodes that are up and share nothing, and a network in which a message leaves just when it is received.
+// packsSerially reports whether the packed search decides serializability for an instance. Its vectors have no second
+// place for the global variables, and its serial execution starts with no message in transit.
 func packsSerially(m *machine.Machine) bool {
-	spec := m.Spec
-	network := m.Channels[0]
-	hasOwnFairness := func(rule *ir.Rule) bool { return (rule.Fairness == ir.Unfair) != (rule.Kind == ir.Input) }
-	return len(m.Channels) == 1 && !network.HasOptions() && !network.IsSet() && m.Budget(machine.Crash) == 0 &&
-		len(spec.Globals) == 0 && len(spec.Discards) == 0 && len(spec.Init) == 0 && !slices.ContainsFunc(spec.Rules, hasOwnFairness)
+	sendsAtFirst := false
+	ir.EachStmt(m.Spec.Init, func(stmt *ir.Stmt) { sendsAtFirst = sendsAtFirst || stmt.Kind == ir.Send })
+	return !sendsAtFirst && !slices.ContainsFunc(m.Spec.Globals, m.Ghosts.HoldsVar)
 }
 
 // plainSerial decides a serializable property with the plain evaluator, on one core and without symmetry.

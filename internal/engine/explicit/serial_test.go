@@ -28,8 +28,16 @@ func TestThePackedSerialSearchAgreesWithThePlainOne(t *testing.T) {
 		`extends "bugs/reversal-jump-queue"` + "\nserializable p: request -> eat",
 		passing + "var latest: node? = none\nreceive note: ask from v { latest = v; send give to v }",
 		passing + "receive ignore: ask { }",
+		passing + "network fifo capacity 1",
+		passing + "network unordered lossy capacity 1",
+		passing + "network unordered duplicating capacity 1",
+		passing + "channel kept set: give",
+		passing + "crashes 1\nrestart { }",
+		passing + "crashes 1 of nodes - {root}\nvolatile var seen: bool = false\naction see when waiting and not seen { seen = true }",
+		passing + "discard give when not waiting\nfairness serve: none\nfairness request: weak",
 	} {
 		job := jobFor(t, 3, source, "")
+		job.MaxStates = 3000 // some of these never end
 		job = job.About(job.Config.Spec.Property("p"))
 		m, err := machine.New(job.Config)
 		require.NoError(t, err)

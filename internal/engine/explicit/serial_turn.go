@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 )
 
@@ -18,8 +18,7 @@ type turn struct {
 	state, spare packed.Vector
 	sent         []uint32
 	choices      []packed.Transition
-	outcomes     map[string]*outcome // of the states from which there was more than one way on
-	visited      int                 // states, since the turn began
+	outcomes     map[string]*outcome // by state, from the first at which there was more than one way on
 }
 
 // outcome is where all ways on from a state end, and what they send. It has neither while it is being worked out.
@@ -36,21 +35,25 @@ func (x *serialExpander) takeTurn(node int) (refused bool, reason string) {
 	requests := func(tr packed.Transition) bool {
 		return tr.Move.Rule == x.search.property.Request && int(tr.Node) == node
 	}
-	if t.choices = x.appendChoices(t.choices[:0], &t.state, requests); len(t.choices) == 0 {
+	t.choices = x.appendChoices(t.choices[:0], &t.state, requests)
+	if len(t.choices) == 0 {
 		return true, ""
 	}
 	// Most turns never have a choice, and need no record of their states.
 	const shortTurn = 256
 	for steps := 0; len(t.choices) == 1 && t.choices[0].Fault == nil && steps < shortTurn && !x.Missed; steps++ {
-		x.Apply(&t.state, t.choices[0], &t.spare)
-		t.state, t.spare, t.sent = t.spare, t.state, append(t.sent, t.choices[0].Sent...)
-		t.choices = x.appendChoices(t.choices[:0], &t.state, isFair)
+		if fault := x.Apply(&t.state, t.choices[0], &t.spare); fault != nil {
+			return false, faultInTurn(fault)
+		}
+		t.state, t.spare = t.spare, t.state
+		t.sent = append(t.sent, t.choices[0].Sent...)
+		t.choices = x.appendChoices(t.choices[:0], &t.state, isInternal)
 	}
 	if len(t.choices) == 0 {
 		x.forgetGhosts(&t.state)
 		return false, ""
 	}
-	t.outcomes, t.visited = map[string]*outcome{}, 0
+	t.outcomes = map[string]*outcome{}
 	result := x.commonOutcome(&t.state, t.choices)
 	if result.reason == "" && !x.Missed {
 		t.state.Set(result.end)
@@ -59,7 +62,11 @@ func (x *serialExpander) takeTurn(node int) (refused bool, reason string) {
 	return false, result.reason
 }
 
-func isFair(t packed.Transition) bool { return t.Duty != fairness.None }
+func faultInTurn(fault *eval.Fault) string {
+	return "a step of the serial execution faults: " + fault.Error()
+}
+
+func isInternal(t packed.Transition) bool { return t.Move.Internal() }
 
 func (x *serialExpander) appendChoices(choices []packed.Transition, v *packed.Vector, wanted func(packed.Transition) bool) []packed.Transition {
 	for _, t := range x.Transitions(v) {
@@ -88,10 +95,12 @@ func (x *serialExpander) commonOutcome(v *packed.Vector, choices []packed.Transi
 	var common *outcome
 	for _, choice := range choices {
 		if choice.Fault != nil {
-			return &outcome{reason: "a step of the serial execution faults: " + choice.Fault.Error()}
+			return &outcome{reason: faultInTurn(choice.Fault)}
 		}
 		next := &packed.Vector{}
-		x.Apply(v, choice, next)
+		if fault := x.Apply(v, choice, next); fault != nil {
+			return &outcome{reason: faultInTurn(fault)}
+		}
 		rest := x.outcomeFrom(next)
 		if rest.reason != "" || x.Missed {
 			return rest
@@ -119,13 +128,13 @@ func (x *serialExpander) outcomeFrom(v *packed.Vector) *outcome {
 	} else if known != nil {
 		return known
 	}
-	if x.turn.visited++; x.turn.visited > maxTurnStates || len(v.Items) > engine.MaxInTransit {
+	if len(x.turn.outcomes) >= maxTurnStates || len(v.Items) > engine.MaxInTransit {
 		return &outcome{reason: fmt.Sprintf(
 			"the serial execution does not stop within %d states and %d messages in transit", maxTurnStates, engine.MaxInTransit)}
 	}
 	result := &outcome{}
 	x.turn.outcomes[string(key)] = result
-	if choices := x.appendChoices(nil, v, isFair); len(choices) > 0 {
+	if choices := x.appendChoices(nil, v, isInternal); len(choices) > 0 {
 		*result = *x.commonOutcome(v, choices)
 	} else {
 		x.forgetGhosts(v)

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -9,12 +11,16 @@ import (
 
 func (ev *Evaluator) integers(e *ir.Expr) func() value.Value {
 	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
+	var latest []value.Value // a choose lists the same range again for each of its outcomes
 	return func() value.Value {
 		t := value.Type{Kind: ir.IntType, Lo: lo(), Hi: hi()}
 		if !ev.fits(uint64(t.Count(value.MaxItems)), &e.Span) {
 			return value.Value{}
 		}
-		return value.Compound(0, t.Values())
+		if len(latest) == 0 || latest[0].N != t.Lo || latest[len(latest)-1].N != t.Hi {
+			latest = slices.Clip(t.Values())
+		}
+		return value.Compound(0, latest)
 	}
 }
 

@@ -165,7 +165,7 @@ func placeName(place invariants.Place) string {
 
 // canBeAllowed reports whether a warning is about an unused part of a spec, which an allow line can name.
 func canBeAllowed(warning invariants.Warning) bool {
-	return slices.Contains([]string{"rule", "message", "premise"}, warning.Kind)
+	return slices.Contains([]string{"rule", "message", "premise", "event"}, warning.Kind)
 }
 
 func describeWarning(warning invariants.Warning) string {
