@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -184,4 +185,25 @@ func TestAWorkDirectoryThatIsAFileIsRefused(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte("mine"), 0o600))
 	_, err := Check(t.Context(), specFrom(t, resending), Options{WorkDir: path})
 	require.ErrorContains(t, err, "cannot use the work directory")
+}
+
+// BenchmarkWorkDir times Arrow's path of 8 in memory and within 256 MiB, and reports the ratio. It needs 2 GB of each.
+func BenchmarkWorkDir(b *testing.B) {
+	spec, err := model.Load("arrow")
+	require.NoError(b, err)
+	options := Options{Scope: model.Scope{MinNodes: 8, MaxNodes: 8, Tree: "path"}, Properties: []string{"mutex"}, NoSymmetry: true}
+	var inMemory time.Duration
+	check := func(b *testing.B) time.Duration {
+		report, err := Check(b.Context(), spec, options)
+		require.NoError(b, err)
+		require.Equal(b, Holds, report.Verdict)
+		require.EqualValues(b, 82_472_288, report.Instances[0].States)
+		return b.Elapsed()
+	}
+	b.Run("memory", func(b *testing.B) { inMemory = check(b) })
+	b.Run("disk", func(b *testing.B) {
+		options.MaxMemory = 256 << 20
+		options.WorkDir = b.TempDir()
+		b.ReportMetric(check(b).Seconds()/inMemory.Seconds(), "disk/memory")
+	})
 }

@@ -22,7 +22,7 @@ sizes 7
 var x: 0..7 = 0
 input up when x < 7 { x = x + 1 }
 input back when x > 2 { x = x - 3 }
-invariant low: (sum v in nodes: v.x) < 40
+invariant low: sum(v in nodes: v.x) < 40
 `
 
 func TestARunThatIsKilledGoesOnToTheSameReport(t *testing.T) {
