@@ -25,6 +25,9 @@ type command struct {
 	// endsOnSignal marks a command, such as a server, for which a signal is the normal way to end.
 	endsOnSignal bool
 
+	// editsArgs marks a command whose job is to replace the files that it is given.
+	editsArgs bool
+
 	// setup declares the flags, and returns what to do once they are parsed.
 	setup func(flags *pflag.FlagSet) action
 }
@@ -98,7 +101,9 @@ func (c *command) run(ctx context.Context, con *console, args []string) (exitCod
 	if err := c.checkArgs(flags.Args()); err != nil {
 		return exitError, err
 	}
-	con.noteInputs(flags)
+	if !c.editsArgs {
+		con.noteInputs(flags)
+	}
 	watched, stop := con.withinMemory(ctx, flags)
 	defer stop()
 	code, err := act(watched, con, flags.Args())

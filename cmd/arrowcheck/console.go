@@ -14,6 +14,7 @@ import (
 type console struct {
 	stdout   *checkedWriter
 	stderr   io.Writer
+	isTerminal bool // standard output is one
 	color    bool           // standard output may have colour
 	progress *progress.Line // does nothing unless standard error is a terminal
 
@@ -24,6 +25,7 @@ func newConsole(stdout, stderr *os.File) *console {
 	con := &console{
 		stdout: &checkedWriter{w: stdout},
 		stderr: stderr,
+		isTerminal: term.IsTerminal(int(stdout.Fd())),
 		color:  isTerminal(stdout) && os.Getenv("NO_COLOR") == "",
 	}
 	if isTerminal(stderr) {

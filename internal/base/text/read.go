@@ -69,16 +69,21 @@ func ReadFile(path string, limit int64) (string, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return "", TooLarge(path, limit)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return ReadAll(file, path, limit)
+}
+
+// ReadAll is ReadFile for a stream, which its errors call by that name.
+func ReadAll(r io.Reader, name string, limit int64) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
 		return "", err
 	}
 	if int64(len(data)) > limit {
-		return "", TooLarge(path, limit)
+		return "", TooLarge(name, limit)
 	}
 	content, err := Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return content, nil
 }

@@ -102,6 +102,9 @@ func (c *checker) comprehension(e *syntax.Expr) *ir.Expr {
 		binding = c.binding(e.Local, domain, anyCollection, collectionKinds...)
 	}
 	c.bind(binding.Local)
+	if e.Kind == syntax.MapOf {
+		c.mentionLocal(e.Word, binding.Local)
+	}
 	result := c.comprehensionBody(e, binding.Domain)
 	result.Local = binding.Local
 	return result

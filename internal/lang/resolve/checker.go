@@ -41,6 +41,7 @@ type checker struct {
 	uses        map[ir.Feature]ir.Span
 	mentions    *[]Mention // nil unless an editor asks
 	nodeNames   []string   // by number; only an expression about one instance may use them
+	candidates  []Candidate
 
 	*frame
 	role       *ir.Role  // whose names are in scope
@@ -151,6 +152,7 @@ func (c *checker) skipped(word string) bool {
 
 // unknown reports a name that is not declared as what it is used for.
 func (c *checker) unknown(what string, name syntax.Word, candidates []string) {
+	c.offer(what, name, candidates)
 	if c.skipped(name.Text) || c.errors.Has(name.Span) {
 		c.complain()
 		return

@@ -13,7 +13,9 @@ func (c *checker) declare(s *symbol) {
 	spec := c.spec
 	d := s.decl
 	name := s.name.Text
-	c.mention(s.name, s)
+	if !s.isRemark() {
+		c.mention(s.name, s)
+	}
 	switch s.keyword {
 	case "enum":
 		c.declareEnum(s)

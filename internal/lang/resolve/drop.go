@@ -23,6 +23,7 @@ func (c *checker) dropAll(file *syntax.File) {
 			return
 		}
 		for _, s := range c.droppedBy(d, owner) {
+			c.mention(d.Name, s)
 			c.remove(s, d.Span)
 			if namespaceOf(s.keyword) == properties {
 				goneProperties = append(goneProperties, s.name.Text)

@@ -98,6 +98,7 @@ func (c *checker) field(owner *ir.Type, fields []*ir.Field, name syntax.Word) (i
 		c.mentionField(name, fields[position])
 		return position, fields[position].Type
 	}
+	c.offerFields(name, owner, fields)
 	var names []string
 	for _, field := range fields {
 		names = append(names, field.Name)

@@ -116,7 +116,7 @@ const (
 	Fold                    // Word x in a: b, for the quantifiers, and Word(x in a: b); More are further names after x
 	SeqOf                   // [c for x in a if b]; b may be nil
 	SetOf                   // {c for x in a if b}; b may be nil
-	MapOf                   // {x: b for x in a}
+	MapOf                   // {Word: b for x in a}, where Word is x
 	GraphOf                 // [c -> d for x in a if b]; b may be nil
 )
 

@@ -6,6 +6,7 @@ import (
 )
 
 func (p *parser) declaration() *Decl {
+	p.tokens[p.at].startsItem = true
 	start := p.peek(0).start
 	if !p.is(declarationWords...) {
 		p.failDeclaration()

@@ -10,7 +10,8 @@ import (
 
 // build completes an expression that began at the offset start and has just ended.
 func (p *parser) build(start int, e Expr, args ...*Expr) *Expr {
-	e.Span, e.Args = p.since(start), args
+	e.Span = p.since(start)
+	e.Args = args
 	for _, arg := range args {
 		if arg != nil {
 			e.height = max(e.height, arg.height+1)
@@ -87,6 +88,7 @@ func (p *parser) comparison() *Expr {
 }
 
 func (p *parser) unary() *Expr {
+	p.tokens[p.at].startsOperand = true
 	temporal := p.temporalPrefix()
 	if temporal == "" && !p.is("-", "not") {
 		return p.postfix()
@@ -305,6 +307,7 @@ func (p *parser) braces(start int) *Expr {
 		if first.Kind != Name || first.Word.Text != e.Local.Text || e.Args[1] != nil {
 			p.errors.Add(first.Span, "a map has a value for every key; write `{%[1]s: value for %[1]s in keys}`, with no `if`", e.Local.Text)
 		}
+		e.Word = first.Word
 		e.Args = []*Expr{e.Args[0], value}
 		return e
 	}

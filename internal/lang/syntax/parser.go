@@ -27,12 +27,16 @@ type syntaxError struct{}
 // Parse reads a file and adds its faults to errors, which may be nil. The result lacks the declarations and statements that have one.
 func Parse(source *ir.File, hidden Hidden, errors *Errors) *File {
 	p := newParser(source, hidden, errors)
-	for p.peek(0).kind != endToken && !errors.Full() {
+	p.declarations()
+	return p.file
+}
+
+func (p *parser) declarations() {
+	for p.peek(0).kind != endToken && !p.errors.Full() {
 		if !p.accept(";") {
 			p.declarationOrSkip()
 		}
 	}
-	return p.file
 }
 
 // ParseExpr reads a file that holds one expression. It gives nil if that has a fault, which it adds to errors.
@@ -86,7 +90,8 @@ func (p *parser) declarationOrSkip() {
 		last := len(p.file.Decls) - 1
 		if cut := p.file.Decls[last]; cut.Span.End == p.peek(0).end && cut.Span.Start < p.peek(0).start {
 			p.errors.Add(p.here(), "the `%s` before this declaration is not finished", cut.Keyword)
-			p.file.Skipped[cut.Name.Text], p.file.Skipped[cut.Keyword] = true, true
+			p.file.Skipped[cut.Name.Text] = true
+			p.file.Skipped[cut.Keyword] = true
 			p.file.Decls = p.file.Decls[:last]
 			return
 		}

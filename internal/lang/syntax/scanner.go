@@ -24,6 +24,8 @@ type token struct {
 	opensLine  bool // only error recovery looks at this
 	text       string
 	start, end int
+
+	startsItem, startsOperand bool // the parser notes these for Tokens
 }
 
 type scanner struct {
@@ -81,8 +83,10 @@ func (s *scanner) take(accept func(rune) bool) string {
 func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
 func isWordPart(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.N) }
 
-// isOnLine is false for whatever an editor may show as a line break, so that no claim hides at the end of a comment.
-func isOnLine(r rune) bool { return !strings.ContainsRune("\n\v\f\u0085\u2028\u2029", r) }
+// IsLineBreak is true for whatever an editor may show as one, so that no claim hides at the end of a comment.
+func IsLineBreak(r rune) bool { return strings.ContainsRune("\n\v\f\u0085\u2028\u2029", r) }
+
+func isOnLine(r rune) bool { return !IsLineBreak(r) }
 
 func (s *scanner) next() {
 	r, width := utf8.DecodeRuneInString(s.rest())

@@ -45,6 +45,7 @@ func (p *parser) startsStatement() bool {
 }
 
 func (p *parser) statement() *Stmt {
+	p.tokens[p.at].startsItem = true
 	start := p.peek(0).start
 	var s *Stmt
 	switch {
@@ -91,7 +92,8 @@ func (p *parser) keywordStatement() *Stmt {
 		s.Kind = ir.Let
 		p.expect("=")
 	case "send":
-		s.Kind, s.Args = ir.Send, optionalList(p, p.expr)
+		s.Kind = ir.Send
+		s.Args = optionalList(p, p.expr)
 		p.expect("to")
 	default:
 		s.Kind = ir.Choose
@@ -99,7 +101,8 @@ func (p *parser) keywordStatement() *Stmt {
 	}
 	s.Value = p.expr()
 	if keyword == "for" {
-		s.Kind, s.Body = ir.For, p.block()
+		s.Kind = ir.For
+		s.Body = p.block()
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package syntax
 
 func (p *parser) typ() *Type {
 	defer p.nest()()
+	p.tokens[p.at].startsOperand = true
 	start := p.peek(0).start
 	var t *Type
 	switch {
