@@ -42,4 +42,4 @@ require (
 	golang.org/x/tools v0.52.0 // indirect
 )
 
-ignore ./tools/node_modules
+ignore node_modules

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 )
 
@@ -17,6 +18,19 @@ var (
 	specs      = flag.Uint64("specs", 100, "how many generated specs to prove; above 1000, slow tests run too")
 	mostStates = flag.Int("states", 3000, "the most well-typed states to list for one")
 )
+
+func requireFaultyStart(t *testing.T, m *machine.Machine) {
+	start, err := m.NewRunner().Start(m.Config.Roots[0])
+	if err != nil {
+		return
+	}
+	for _, err := range start.States() {
+		if err != nil {
+			return
+		}
+	}
+	t.Fatal("only the prover finds an error in the initial states")
+}
 
 // A longer run is: go test ./internal/engine/induction -specs 5000 -states 50000.
 func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
@@ -42,6 +56,10 @@ func TestGeneratedSpecsAgreeWithEnumeration(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Log(generated)
 			problem := problemsOf(t, spec, &proof, scope)[0]
+			if isSpecFault(newProver(t.Context(), problem).prepare(&Grid{})) {
+				requireFaultyStart(t, problem.Machine)
+				return
+			}
 			for problem.MaxMessages = 3; problem.MaxMessages >= 0; problem.MaxMessages-- {
 				if broken := agreesWithEnumeration(t, problem, *mostStates); broken != nil {
 					if compared++; len(broken) == 0 {

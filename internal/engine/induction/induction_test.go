@@ -13,8 +13,8 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/sat"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
+	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/engine/induction/symbolic"
-	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/plan"
@@ -30,10 +30,7 @@ func problemsOf(t testing.TB, spec *ir.Spec, proof *ir.Property, scope model.Sco
 	for _, config := range configs {
 		m, err := machine.New(config)
 		require.NoError(t, err)
-		group := symmetry.Of(config.Graph, symmetry.NoRoot)
-		if cut := asymmetry.Symmetry(spec, config.Properties); cut.None || cut.FixesRoot {
-			group = symmetry.Trivial(m.Size)
-		}
+		group, _ := engine.Job{Config: config, Symmetry: true}.Group()
 		problems = append(problems, Problem{
 			Machine: m, Claims: proof.Claims, Givens: claim.Givens(proof), MaxMessages: m.Size,
 			Orbit: group.Orbit, Workers: 2, Memory: memory.NewBudget(1 << 32),

@@ -12,7 +12,7 @@ import (
 )
 
 func TestEditorGrammarKnowsTheSameWords(t *testing.T) {
-	content, err := os.ReadFile("../../../editors/ioa.tmLanguage.json")
+	content, err := os.ReadFile("../../../editors/vscode/ioa.tmLanguage.json")
 	require.NoError(t, err)
 	var grammar struct {
 		Repository map[string]struct{ Match string }
@@ -23,7 +23,7 @@ func TestEditorGrammarKnowsTheSameWords(t *testing.T) {
 		return regexp.MustCompile("[a-z]+").FindAllString(alternatives, -1)
 	}
 	assert.ElementsMatch(t, declarationWords, words("declaration"))
-	assert.ElementsMatch(t, statementWords, words("statement"))
+	assert.ElementsMatch(t, slices.Concat(statementWords, hideableStatements), words("statement"))
 	assert.ElementsMatch(t, literalWords, words("literal"))
 	assert.ElementsMatch(t, reservedWords, slices.Concat(words("reserved"), words("literal")))
 

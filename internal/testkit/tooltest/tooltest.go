@@ -43,11 +43,19 @@ func Program(t testing.TB, name string) string {
 // Node returns a command that runs a script of tools/. Without Node.js and the packages there, the test is skipped.
 func Node(t testing.TB, script string, args ...string) *exec.Cmd {
 	t.Helper()
-	node, tools := Program(t, "node"), filepath.Join(Repo(), "tools")
-	if _, err := os.Stat(filepath.Join(tools, "node_modules")); err != nil {
-		missing(t, "the packages of tools/ are not installed (npm ci --prefix tools)")
-	}
+	node := Program(t, "node")
+	tools := Packages(t, "tools")
 	return exec.CommandContext(t.Context(), node, append([]string{filepath.Join(tools, script)}, args...)...)
+}
+
+// Packages returns the path of a folder of the repository. Unless its npm packages are installed, the test is skipped.
+func Packages(t testing.TB, folder string) string {
+	t.Helper()
+	path := filepath.Join(Repo(), folder)
+	if _, err := os.Stat(filepath.Join(path, "node_modules")); err != nil {
+		missing(t, "the packages of "+folder+" are not installed (npm ci --prefix "+folder+")")
+	}
+	return path
 }
 
 // Build compiles the arrowcheck command into a folder of its own, and returns its path.

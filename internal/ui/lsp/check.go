@@ -123,6 +123,9 @@ func verdictOn(ctx context.Context, spec *ir.Spec, property string) (protocol.Di
 		return protocol.DiagnosticSeverityError, err.Error()
 	}
 	message := strings.ReplaceAll(report.String(), spec.Files[0].Name, spec.Name)
+	if result := report.Property(property); report.Verdict == invariants.Violated && result != nil && result.Reason != "" {
+		message += "; " + result.Reason
+	}
 	for _, warning := range report.Warnings {
 		message += "; warning: " + warning.Message
 	}
