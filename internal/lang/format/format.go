@@ -3,6 +3,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +15,10 @@ import (
 
 const (
 	indentUnit = "  "
-	commentGap = 3 // blanks between the longest of some lines and their comments
+
+	// The blanks between the longest of some lines and their comments. An author who has aligned them may have a few
+	// more or fewer, so that a small change to one line does not move its neighbours.
+	commentGap, leastCommentGap, mostCommentGap = 3, 2, 12
 
 	// A line that is this much longer than its neighbour does not push that one's comment along.
 	alignmentReach = 40
@@ -24,10 +28,12 @@ const (
 type line struct {
 	tokens  []syntax.Token
 	comment string
+	gap     int // the author's blanks before the comment
 	column  int // how far the author indented it
 
-	depth int // of indentation, once that is worked out
-	code  string
+	inHead bool // a block of its declaration or statement is still to come
+	depth  int  // of indentation, once that is worked out
+	code   string
 }
 
 func (l *line) isBlank() bool { return len(l.tokens) == 0 && l.comment == "" }
@@ -69,6 +75,7 @@ func split(source string, tokens []syntax.Token) []*line {
 			}
 			blanks, _, hasComment := strings.Cut(gap[:end], "#")
 			if hasComment {
+				current.gap = len(blanks)
 				current.comment = strings.TrimRightFunc(gap[len(blanks):end], unicode.IsSpace)
 			}
 			if len(current.tokens) == 0 {
@@ -110,9 +117,22 @@ func alignComments(lines []*line) {
 			}
 			widest = max(widest, width)
 		}
-		for _, l := range lines[start:end] {
-			l.code += strings.Repeat(" ", widest+commentGap-text.Width(l.code))
-		}
+		padForComments(lines[start:end], widest)
 		start = max(end, start+1)
+	}
+}
+
+func padForComments(lines []*line, widest int) {
+	if len(lines) == 0 {
+		return
+	}
+	authorsColumn := func(l *line) int { return text.Width(l.code) + l.gap }
+	column := authorsColumn(lines[0])
+	ragged := slices.ContainsFunc(lines, func(l *line) bool { return authorsColumn(l) != column })
+	if ragged || column < widest+leastCommentGap || column > widest+mostCommentGap {
+		column = widest + commentGap
+	}
+	for _, l := range lines {
+		l.code += strings.Repeat(" ", column-text.Width(l.code))
 	}
 }

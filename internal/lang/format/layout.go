@@ -42,6 +42,7 @@ func opensBlock(token syntax.Token) bool { return token.Text() == "{" && !token.
 
 // layOut gives each line its code. A comment on a line of its own is indented as the code below it.
 func layOut(lines []*line) {
+	markHeads(lines)
 	l := &layout{item: &item{}}
 	var comments []*line
 	for _, current := range lines {
@@ -59,6 +60,16 @@ func layOut(lines []*line) {
 		}
 		comments = nil
 		current.code = l.write(current)
+	}
+}
+
+func markHeads(lines []*line) {
+	blockAhead := false
+	for _, current := range slices.Backward(lines) {
+		for _, token := range slices.Backward(current.tokens) {
+			blockAhead = opensBlock(token) || blockAhead && !token.StartsItem
+		}
+		current.inHead = blockAhead
 	}
 }
 
@@ -80,6 +91,8 @@ func (l *layout) depthOf(current *line) int {
 		return l.open[len(l.open)-1].depth
 	case opensBlock(first), afterBlock && first.Text() == "else":
 		return l.item.depth
+	case current.inHead:
+		return l.item.depthOf(current.column) + 1 // to stand apart from the block
 	}
 	return l.item.depthOf(current.column)
 }
@@ -103,6 +116,7 @@ func (l *layout) pass(token syntax.Token, lineDepth int) {
 	}
 	switch {
 	case opensBlock(token):
+		l.item.columns = nil
 		l.open = append(l.open, bracket{isBlock: true, owner: l.item, depth: l.item.depth})
 	case isOpener(token.Text()):
 		l.open = append(l.open, bracket{owner: l.item, depth: lineDepth})

@@ -283,7 +283,7 @@ func TestAVerdictStandsOnItsLineUntilTheSpecChanges(t *testing.T) {
 	assert.Equal(t, protocol.DiagnosticSeverityInformation, verdict.Severity)
 	assert.Regexp(t, `^holds: .*lock on 2..3 nodes`, verdict.Message)
 
-	e.set("variant.ioa", variant+"proof p: mutex\n")
+	e.set("variant.ioa", "extends \"lock.ioa\"\nproof p: mutex\n")
 	assert.Regexp(t, `^violated: p`, check("variant.ioa", "proof |p").Message)
 	assert.Empty(t, e.set("lock.ioa", lock+"\n"))
 	assert.Empty(t, e.nextDiagnostics("variant.ioa"))
