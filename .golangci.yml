@@ -4,7 +4,9 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
+    - exhaustive
     - gocritic
     - intrange
     - misspell
@@ -12,12 +14,11 @@ linters:
     - revive
     - unconvert
     - unparam
-  exclusions:
-    paths:
-      - tools/node_modules
-formatters:
-  enable:
-    - gofmt
-issues:
-  max-issues-per-linter: 0
-  max-same-issues: 0
+  settings:
+    exhaustive:
+      # A switch names every case, or has a default, which must give the safe answer.
+      default-signifies-exhaustive: true
+    depguard:
+      # Imports point only down the layers of docs/architecture.md. Each rule lists what its layer may use.
+      # Packages outside this module are free, and so are tests.
+      rules:

@@ -120,3 +120,40 @@ func TestInitialValues(t *testing.T) {
 	cut = asymmetry.InitialValues(compile(t, "var x: node in {min(nodes)}"))
 	assert.True(t, cut.None && !cut.FixesRoot)
 }
+
+func TestWhatTheEnvironmentAndNewerFormsCut(t *testing.T) {
+	const (
+		all = iota
+		fixesRoot
+		none
+	)
+	const blocking = "message m(n: 0..1) channel c fifo capacity 1: m var x: 0..2 = 0\n"
+	for declarations, want := range map[string]int{
+		"init { pick = min(nodes) } initially i: id(root) == 0": all,
+		"volatile var first: bool = self == root":               fixesRoot,
+		"volatile var low: node = min(nodes)":                   none,
+		"restart { pick = root }":                               fixesRoot,
+		"discard ping from u when u < self":                     none,
+		"crashes 1 of nodes - {root}":                           fixesRoot,
+		"temporal t: forall v in nodes - {root}: always true":   fixesRoot,
+		"temporal t: eventually exists v in nodes: id(v) == 0":  none,
+
+		"input go { line = [v for v in peers] }":                                           none,
+		"input go { line = [v for v in line if v in peers] + line[0..1] }":                 all,
+		"record S { n: 0..1, v: node } input go when S(0, self) < S(0, pick) { }":          none,
+		"record S { n: 0..1, v: node } input go { pick = max({S(0, self)}).v }":            none,
+		"record S { n: 0..1 } input go when S(0) < S(1) { }":                               all,
+		"input go { choose some in subsets(peers) peers = some * nodes }":                  all,
+		"input go { for v in nodes { if seen[v] { return } other[v] = true } }":            none,
+		"event e(v: node) input go { for v in nodes { emit e(v) } }":                       none,
+		"global var g: node? = none input go { for v in nodes { g = v } }":                 none,
+		blocking + "input go { for v in nodes { send m(x) to v } }":                        all,
+		blocking + "input go { for v in nodes { assert seen[v] send m(0) to v } }":         none,
+		blocking + "input go { for v in nodes { send m(if seen[v] then 0 else 2) to v } }": none,
+	} {
+		spec := compile(t, declarations)
+		cut := asymmetry.Symmetry(spec, spec.Properties)
+		assert.Equal(t, want == none, cut.None, declarations)
+		assert.Equal(t, want == fixesRoot, cut.FixesRoot, declarations)
+	}
+}

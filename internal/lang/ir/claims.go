@@ -36,9 +36,8 @@ type Property struct {
 	Cond *Expr // invariant, reachable and step; the left side of leadsto
 	On   *Rule // step, or nil; Cond may use self and the very Locals of the rule's Params and Sender
 
-	Over  []Binding // liveness: the leading foralls
-	Nodes []*Local  // the Locals of Over
-	Goal  *Expr     // liveness: the right side of leadsto
+	Over []Binding // liveness: the leading foralls
+	Goal *Expr     // liveness: the right side of leadsto
 
 	Request, Grant *Rule // serializable
 

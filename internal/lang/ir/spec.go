@@ -9,7 +9,6 @@ type Spec struct {
 	Files              []*File // the spec's own file, then those that it extends, nearest first, then those of its services
 	MinNodes, MaxNodes int
 	Topology           Topology
-	Fifo               bool // the order of Channels[0] is Fifo
 
 	// Channels always has the channel of the network line first.
 	Channels []*Channel

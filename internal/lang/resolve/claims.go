@@ -60,10 +60,7 @@ func (c *checker) stepOn(p *ir.Property, name syntax.Word) bool {
 func (c *checker) liveness(p *ir.Property, d *syntax.Decl) {
 	left := d.Value
 	for ; left.Kind == syntax.Fold && left.Word.Text == "forall"; left = left.Args[1] {
-		for _, binding := range c.constantBindings(left, inLivenessSet) {
-			p.Over = append(p.Over, binding)
-			p.Nodes = append(p.Nodes, binding.Local)
-		}
+		p.Over = append(p.Over, c.constantBindings(left, inLivenessSet)...)
 	}
 	p.Cond = c.typed(left, boolType)
 	p.Goal = c.typed(d.Goal, boolType)

@@ -134,10 +134,15 @@ func (c *checker) resolve(s *symbol) {
 
 func (c *checker) constant(s *symbol) {
 	defer c.enter(inConstant)()
+	complaints := c.complaints
 	value := c.expr(s.decl.Value)
 	value = coerce(value, fillWith(value.Type, intType))
 	constantKinds := []ir.Kind{ir.IntType, ir.BoolType, ir.SetType, ir.SeqType}
-	if !isInvalid(value) && (!slices.Contains(constantKinds, value.Type.Kind) || value.Type.HoldsNode()) {
+	switch {
+	case isInvalid(value), slices.Contains(constantKinds, value.Type.Kind) && !value.Type.HoldsNode():
+	case c.complaints > complaints: // it mentions a node, which has been reported
+		value = invalid(value.Span)
+	default:
 		value = c.reject(value.Span, "a `const` is an integer, a bool, or a set or a sequence without nodes, but this is %s; use `def`",
 			describe(value.Type))
 	}

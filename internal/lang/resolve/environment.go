@@ -13,7 +13,6 @@ import (
 func (c *checker) environment() {
 	if d := c.directives["network"]; d != nil {
 		c.channelOptions(c.spec.Channels[0], d)
-		c.spec.Fifo = c.spec.Channels[0].Order == ir.Fifo
 	}
 	for _, s := range c.symbols {
 		if s.keyword == "channel" {

@@ -25,11 +25,11 @@ func mustResolve(t *testing.T, source string) *ir.Spec {
 func TestDeclarationsAreCarriedOver(t *testing.T) {
 	spec := mustResolve(t, samples(t, "valid/everything.ioa")["everything.ioa/1"])
 	assert.Equal(t, `Each form of the language, with a "quoted" word`, spec.Text)
-	assert.Equal(t, []any{ir.Tree, true, 1, 3}, []any{spec.Topology, spec.Fifo, spec.MinNodes, spec.MaxNodes})
+	assert.Equal(t, []any{ir.Tree, ir.Fifo, 1, 3}, []any{spec.Topology, spec.Channels[0].Order, spec.MinNodes, spec.MaxNodes})
 	assert.Equal(t, []string{"HALF", "LIMIT"}, []string{spec.Consts[0].Name, spec.Consts[1].Name}, "a constant follows those that it uses")
 	assert.Same(t, spec.Rule("read"), spec.Property("ageing").On)
 	assert.Same(t, spec.Rule("read").Sender, spec.Property("ageing").Cond.Args[0].Args[1].Args[0].Local)
-	assert.Len(t, spec.Property("drains").Nodes, 1)
+	assert.Len(t, spec.Property("drains").Over, 1)
 	assert.Equal(t, ir.OpForall, spec.Property("drains").Cond.Op)
 	assert.Equal(t, []*ir.Property{spec.Property("base"), spec.Property("graphs")}, spec.Property("top").Given)
 
@@ -155,4 +155,44 @@ func TestTheManualsSpecsAreValid(t *testing.T) {
 	for _, block := range blocks {
 		mustResolve(t, string(block[1]))
 	}
+}
+
+func TestLaterWordsAreNotReserved(t *testing.T) {
+	spec := mustResolve(t, `var down: bool = true  var always: bool = true  var role: bool = true  var until: bool = true
+		def last(b: bool) = b  def subsets = 1  const init = 1  message event
+		proc assert(p: bool) { down = p }  proc return { }  proc emit { }
+		action restart when last(always) { assert(role) return emit until = down }
+		invariant temporal: root.down or root.always`)
+	assert.False(t, spec.Rule("restart").Restart)
+	for _, stmt := range spec.Rule("restart").Body[:3] {
+		assert.Equal(t, ir.Call, stmt.Kind)
+	}
+	assert.Empty(t, spec.Uses)
+}
+
+func TestAVariantAddsToARole(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const base = "role cache[2] { var a: bool = true  action old { } }  message m  discard m when false"
+	require.NoError(t, os.WriteFile("base.ioa", []byte(base), 0o600))
+	spec := mustResolve(t, `extends "base.ioa"  role cache { var b: bool = true  drop old }  discard m when true`)
+	require.Len(t, spec.Roles, 1)
+	assert.Equal(t, "2", spec.Roles[0].Count.Span.Text())
+	assert.Len(t, spec.Vars, 2)
+	assert.Empty(t, spec.Rules)
+	require.Len(t, spec.Discards, 1)
+	assert.Equal(t, "true", spec.Discards[0].When.Span.Text())
+}
+
+func TestExtendsFindsADecomposedName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.Mkdir("re\u0301seau", 0o700))
+	require.NoError(t, os.WriteFile("re\u0301seau/cafe\u0301.ioa", []byte("var x: bool = true"), 0o600))
+	for _, path := range []string{"re\u0301seau/cafe\u0301.ioa", "r\u00e9seau/caf\u00e9.ioa"} {
+		assert.Len(t, mustResolve(t, `extends "`+path+`"`).Vars, 1)
+	}
+}
+
+func TestANamedEmptySetTakesItsTypeFromEachUse(t *testing.T) {
+	mustResolve(t, `def nobody = {}  var s: set of node = nobody  var n: set of 0..1 = nobody
+		input clear { let empty = {}  s = empty  n = empty }`)
 }
