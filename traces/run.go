@@ -10,10 +10,20 @@ import (
 )
 
 // Run is a trace's steps, taken on the spec that it holds. Only [Trace.Run] makes one.
-type Run struct{ execution *execution.Execution }
+type Run struct {
+	Root  int    // the number of the distinguished node
+	Steps []Step // the trace's own
+	Loop  int    // as in the trace, or -1 if it has none
+
+	execution *execution.Execution
+}
 
 // Claim is a property of the spec that a trace holds. Only [Trace.Run] makes one. A nil Claim is well_formed.
-type Claim struct{ property *ir.Property }
+type Claim struct {
+	Name, Text, Kind string
+
+	property *ir.Property
+}
 
 var errNoRun = errors.New("the run was not made by Trace.Run")
 
@@ -21,13 +31,14 @@ var errNoRun = errors.New("the run was not made by Trace.Run")
 // The claim is nil for well_formed, and for a trace that has no property.
 func (t *Trace) Run() (*Run, *Claim, error) {
 	e, property, err := trace.Run(t.file())
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, nil, err
-	case property == nil:
-		return &Run{e}, nil, nil
 	}
-	return &Run{e}, &Claim{property}, nil
+	run := &Run{Root: e.Root, Steps: t.Steps, Loop: e.Loop, execution: e}
+	if property == nil {
+		return run, nil, nil
+	}
+	return run, &Claim{Name: property.Name, Text: property.Text, Kind: string(property.Kind), property: property}, nil
 }
 
 // Certify judges a run, and makes a trace that explains it. It fails if the run neither violates the claim nor is a

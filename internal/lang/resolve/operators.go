@@ -37,6 +37,12 @@ func (c *checker) apply(op ir.Op, signature *ir.Signature, at ir.Span, args []*s
 
 // operator checks a prefix or an infix operator.
 func (c *checker) operator(e *syntax.Expr) *ir.Expr {
+	if spelling := e.Word.Span.Text(); spelling == "&" || spelling == "|" {
+		// The scanner has reported it, and it may have been meant for sets or for conditions.
+		c.expr(e.Args[0])
+		c.expr(e.Args[1])
+		return invalid(e.Span)
+	}
 	operator := e.Word.Text
 	notation := ir.Infix
 	if e.Kind == syntax.Unary {
