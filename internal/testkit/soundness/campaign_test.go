@@ -4,10 +4,13 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
+	"os/signal"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -58,13 +61,15 @@ func TestCampaign(t *testing.T) {
 	require.GreaterOrEqual(t, chosen, 0, "-language must be one of %v", languages)
 
 	c := &campaign{next: *firstSeed, tally: map[string]int{}}
+	stopped, release := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
+	defer release()
 	start := time.Now()
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		e := examiner{folder: t.TempDir(), minStates: *minStates, maxStates: *maxStates}
 		workers.Go(func() {
 			seed, more := c.report(t, nil)
-			for more {
+			for more && stopped.Err() == nil {
 				seed, more = c.report(t, e.examineSeed(t, languages[chosen], seed))
 			}
 		})
@@ -74,6 +79,7 @@ func TestCampaign(t *testing.T) {
 		t.Log(c.tally[fact], fact)
 	}
 	t.Logf("%.1f compared a second", float64(c.tally[compared])/time.Since(start).Seconds())
+	assert.NoError(t, stopped.Err(), "the campaign was interrupted; -seed %d goes on", c.next-uint64(runtime.GOMAXPROCS(0)))
 }
 
 // examineSeed examines one spec and, if it fails, reports the smallest spec that fails in the same way.

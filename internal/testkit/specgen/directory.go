@@ -32,6 +32,12 @@ func (g *generator) directory() {
 	g.draftIn(crew, rule{name: "repay"}, "action repay").when("has").do("settle").finish()
 	g.draftIn(boss, rule{name: "reclaim", receives: true}, "receive reclaim: refund").do("settle(none)").finish()
 	g.declare("invariant lent_once: forall a, b in crew: a.has and b.has implies a == b and boss.borrower == a")
+	g.declare("def keeps(c: crew) = c.has")
+	keepers := "crew"
+	if g.chance(g.claimRisk) {
+		keepers = "nodes" // the boss is no crew, which is a fault
+	}
+	g.declare("reachable lent: exists v in %s: keeps(v)", keepers)
 	g.declare("liveness lends: forall c in crew: c.wants leadsto c.has")
 }
 

@@ -17,7 +17,11 @@ func (g *generator) properties() {
 	var invariants []string
 	for range howMany(2) {
 		invariants = append(invariants, g.fresh("always"))
-		g.declare("invariant %s: %s", invariants[len(invariants)-1], g.oneOf(s.claim, s.joined(" or "), s.joined(" implies ")))
+		claim := g.oneOf(s.claim, s.joined(" or "), s.joined(" implies "))
+		if g.uses(Faults, 15) {
+			claim = "(" + claim + ") and " + s.joined(" or ")()
+		}
+		g.declare("invariant %s: %s", invariants[len(invariants)-1], claim)
 	}
 	for range howMany(1) {
 		g.declare("reachable %s: %s", g.fresh("sometime"), g.oneOf(s.claim, s.joined(" and ")))
@@ -37,6 +41,9 @@ func (g *generator) properties() {
 			g.declare("temporal %s: %s", g.fresh("unfolds"), g.temporal())
 		}
 	}
+	if g.uses(Structure, 8) {
+		g.graphClaim()
+	}
 	g.declare("proof induction: %s", strings.Join(invariants[:min(len(invariants), 1+g.IntN(2))], ", "))
 
 	reader := "forall v in nodes: v.shade <= 1"
@@ -44,6 +51,14 @@ func (g *generator) properties() {
 		reader += " and forall m in " + pick(g, g.messages...).name + ": m.tint <= 1"
 	}
 	g.declare("«invariant shaded: %s»", reader)
+}
+
+// graphClaim passes graphs through defs, a let, an if and after.
+func (g *generator) graphClaim() {
+	name, s := g.claimScope().bind(g.nodeType())
+	g.declare("def near_by(%s: node) = %s", name, s.graph())
+	g.declare("def web = [v -> v for v in nodes if %s]", g.claimScope().claim())
+	g.declare("step woven: forall %s in nodes: let both = web + (if %s then near_by(%[1]s) else after(web)): acyclic(both)", name, s.cond())
 }
 
 func (s scope) joined(operator string) form {

@@ -9,9 +9,14 @@ import (
 // declareEvents declares what the rules may emit, and settles which sort of service they are held to.
 func (g *generator) declareEvents() {
 	g.mirrored = g.chance(35)
-	g.events = []*message{
-		{name: "begun"},
-		{name: "shown", fields: []term{{text: "what", typ: pick(g, boolType, g.enums[1], g.nodeType(), optionalOf(g.enums[1]), setOf(g.enums[1]))}}},
+	side := g.enums[1]
+	shown := pick(g, boolType, side, g.nodeType(), g.nodeType(), optionalOf(side), setOf(side), mapOf(side, boolType), seqOf(1, side))
+	g.events = []*message{{name: "begun"}, {name: "shown", fields: []term{{text: "what", typ: shown}}}}
+	if g.chance(12) {
+		// The second emission leaves the ghost undefined, and the third shows that.
+		g.events = append(g.events, &message{name: "counted", fields: []term{{text: "what", typ: rangeType("0", "1")}}})
+		g.declare("ghost global var tally: 0..1 = 0")
+		g.declare("input count_up { emit counted(tally)  tally = tally + 1 }")
 	}
 	for _, e := range g.events {
 		g.declare("event %s%s", e.name, parenthesized(mapped(e.fields, term.declaration)))
@@ -80,11 +85,16 @@ func isClaim(declaration string) bool {
 // automaton is a service that knows nothing of the spec but its events. It has silent steps, and several ways to
 // follow one event. Its enum lists the values in another order.
 func (g *generator) automaton() []string {
+	sides := "far, near"
+	if g.events[1].fields[0].typ.kind != mapKind && g.chance(50) {
+		sides = "beyond, " + sides
+	}
 	declarations := []string{
 		"const ONE = 7", // the spec's own value overrides this
-		pick(g, "enum Side { far, near }", "enum Side { beyond, far, near }"),
+		"enum Side { " + sides + " }",
 		pick(g, "global var", "var") + " stage: 0..2 " + pick(g, "= 0", "= 0", "in 0..ONE"),
 		"global var holder: node? = none",
+		"const TOP = ONE + 1",
 	}
 	var moves []string
 	var oddGuard string
@@ -134,7 +144,7 @@ func (g *generator) oddService() (guard string, declarations []string) {
 // serviceMove writes a rule that emits the event or, given nil, nothing. It may take on the odd guard, if there is one.
 func (g *generator) serviceMove(e *message, oddGuard string) string {
 	head := g.anyKind() + " " + g.fresh("serve")
-	guard := pick(g, "true", "true", "stage == 0", "stage == ONE", "stage != 0", "stage != 2", "holder in {none, self}")
+	guard := pick(g, "true", "true", "stage == 0", "stage == ONE", "stage != 0", "stage != TOP", "holder in {none, self}")
 	if oddGuard != "" && g.chance(60) {
 		guard += " and " + oddGuard
 	}
@@ -162,8 +172,12 @@ func fieldTest(field term) string {
 		return field.text
 	case nodeKind:
 		return field.text + " == self"
-	case setKind:
+	case setKind, seqKind:
 		return "near in " + field.text
+	case mapKind:
+		return field.text + "[near]"
+	case intKind:
+		return field.text + " <= stage"
 	default:
 		return field.text + " != far"
 	}

@@ -78,6 +78,9 @@ func (l Language) Generate(seed uint64) Spec {
 	if l > Core {
 		g.Nodes = pick(g, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4)
 	}
+	if g.uses(Faults, 3) {
+		g.Nodes = 5
+	}
 	if g.chance(2) {
 		g.Nodes = 1
 	}

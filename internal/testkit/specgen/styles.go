@@ -137,5 +137,5 @@ func (g *generator) bounded() {
 		}
 		absorb.finish()
 	}
-	g.declare("bound few: size(ping) <= %d", map[int]int{1: 3, 2: 2, 3: pick(g, 1, 1, 2), 4: 1}[g.Nodes])
+	g.declare("bound few: size(ping) <= %d", map[int]int{1: 3, 2: 2, 3: pick(g, 1, 1, 2), 4: 1, 5: 1}[g.Nodes])
 }

@@ -26,6 +26,14 @@ func (s scope) constantBinder() (string, scope) {
 	domain := "nodes"
 	switch {
 	case !s.chance(30):
+	case s.Nodes < 4 && s.uses(Structure, 25):
+		t = setOf(t)
+		domain = pick(s.generator, "subsets(nodes)", "{nodes - {v} for v in nodes}")
+		if !s.hasNode() || s.Nodes > 2 {
+			name, inner := s.bind(t)
+			other, inner := inner.bind(t.elem)
+			return fmt.Sprintf("%s in {{v} for v in nodes}: forall %s in %[1]s", name, other), inner
+		}
 	case len(s.roles) > 0:
 		home := pick(s.generator, s.roles...)
 		name, inner := s.bind(t)
