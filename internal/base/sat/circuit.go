@@ -22,7 +22,13 @@ const (
 // Not returns the negation.
 func (l Lit) Not() Lit { return l ^ 1 }
 
+// A literal is a wire's number, followed by one bit that says whether it is negated.
 func (l Lit) wire() int { return int(l >> 1) }
+func (l Lit) sign() Lit { return l & 1 }
+
+const negated Lit = 1
+
+func literal(wire int, sign Lit) Lit { return Lit(wire<<1) | sign }
 
 // Const returns True or False.
 func Const(b bool) Lit {
@@ -154,7 +160,7 @@ func (c *Circuit) Solve(poll func() error, goals ...Lit) (bool, error) {
 }
 
 // Value returns a literal's value under the inputs that Solve last found. The literal must be older than that call.
-func (c *Circuit) Value(l Lit) bool { return c.model[l.wire()] != (l&1 == 1) }
+func (c *Circuit) Value(l Lit) bool { return c.model[l.wire()] != (l.sign() == negated) }
 
 // load gives the solver the gates that the goals depend on, and no others.
 func (c *Circuit) load(goals []Lit) {
@@ -171,7 +177,8 @@ func (c *Circuit) load(goals []Lit) {
 		if g.isInput() {
 			continue
 		}
-		inputs, anyFalse := c.conjuncts(g), []Lit{out}
+		inputs := c.conjuncts(g)
+		anyFalse := []Lit{out}
 		for _, in := range inputs {
 			c.solver.addClause(out.Not(), in)
 			anyFalse = append(anyFalse, in.Not())

@@ -10,7 +10,8 @@ type activityHeap struct {
 }
 
 func (h *activityHeap) grow() {
-	h.place, h.activity = append(h.place, -1), append(h.activity, 0)
+	h.place = append(h.place, -1)
+	h.activity = append(h.activity, 0)
 }
 
 func (h *activityHeap) push(wire int) {
@@ -21,12 +22,15 @@ func (h *activityHeap) push(wire int) {
 }
 
 func (h *activityHeap) pop() int {
-	top, last := h.wires[0], h.wires[len(h.wires)-1]
-	h.wires, h.place[top] = h.wires[:len(h.wires)-1], -1
+	top := h.wires[0]
+	last := h.wires[len(h.wires)-1]
+	h.wires = h.wires[:len(h.wires)-1]
+	h.place[top] = -1
 	if top == last {
 		return int(top)
 	}
-	at, size := int32(0), int32(len(h.wires))
+	at := int32(0)
+	size := int32(len(h.wires))
 	for child := int32(1); child < size; child = 2*at + 1 {
 		if child+1 < size && h.activity[h.wires[child+1]] > h.activity[h.wires[child]] {
 			child++
@@ -51,7 +55,9 @@ func (h *activityHeap) raise(wire int) {
 // decay makes earlier conflicts count for less, by making later ones count for more.
 func (h *activityHeap) decay() {
 	const huge = 1e100
-	if h.bump /= 0.95; h.bump > huge {
+	const kept = 0.95 // of each activity, at each conflict
+	h.bump /= kept
+	if h.bump > huge {
 		h.bump /= huge
 		for wire := range h.activity {
 			h.activity[wire] /= huge
@@ -66,4 +72,7 @@ func (h *activityHeap) siftUp(wire, at int32) {
 	h.put(wire, at)
 }
 
-func (h *activityHeap) put(wire, at int32) { h.wires[at], h.place[wire] = wire, at }
+func (h *activityHeap) put(wire, at int32) {
+	h.wires[at] = wire
+	h.place[wire] = at
+}

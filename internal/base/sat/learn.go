@@ -42,7 +42,8 @@ func (s *solver) learn(conflict clause) int {
 // The others stay marked as seen.
 func (s *solver) cause(conflict clause) []Lit {
 	lits := make([]Lit, 1, 32)
-	open, at := 0, len(s.trail)
+	open := 0
+	at := len(s.trail)
 	for premises := s.literals(conflict); ; premises = s.literals(s.reason[s.trail[at].wire()])[1:] {
 		for _, l := range premises {
 			wire := l.wire()
@@ -61,7 +62,8 @@ func (s *solver) cause(conflict clause) []Lit {
 			at--
 		}
 		s.seen[s.trail[at].wire()] = false
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			lits[0] = s.trail[at].Not()
 			return lits
 		}
@@ -72,13 +74,15 @@ func (s *solver) cause(conflict clause) []Lit {
 func (s *solver) withoutImplied(lits []Lit) []Lit {
 	const deepest = 16
 	marked := slices.Clone(lits[1:])
-	var levels uint64 // a literal of any other level rests on a decision outside the clause
+	// A literal of any other level rests on a decision outside the clause. Levels may share a bit, which only costs time.
+	var levels uint64
+	levelBit := func(l Lit) uint64 { return 1 << (s.level[l.wire()] % 64) }
 	for _, l := range marked {
-		levels |= 1 << (s.level[l.wire()] & 63)
+		levels |= levelBit(l)
 	}
 	var implied func(l Lit, depth int) bool
 	implied = func(l Lit, depth int) bool {
-		if s.reason[l.wire()] == noClause || depth == deepest || levels>>(s.level[l.wire()]&63)&1 == 0 {
+		if s.reason[l.wire()] == noClause || depth == deepest || levels&levelBit(l) == 0 {
 			return false
 		}
 		for _, premise := range s.literals(s.reason[l.wire()])[1:] {
@@ -86,7 +90,8 @@ func (s *solver) withoutImplied(lits []Lit) []Lit {
 				if !implied(premise, depth+1) {
 					return false
 				}
-				s.seen[wire], marked = true, append(marked, premise)
+				s.seen[wire] = true
+				marked = append(marked, premise)
 			}
 		}
 		return true

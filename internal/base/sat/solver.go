@@ -49,9 +49,12 @@ func newSolver() *solver {
 
 func (s *solver) grow(wires int) {
 	for len(s.level) < wires {
-		s.watches, s.values = append(s.watches, nil, nil), append(s.values, unset, unset)
-		s.level, s.reason = append(s.level, 0), append(s.reason, noClause)
-		s.phase, s.seen = append(s.phase, 1), append(s.seen, false)
+		s.watches = append(s.watches, nil, nil)
+		s.values = append(s.values, unset, unset)
+		s.level = append(s.level, 0)
+		s.reason = append(s.reason, noClause)
+		s.phase = append(s.phase, negated)
+		s.seen = append(s.seen, false)
 		s.order.grow()
 	}
 }
@@ -67,7 +70,8 @@ func (s *solver) addClause(lits ...Lit) {
 			return
 		}
 	}
-	if lits = slices.DeleteFunc(lits, func(l Lit) bool { return s.values[l] == isFalse }); len(lits) == 1 {
+	lits = slices.DeleteFunc(lits, func(l Lit) bool { return s.values[l] == isFalse })
+	if len(lits) == 1 {
 		s.assign(lits[0], noClause)
 	} else {
 		s.given = append(s.given, s.store(lits))
@@ -83,8 +87,10 @@ func (s *solver) store(lits []Lit) clause {
 }
 
 func (s *solver) assign(l Lit, reason clause) {
-	s.values[l], s.values[l.Not()] = isTrue, isFalse
-	s.level[l.wire()], s.reason[l.wire()] = int32(len(s.decisions)), reason
+	s.values[l] = isTrue
+	s.values[l.Not()] = isFalse
+	s.level[l.wire()] = int32(len(s.decisions))
+	s.reason[l.wire()] = reason
 	s.trail = append(s.trail, l)
 }
 
@@ -94,10 +100,14 @@ func (s *solver) backtrack(level int) {
 	}
 	start := s.decisions[level]
 	for _, l := range s.trail[start:] {
-		s.values[l], s.values[l.Not()], s.phase[l.wire()] = unset, unset, l&1
+		s.values[l] = unset
+		s.values[l.Not()] = unset
+		s.phase[l.wire()] = l.sign()
 		s.order.push(l.wire())
 	}
-	s.trail, s.decisions, s.propagated = s.trail[:start], s.decisions[:level], start
+	s.trail = s.trail[:start]
+	s.decisions = s.decisions[:level]
+	s.propagated = start
 }
 
 // propagate sets every literal that is the last hope of a clause. It returns a clause that has none left, if any.
@@ -111,11 +121,14 @@ func (s *solver) propagate() clause {
 }
 
 func (s *solver) visitWatchers(fallen Lit) clause {
-	watchers, kept := s.watches[fallen], 0
+	watchers := s.watches[fallen]
+	kept := 0
 	for i, w := range watchers {
 		if s.values[w.blocker] != isTrue {
 			lits := s.literals(w.clause)
-			lits[0], lits[1] = lits[0]^lits[1]^fallen, fallen
+			if lits[0] == fallen { // keep the fallen one second
+				lits[0], lits[1] = lits[1], fallen
+			}
 			w.blocker = lits[0]
 			switch {
 			case s.values[lits[0]] == isTrue:
@@ -185,12 +198,19 @@ func (s *solver) nextDecision(goals []Lit) (next Lit, open bool) {
 		return goals[level], true
 	}
 	for len(s.order.wires) > 0 {
-		if wire := s.order.pop(); s.values[wire<<1] == unset {
-			return Lit(wire<<1) | s.phase[wire], true
+		wire := s.order.pop()
+		if guess := literal(wire, s.phase[wire]); s.values[guess] == unset {
+			return guess, true
 		}
 	}
 	return False, false
 }
+
+const (
+	recentLessons, usualLessons = 32, 4096 // how many each of the two moving averages covers
+	leastBetweenRestarts        = 50
+	muchWorse                   = 1.1
+)
 
 // restartPace asks for a fresh start when recent lessons are worse than usual.
 type restartPace struct {
@@ -201,12 +221,12 @@ type restartPace struct {
 func (p *restartPace) note(levels int) {
 	p.total++
 	p.since++
-	p.recent += (float64(levels) - p.recent) / float64(min(p.total, 32))
-	p.usual += (float64(levels) - p.usual) / float64(min(p.total, 4096))
+	p.recent += (float64(levels) - p.recent) / float64(min(p.total, recentLessons))
+	p.usual += (float64(levels) - p.usual) / float64(min(p.total, usualLessons))
 }
 
 func (p *restartPace) due() bool {
-	if p.since < 50 || p.recent < 1.1*p.usual {
+	if p.since < leastBetweenRestarts || p.recent < muchWorse*p.usual {
 		return false
 	}
 	p.since = 0

@@ -68,7 +68,8 @@ func (c *checker) target(stmt *ir.Stmt, e *syntax.Expr) *ir.Type {
 	if e.Kind == syntax.Name || isOwnVariable(e) {
 		return stmt.Var.Type
 	}
-	whole, t := e.Args[0], c.target(stmt, e.Args[0])
+	whole := e.Args[0]
+	t := c.target(stmt, e.Args[0])
 	var selector ir.Selector
 	switch {
 	case t == invalidType:

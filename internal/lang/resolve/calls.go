@@ -22,7 +22,8 @@ func isFunction(name string) bool {
 }
 
 func (c *checker) application(e *syntax.Expr) *ir.Expr {
-	callee, args := e.Args[0], e.Args[1:]
+	callee := e.Args[0]
+	args := e.Args[1:]
 	name := callee.Word
 	if callee.Kind == syntax.Dot && name.Text == "toward" && len(args) == 1 {
 		if s := c.value(name); s != nil && s.def != nil {

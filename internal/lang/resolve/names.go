@@ -61,7 +61,9 @@ func (c *checker) name(name syntax.Word) *ir.Expr {
 }
 
 func (c *checker) unknownValue(what string, name syntax.Word, candidates []string) *ir.Expr {
-	switch instead, news := foreignNames[name.Text], !c.skipped(name.Text); {
+	instead := foreignNames[name.Text]
+	news := !c.skipped(name.Text) // otherwise an earlier error explains it
+	switch {
 	case news && (name.Text == "always" || name.Text == "eventually"):
 		return c.misplacedTemporal(name)
 	case news && c.names[events][name.Text] != nil:

@@ -40,7 +40,8 @@ type scanner struct {
 func scan(file *ir.File, errors *Errors) []token {
 	s := &scanner{file: file, errors: errors, opensLine: true}
 	if nul := strings.IndexByte(file.Text, 0); nul >= 0 {
-		s.start, s.at = nul, len(file.Text)
+		s.start = nul
+		s.at = len(file.Text)
 		s.report("this is not a text file, or it is UTF-16 without a byte order mark; save it as UTF-8")
 	}
 	for s.at < len(file.Text) && !errors.Full() {

@@ -100,7 +100,8 @@ func (s *server) startCheck(d *document, name syntax.Word) error {
 		return nil
 	}
 	at := d.text.rangeOf(name.Span)
-	ctx, spec := d.checks, d.analysis.Spec
+	ctx := d.checks
+	spec := d.analysis.Spec
 	go func() {
 		severity, message := verdictOn(ctx, spec, name.Text)
 		s.mutex.Lock()

@@ -118,7 +118,8 @@ func analyze(path, content string, unsaved resolve.Overlay) *resolve.Analysis {
 func (s *server) publish(d *document) error {
 	diagnostics := []protocol.Diagnostic{}
 	for _, fault := range d.analysis.Errors {
-		at, message := fault.Span, fault.Message
+		at := fault.Span
+		message := fault.Message
 		if !d.owns(at) {
 			message = fmt.Sprintf("%s: %s", at, message)
 			at = d.firstImport()

@@ -110,7 +110,8 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 }
 
 func (d *document) fileNamedAt(offset int) *ir.File {
-	files, spec := d.analysis.Files, d.analysis.Spec
+	files := d.analysis.Files
+	spec := d.analysis.Spec
 	for _, declaration := range files[0].Decls {
 		switch {
 		case declaration.Keyword == "extends" && covers(declaration.Name.Span, offset) && len(files) > 1:

@@ -14,7 +14,8 @@ func (en *Encoder) quiet() sat.Lit {
 	if s.quiet != nil {
 		return *s.quiet
 	}
-	outerSelf, outerLocals := en.self, en.locals
+	outerSelf := en.self
+	outerLocals := en.locals
 	en.locals = map[*ir.Local]*Term{}
 	var busy []sat.Lit
 	for node := range en.machine.Size {
@@ -30,7 +31,8 @@ func (en *Encoder) quiet() sat.Lit {
 			}
 		}
 	}
-	en.self, en.locals = outerSelf, outerLocals
+	en.self = outerSelf
+	en.locals = outerLocals
 	s.quiet = new(en.Or(busy...).Not())
 	return *s.quiet
 }

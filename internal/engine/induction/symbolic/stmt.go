@@ -21,14 +21,17 @@ type body struct {
 
 // runBody applies a rule's statements at self to a state that the step owns.
 func (en *Encoder) runBody(rule *ir.Rule, next *State, choices *script) *body {
-	outerState, outerBody := en.state, en.body
+	outerState := en.state
+	outerBody := en.body
 	run := &body{script: choices, outerScopes: len(en.outerFaults) + 1}
-	en.state, en.body = next, run
+	en.state = next
+	en.body = run
 	if rule.Restart {
 		next.Down[en.self] = sat.False
 	}
 	run.faults = en.faultsOf(func() { en.run(rule.Body, path{reached: sat.True}) })
-	en.state, en.body = outerState, outerBody
+	en.state = outerState
+	en.body = outerBody
 	return run
 }
 
