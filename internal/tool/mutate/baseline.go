@@ -89,7 +89,7 @@ func (b *baseline) isQuick(ctx context.Context, spec *model.Spec, size int) bool
 	probe := b.check
 	probe.MinNodes = size
 	probe.MaxNodes = size
-	probe.MaxStates = quickStates
+	probe.MaxStates = min(quickStates, cmp.Or(b.check.MaxStates, quickStates))
 	probe.Properties = []string{ir.WellFormed}
 	run, err := invariants.Check(ctx, spec, probe)
 	if err != nil {
@@ -109,7 +109,7 @@ func (b *baseline) chooseProperties(run *invariants.Report) []*ir.Property {
 	b.check.Properties = nil
 	for _, result := range run.Specs[0].Properties {
 		if result.Verdict != invariants.Holds {
-			left = append(left, fmt.Sprintf("%s (%s)", result.Name, result.Verdict))
+			left = append(left, fmt.Sprintf("%s (%s)", result.Name, whyLeftOut(result)))
 			continue
 		}
 		b.check.Properties = append(b.check.Properties, result.Name)
@@ -122,6 +122,14 @@ func (b *baseline) chooseProperties(run *invariants.Report) []*ir.Property {
 		b.notes = append(b.notes, "left out, as not holding of the spec itself at these sizes: "+strings.Join(text.Abridged(left), ", "))
 	}
 	return kept
+}
+
+// whyLeftOut gives the cause of an unknown verdict, since a larger budget may then bring the property back.
+func whyLeftOut(result invariants.PropertyResult) string {
+	if result.Verdict == invariants.Unknown {
+		return "unknown: " + result.Reason
+	}
+	return string(result.Verdict)
 }
 
 // sizes returns the smallest and the largest.
