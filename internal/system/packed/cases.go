@@ -34,8 +34,11 @@ type Detail struct {
 	Fault   *eval.Fault
 	Emitted []value.Event
 
+	about uint32 // the item of its message, or 0
+	reads []uint32 // the cells that it depends on
 	writes  []write
 	spends  uint32 // the item that counts the move against its budget, or 0
+	changesLocal bool
 	copies  bool   // it puts a copy right behind its message
 	bounded bool   // it sends to a channel that has a capacity
 
@@ -62,6 +65,7 @@ type lesson struct {
 	span
 	node       int
 	code, item uint32
+	isVerdict bool // it says whether the message is discarded
 }
 
 // branch is a place in a fork's decision tree. It asks for a cell's code, unless it is an end and has cases.

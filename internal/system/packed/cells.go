@@ -6,6 +6,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
@@ -277,3 +278,6 @@ func (t *Tables) ReadsCells(reads *eval.Reads) bool {
 	}
 	return false
 }
+
+// localCanChange reports whether anything is left in the locals.
+func (t *Tables) localCanChange() bool { return len(t.keptWhole) > 0 || t.Budget(machine.Crash) > 0 }

@@ -20,6 +20,19 @@ const (
 	firstReceipt = 16
 )
 
+// A hint on a Grid is the number of a footprint instead, above a bit that no node's number has.
+const gridHintBit = 1 << (hintOrderShift - 1)
+
+func gridHint(footprint uint32) uint32 { return footprint<<hintOrderShift | gridHintBit }
+
+// footprintIn returns the footprint of a hint, or 0 if the hint is from before the search went over to its grid.
+func footprintIn(hint uint32) uint32 {
+	if hint&gridHintBit == 0 {
+		return 0
+	}
+	return hint >> hintOrderShift
+}
+
 func newHint(node uint8, order, sent uint32) uint32 {
 	return sent<<hintSentShift | order<<hintOrderShift | uint32(node)
 }

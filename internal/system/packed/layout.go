@@ -5,9 +5,19 @@ import (
 	"slices"
 )
 
-// Layout says how a vector packs into a key: the words of the locals, then those of the items. No field spans two
+// Layout says how vectors pack into keys of equal length, whose first word is not 0.
+type Layout interface {
+	// Width returns the number of words in a key.
+	Width() int
+	// Append appends a vector's key.
+	Append(keys []uint64, v *Vector) []uint64
+	// Unpack sets v to the vector of a key.
+	Unpack(key []uint64, v *Vector)
+}
+
+// ListLayout packs the locals, the cells and the items of a vector as three lists. No field spans two
 // words, and each is as wide as those words allow, so that a layout is seldom outgrown.
-type Layout struct {
+type ListLayout struct {
 	locals, cells, items fields
 }
 
@@ -24,8 +34,8 @@ func newFields(count int, largest uint32) fields {
 }
 
 // Layout returns the layout for vectors with that many locals and items, and the codes and items known now.
-func (t *Tables) Layout(locals, items int) Layout {
-	l := Layout{locals: newFields(locals, slices.Max(t.codeCounts)), items: newFields(items, uint32(len(t.items)-1))}
+func (t *Tables) Layout(locals, items int) *ListLayout {
+	l := &ListLayout{locals: newFields(locals, slices.Max(t.codeCounts)), items: newFields(items, uint32(len(t.items)-1))}
 	if len(t.cells) > 0 {
 		l.cells = newFields(len(t.cells), t.highestCellCode)
 	}
@@ -37,16 +47,16 @@ func (t *Tables) Layout(locals, items int) Layout {
 }
 
 // Fits reports whether a layout still serves, for vectors of up to that many items.
-func (t *Tables) Fits(l Layout, items int) bool {
+func (t *Tables) Fits(l *ListLayout, items int) bool {
 	return items <= l.items.count && uint(bits.Len32(t.highestCellCode)) <= l.cells.bits &&
 		uint(bits.Len32(slices.Max(t.codeCounts))) <= l.locals.bits && uint(bits.Len(uint(len(t.items)-1))) <= l.items.bits
 }
 
-// Width returns the number of words in a key.
-func (l *Layout) Width() int { return l.locals.words + l.cells.words + l.items.words }
+// Width implements Layout.
+func (l *ListLayout) Width() int { return l.locals.words + l.cells.words + l.items.words }
 
-// Append appends a vector's key.
-func (l *Layout) Append(keys []uint64, v *Vector) []uint64 {
+// Append implements Layout.
+func (l *ListLayout) Append(keys []uint64, v *Vector) []uint64 {
 	return l.items.append(l.cells.append(l.locals.append(keys, v.Locals), v.Cells), v.Items)
 }
 
@@ -65,8 +75,8 @@ func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
 	return keys
 }
 
-// Unpack sets v to the vector of a key.
-func (l *Layout) Unpack(key []uint64, v *Vector) {
+// Unpack implements Layout.
+func (l *ListLayout) Unpack(key []uint64, v *Vector) {
 	v.Locals = l.locals.unpack(key[:l.locals.words], v.Locals[:0])
 	v.Cells = l.cells.unpack(key[l.locals.words:][:l.cells.words], v.Cells[:0])
 	v.Items = l.items.unpack(key[l.locals.words+l.cells.words:], v.Items[:0])

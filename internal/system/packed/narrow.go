@@ -12,7 +12,7 @@ import (
 // at most one message. Other states take the general way.
 type Narrow struct {
 	tables *Tables
-	layout Layout
+	layout ListLayout
 	usable bool
 
 	codeBits uint
@@ -50,7 +50,7 @@ type narrowItem struct {
 func (t *Tables) NewNarrow() *Narrow { return &Narrow{tables: t} }
 
 // Update takes in what the tables have learnt. No worker may be running.
-func (n *Narrow) Update(layout Layout) {
+func (n *Narrow) Update(layout *ListLayout) {
 	t := n.tables
 	codeBits := uint(bits.Len32(slices.Max(t.codeCounts)))
 	n.usable = layout.Width() == 2 && t.Group.IsTrivial() && len(t.Spec.Bounds) == 0 && len(t.Spec.Rules) <= noRule &&
@@ -60,8 +60,8 @@ func (n *Narrow) Update(layout Layout) {
 	if !n.usable {
 		return
 	}
-	if n.own == nil || codeBits != n.codeBits || layout != n.layout {
-		n.layout, n.codeBits, n.copied = layout, codeBits, 1
+	if n.own == nil || codeBits != n.codeBits || *layout != n.layout {
+		n.layout, n.codeBits, n.copied = *layout, codeBits, 1
 		n.own, n.receipts, n.items = make([]effect, t.nodes<<codeBits), nil, nil
 	}
 	for id := len(n.items); id < len(t.items); id++ {
@@ -218,4 +218,23 @@ func flag(b bool) (one uint8) {
 		one = 1
 	}
 	return one
+}
+
+// Suits reports whether nearly all that is learnt so far fits the dense tables, and whether the links are so many that
+// a Grid would do worse.
+func (n *Narrow) Suits() bool {
+	if !n.usable {
+		return false
+	}
+	t := n.tables
+	misfits := 0
+	for _, l := range t.lessons[1:] {
+		misfits += int(flag(t.effectOf(l) == 0))
+	}
+	links := map[int]bool{}
+	for _, it := range t.items[1:] {
+		links[it.link] = true
+	}
+	const rarely, manyLinks = 32, 16
+	return misfits <= len(t.lessons)/rarely && len(links) >= manyLinks
 }

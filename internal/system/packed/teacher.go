@@ -78,6 +78,7 @@ func (t *teacher) learnReceipt(v *Vector, id uint32) uint32 {
 
 func (t *teacher) learnVerdict(v *Vector, id uint32) uint32 {
 	l := t.beginLesson(v, t.items[id].node, id)
+	l.isVerdict = true
 	verdict := t.addLesson(l, t.ask(nil, discarded, machine.Move{Node: l.node, Message: t.items[id].message()}))
 	t.verdicts.put(pairOf(id, l.code), verdict)
 	return verdict
@@ -168,7 +169,12 @@ func (t *teacher) answer(q question, move machine.Move) (cases []Case, read []ui
 			cases = []Case{t.faulty(move, fault)}
 		}
 	}
-	return cases, slices.Clone(t.read.cells)
+	read = slices.Clone(t.read.cells)
+	t.owed += 4 * int64(len(read))
+	for i := range cases {
+		cases[i].reads = read
+	}
+	return cases, read
 }
 
 func (t *teacher) instancesOf(rule *ir.Rule) (cases []Case, read []uint32) {
@@ -232,6 +238,9 @@ func (t *teacher) stepOf(move machine.Move) Case {
 		c.spends = t.spentItem(move.Kind)
 		c.copies = env.Copies
 	}
+	if move.HasMessage() {
+		c.about = t.internMessage(move.Message)
+	}
 	c.consumes = t.Consumes(move)
 	return c
 }
@@ -271,6 +280,7 @@ func (t *teacher) caseOf(move machine.Move, effect eval.Effect) Case {
 func (t *teacher) noteChanges(c *Case, effect eval.Effect) {
 	down := t.view.Down.Has(t.node) && (c.Move.Rule == nil || !c.Move.Rule.Restart) || c.Move.Kind == machine.Crash
 	c.Code = t.internLocal(t.node, t.undivided(effect.Vars), down)
+	c.changesLocal = c.Code != t.code()
 	for _, index := range t.written.cells {
 		cell := &t.cells[index]
 		variables := effect.Vars

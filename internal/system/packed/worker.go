@@ -144,7 +144,7 @@ func (w *Worker) Apply(v *Vector, t Transition, next *Vector) *eval.Fault {
 		next.Items = append(next.Items[:0], v.Items...)
 	}
 	if !t.simple {
-		return w.applyRest(v, t, next)
+		return w.applyRest(t, next)
 	}
 	for _, id := range t.Sent {
 		next.Items = w.Insert(next.Items, id)
@@ -152,7 +152,7 @@ func (w *Worker) Apply(v *Vector, t Transition, next *Vector) *eval.Fault {
 	return nil
 }
 
-func (w *Worker) applyRest(v *Vector, t Transition, next *Vector) *eval.Fault {
+func (w *Worker) applyRest(t Transition, next *Vector) *eval.Fault {
 	for _, write := range t.writes {
 		next.Cells[write.cell] = write.code
 	}
@@ -168,15 +168,15 @@ func (w *Worker) applyRest(v *Vector, t Transition, next *Vector) *eval.Fault {
 	if len(w.Spec.Discards) == 0 {
 		return nil
 	}
-	return w.discard(t, t.Code != v.Locals[t.Node], next)
+	return w.discard(t, next)
 }
 
 // discard removes the messages that a transition has made pointless. None was before it.
-func (w *Worker) discard(t Transition, localChanged bool, next *Vector) (fault *eval.Fault) {
+func (w *Worker) discard(t Transition, next *Vector) (fault *eval.Fault) {
 	kept := w.kept[:0]
 	for _, id := range next.Items {
 		it := &w.items[id]
-		affected := len(t.writes) > 0 || localChanged && it.node == int(t.Node) || slices.Contains(t.Sent, id)
+		affected := len(t.writes) > 0 || t.changesLocal && it.node == int(t.Node) || slices.Contains(t.Sent, id)
 		if affected && it.tag == InTransit && w.Discardable(it.message().Kind()) {
 			if verdict := w.verdictOn(next, id); verdict.first != verdict.end {
 				fault = cmp.Or(fault, w.cases[verdict.first].Fault)
