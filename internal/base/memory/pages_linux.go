@@ -23,6 +23,9 @@ func mapPages(bytes int) (mapping, usable []byte, err error) {
 	return mapping, usable, nil
 }
 
+// releasePages gives the pages of a block back to the system, though it stays mapped. It reports whether it could.
+func releasePages(block []byte) bool { return unix.Madvise(block, unix.MADV_DONTNEED) == nil }
+
 func unmapPages(mapping []byte) { _ = unix.Munmap(mapping) }
 
 // The columns of /proc/self/statm, which count pages.

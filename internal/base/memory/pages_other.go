@@ -10,6 +10,8 @@ func mapPages(bytes int) (mapping, usable []byte, err error) {
 	return mapping, mapping, nil
 }
 
+func releasePages([]byte) bool { return false }
+
 func unmapPages([]byte) {}
 
 func fromProcessLimits() (uint64, error) { return 0, errors.ErrUnsupported }

@@ -11,6 +11,9 @@ const BlockBytes = 1 << 20
 // slabBytes is a multiple of the size of a huge page.
 const slabBytes = 8 << 20
 
+// maxSpare is how many unused blocks a pool keeps at hand.
+const maxSpare = 16
+
 // Pool owns the memory of one phase of a search, and gives all of it back at once. It is safe for concurrent use.
 type Pool struct {
 	budget *Budget
@@ -20,6 +23,7 @@ type Pool struct {
 	mappings [][]byte
 	slab     []byte   // the part of the newest slab that has not been handed out
 	spare    [][]byte // blocks to use again, because first touching a page is slow
+	released [][]byte // blocks whose pages the system has back, so that they are not counted
 }
 
 // NewPool returns an empty pool that draws on the budget.
@@ -67,7 +71,8 @@ func (p *Pool) Close() {
 		unmapPages(mapping)
 	}
 	p.budget.Return(p.taken)
-	p.taken, p.mappings, p.slab, p.spare = 0, nil, nil, nil
+	p.taken = 0
+	p.mappings, p.slab, p.spare, p.released = nil, nil, nil, nil
 }
 
 // Plain is an element without pointers, which may live outside the garbage collector.
@@ -102,6 +107,11 @@ func Block[T Plain](p *Pool) (block []T, err error) {
 	if err := p.count(BlockBytes); err != nil {
 		return nil, err
 	}
+	if last := len(p.released) - 1; last >= 0 {
+		raw := p.released[last]
+		p.released = p.released[:last]
+		return cast[T](raw), nil
+	}
 	if len(p.slab) == 0 {
 		if p.slab, err = p.mapped(slabBytes); err != nil {
 			return nil, err
@@ -117,6 +127,12 @@ func Recycle[T Plain](p *Pool, block []T) {
 	if raw := cast[byte](block[:cap(block)]); len(raw) == BlockBytes {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
+		if len(p.spare) >= maxSpare && releasePages(raw) {
+			p.released = append(p.released, raw)
+			p.taken -= BlockBytes
+			p.budget.Return(BlockBytes)
+			return
+		}
 		p.spare = append(p.spare, raw)
 	}
 }

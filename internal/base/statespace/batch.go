@@ -105,10 +105,14 @@ func (b *batch) split(s *search) {
 	origin := uint32(0)
 	for keys := b.Keys; len(keys) > 0; keys = keys[width:] {
 		var p *part
-		if width == 2 { // the commonest width is worth a path without loops
+		switch width { // the commonest widths are worth paths without loops
+		case 1:
+			p = &parts[shardOf(visited.HashWord(keys[0]), len(parts))]
+			p.keys = append(p.keys, keys[0])
+		case 2:
 			p = &parts[shardOf(visited.HashPair(keys[0], keys[1]), len(parts))]
 			p.keys = append(p.keys, keys[0], keys[1])
-		} else {
+		default:
 			p = &parts[shardOf(visited.Hash(keys[:width]), len(parts))]
 			p.keys = append(p.keys, keys[:width]...)
 		}

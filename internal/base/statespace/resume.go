@@ -102,6 +102,10 @@ func (s *search) relearn(ctx context.Context, extent checkpoint.Extent) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
+		if system, enlarges := s.system.(Enlarger); enlarges && err == nil && count[0] == 0 {
+			system.Enlarge()
+			continue
+		}
 		key := make([]uint64, s.system.Width())
 		for i := uint64(0); i < count[0] && err == nil; i++ {
 			if _, err = io.ReadFull(lessons, memory.Bytes(key)); err == nil {

@@ -33,6 +33,9 @@ type Options struct {
 	// KeepPaths is the number of expanded states up to which Graph.Path works.
 	KeepPaths int
 
+	// LargeAt, if it is not 0, replaces the number of expanded states at which an Enlarger is asked.
+	LargeAt int
+
 	// KeepEdges keeps every state, path and edge, with LabelBytes of label on each edge.
 	KeepEdges  bool
 	LabelBytes int
@@ -183,6 +186,11 @@ func (s *search) expandChunk(ctx context.Context) error {
 	}
 	if end == s.next {
 		return ErrTooManyStates
+	}
+	if largeAt := cmp.Or(s.options.LargeAt, defaultLargeAt); s.next < largeAt && largeAt <= end {
+		if err := s.enlarge(ctx); err != nil {
+			return err
+		}
 	}
 	for done := false; !done; {
 		var err error

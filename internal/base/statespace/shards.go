@@ -19,8 +19,8 @@ type shard struct {
 // newShards returns an empty visited set. Its shards are a power of two, and a few for each worker.
 func (s *search) newShards() []shard {
 	shards := make([]shard, min(1<<visited.ShardBits, 2<<bits.Len(uint(len(s.workers)))))
-	for i := range shards {
-		shards[i].table = visited.New(s.seen, s.width, s.options.KeepEdges)
+	for i, table := range visited.NewShards(s.seen, s.width, s.options.KeepEdges, len(shards)) {
+		shards[i].table = table
 		shards[i].states = memory.NewList[uint32](s.seen, 1)
 	}
 	return shards

@@ -1,6 +1,6 @@
 package statespace
 
-// System is a transition system whose states are keys: at least two words, the first of which is never 0.
+// System is a transition system whose states are keys: lists of words, the first of which is never 0.
 //
 // It may fill in tables as the search goes. Expanders only read them and hand back the states that they cannot
 // expand yet; the search then calls Learn for those, in a fixed order, while no expander runs. That is what makes
@@ -27,6 +27,15 @@ type System interface {
 
 	// Proceed reports whether to expand the states at a depth. All shallower ones have been committed.
 	Proceed(depth int) bool
+}
+
+// Enlarger is a system that may have a better form of keys for a search that has turned out to be large.
+type Enlarger interface {
+	System
+
+	// Enlarge reports whether it has. If so, Learn is given every state that was found so far, and Widen is called.
+	// It is asked at the same point of every search, and perhaps more than once there.
+	Enlarge() bool
 }
 
 // Expander lists the successors of states.

@@ -14,69 +14,43 @@ func asPairs(words []uint64) []pair {
 	return unsafe.Slice((*pair)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
 }
 
-func (t *Table) holdsPairs() bool { return t.stride == 2 }
+func (t *Table) holdsPairs() bool { return t.width == 2 && t.stride == 2 }
 
-// maxRun is the most keys that go in between two looks at the load. The smallest table has that much room to spare.
-const maxRun = 256
-
-func (t *Table) insertPairs(keys []pair, fresh []uint32, scratch *[]uint64) ([]uint32, error) {
-	for first := 0; first < len(keys); first += maxRun {
-		var crowded bool
-		if fresh, crowded = t.insertRun(keys[:min(first+maxRun, len(keys))], first, fresh); crowded {
-			if err := t.grow(scratch); err != nil {
-				return fresh, err
-			}
-		}
-	}
-	return fresh, nil
-}
-
-// insertRun works through a queue of probes, whose lines are fetched a group ahead. A probe that finds its line full
+// insertPairs works through a queue of probes, whose lines are fetched a group ahead. A probe that finds its line full
 // goes to the back with the next line, so that none waits for memory. Equal keys keep their order.
-func (t *Table) insertRun(keys []pair, first int, fresh []uint32) (_ []uint32, crowded bool) {
-	var queue struct {
-		lines    [2 * maxRun]*uint64
-		keys     [2 * maxRun]uint32
-		segments [2 * maxRun]uint32
-	}
-	const ring = len(queue.lines) - 1
+func (t *Table) insertPairs(keys []pair, first int, fresh []uint32) (_ []uint32, crowded bool) {
+	queue := &t.queue
 	end := 0
-	for i := first; i < len(keys); i, end = i+1, end+1 {
+	for i := first; i < len(keys); i++ {
 		segment, offset := t.home(HashPair(keys[i][0], keys[i][1]))
-		queue.lines[end&ring], queue.keys[end&ring], queue.segments[end&ring] = &t.segments[segment][offset], uint32(i), uint32(segment)
+		queue.put(end, &t.segments[segment][offset], uint32(i), uint32(segment))
+		end++
 	}
 	count := len(fresh)
 	fresh = slices.Grow(fresh, end+1)[:count+end+1]
 	added := count
 	for at, fetched := 0, 0; at < end; at++ {
 		if fetched-at < lookahead && fetched < end {
-			group := min(lookahead, end-fetched, ring+1-fetched&ring)
-			prefetch(queue.lines[fetched&ring:][:group])
-			fetched += group
+			fetched = queue.fetch(fetched, end)
 		}
-		line, i, segment := (*[pairsPerLine]pair)(unsafe.Pointer(queue.lines[at&ring])), queue.keys[at&ring], queue.segments[at&ring]
+		line := (*[pairsPerLine]pair)(unsafe.Pointer(queue.lines[at&ring]))
+		i, segment := queue.keys[at&ring], queue.segments[at&ring]
 		key := keys[i]
 		skipped := passed(line, key)
 		if skipped >= pairsPerLine {
-			queue.lines[end&ring], queue.keys[end&ring], queue.segments[end&ring] = nextLine(t.segments[segment], line), i, segment
+			queue.put(end, nextLine(t.segments[segment], &line[0][0]), i, segment)
 			end++
 			continue
 		}
 		isNew := int(flag(line[skipped][0] == 0))
-		line[skipped], fresh[added] = key, i
+		line[skipped] = key
+		fresh[added] = i
 		added += isNew
 		t.loads[segment] += isNew
 		crowded = crowded || t.loads[segment] > t.maxLoad
 	}
 	t.count += added - count
 	return fresh[:added], crowded
-}
-
-func nextLine(segment []uint64, line *[pairsPerLine]pair) *uint64 {
-	if &line[pairsPerLine-1][1] == &segment[len(segment)-1] {
-		return &segment[0]
-	}
-	return (*uint64)(unsafe.Add(unsafe.Pointer(line), unsafe.Sizeof(*line)))
 }
 
 // passed counts, without a branch, the slots at the start of a line that hold other keys.

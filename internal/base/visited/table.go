@@ -35,6 +35,11 @@ type Table struct {
 	bucket   int    // words
 	count    int
 
+	codebook *codebook // shared by the shards of a set that may be compacted; otherwise nil
+	compact *compact // if it is not nil, it holds the keys in place of the segments
+
+	queue probes
+
 	_ cpu.CacheLinePad // workers write to neighbouring tables at the same time
 }
 
@@ -44,14 +49,32 @@ func New(pool *memory.Pool, width int, numbered bool) *Table {
 	if numbered {
 		t.stride++
 	}
-	if t.bucket = t.stride; lineWords%t.stride == 0 {
+	t.bucket = t.stride
+	if lineWords%t.stride == 0 {
 		t.bucket = lineWords
 	}
 	return t
 }
 
+// NewShards returns empty tables that make up one set. Different goroutines may use different ones. Once they are large
+// they may store their keys in less room, at some cost in time.
+func NewShards(pool *memory.Pool, width int, numbered bool, count int) []*Table {
+	tables := make([]*Table, count)
+	book := &codebook{pool: pool, compactAt: compactBytes / count}
+	for i := range tables {
+		tables[i] = New(pool, width, numbered)
+		if tables[i].holdsPairs() {
+			tables[i].codebook = book
+		}
+	}
+	return tables
+}
+
 // Hash mixes all of a key into each bit of the result.
 func Hash(key []uint64) uint64 {
+	if len(key) == 1 {
+		return HashWord(key[0])
+	}
 	if len(key) > maxMixedWords {
 		return hashWide(key)
 	}
@@ -69,9 +92,12 @@ func hashWide(key []uint64) uint64 {
 	return xxhash.Sum64(unsafe.Slice((*byte)(unsafe.Pointer(&key[0])), 8*len(key)))
 }
 
+// HashWord is Hash for a key of one word.
+func HashWord(word uint64) uint64 { return HashPair(word, 0) }
+
 // HashPair is Hash for a key of two words.
 func HashPair(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, 0x9e3779b97f4a7c15)
+	high, low := bits.Mul64(a, goldenRatio)
 	high, low = bits.Mul64(high^low^b, 0xd1342543de82ef95)
 	return high ^ low
 }
@@ -86,14 +112,19 @@ func (t *Table) home(hash uint64) (segment, offset int) {
 // Insert adds keys, which lie end to end. It appends to fresh the position of each that is new. In a numbered table
 // it sets numbers[i] for the i-th key, new or not. Scratch is a buffer that Insert grows as it needs.
 func (t *Table) Insert(keys []uint64, fresh, numbers []uint32, scratch *[]uint64) ([]uint32, error) {
-	if t.segments == nil {
+	if t.segments == nil && t.compact == nil {
 		if err := t.grow(scratch); err != nil {
 			return fresh, err
 		}
 	}
-	if t.holdsPairs() {
-		return t.insertPairs(asPairs(keys), fresh, scratch)
+	if t.holdsPairs() || t.holdsSingles() {
+		return t.insertRuns(keys, fresh, scratch)
 	}
+	return t.insertAny(keys, fresh, numbers, scratch)
+}
+
+// insertAny is Insert for any width. It fetches the lines of each group of keys while it probes for the group before.
+func (t *Table) insertAny(keys []uint64, fresh, numbers []uint32, scratch *[]uint64) ([]uint32, error) {
 	var hashes [2 * lookahead]uint64
 	var lines [2 * lookahead]*uint64
 	count := len(keys) / t.width
@@ -141,12 +172,15 @@ func (t *Table) fill(slot, key []uint64, segment int) {
 	t.loads[segment]++
 }
 
-// probe returns the segment from the slot that holds the key, or from the empty one where it belongs.
+// probe returns the slot that holds the key, or the empty one where it belongs.
 func (t *Table) probe(segment []uint64, offset int, key []uint64) []uint64 {
-	first, second, wide := key[0], key[1], len(key) > 2
 	for {
-		slot := segment[offset:]
-		if slot[0] == 0 || (slot[0]^first)|(slot[1]^second) == 0 && (!wide || slices.Equal(slot[2:len(key)], key[2:])) {
+		slot := segment[offset:][:t.stride]
+		var difference uint64
+		for i, word := range key {
+			difference |= word ^ slot[i]
+		}
+		if slot[0] == 0 || difference == 0 {
 			return slot
 		}
 		if offset += t.stride; offset == len(segment) {
@@ -159,6 +193,10 @@ func (t *Table) probe(segment []uint64, offset int, key []uint64) []uint64 {
 func (t *Table) Restore(key []uint64, number uint64, scratch *[]uint64) error {
 	hash := Hash(key)
 	for {
+		if t.compact != nil {
+			_, err := t.Insert(key, nil, nil, scratch)
+			return err
+		}
 		if segment, offset := t.home(hash); t.segments != nil && t.loads[segment] < t.maxLoad {
 			slot := t.probe(t.segments[segment], offset, key)
 			if t.fill(slot, key, segment); t.stride > t.width {
@@ -174,6 +212,13 @@ func (t *Table) Restore(key []uint64, number uint64, scratch *[]uint64) error {
 
 // Drain visits each key with its number, and gives the table's memory back as it goes.
 func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
+	if c := t.compact; c != nil {
+		t.compact, t.count = nil, 0
+		return c.drain(func(r root) error {
+			key := t.codebook.keyOf(r.unscrambled())
+			return visit(key[:], 0)
+		})
+	}
 	for _, segment := range t.segments {
 		for offset := 0; offset < len(segment); offset += t.stride {
 			if slot := segment[offset:][:t.stride]; slot[0] != 0 {
@@ -195,12 +240,15 @@ func (t *Table) grow(scratch *[]uint64) error {
 	}
 	old := t.segments[0]
 	if cap(old) == blockWords {
+		if t.suitsCompaction() {
+			return t.becomeCompact(scratch)
+		}
 		return t.split(scratch)
 	}
 	var segment []uint64
 	var err error
 	smallest := 32 * t.bucket
-	if t.holdsPairs() {
+	if t.holdsPairs() || t.holdsSingles() {
 		smallest = 8 * maxRun * t.stride
 	}
 	if words := max(4*len(old), smallest); words <= blockWords/8 {
@@ -212,7 +260,8 @@ func (t *Table) grow(scratch *[]uint64) error {
 		return err
 	}
 	t.segments[0], t.loads[0] = segment, 0
-	t.buckets, t.maxLoad = uint64(len(segment)/t.bucket), len(segment)/t.stride*3/4
+	t.buckets = uint64(len(segment) / t.bucket)
+	t.maxLoad = len(segment) / t.stride * 3 / 4
 	t.rehash(old)
 	return nil
 }
@@ -252,6 +301,10 @@ func (t *Table) split(scratch *[]uint64) error {
 func (t *Table) rehash(slots []uint64) {
 	if t.holdsPairs() {
 		t.rehashPairs(asPairs(slots))
+		return
+	}
+	if t.holdsSingles() {
+		t.rehashSingles(slots)
 		return
 	}
 	for ; len(slots) > 0; slots = slots[t.stride:] {

@@ -19,6 +19,9 @@ func newPool(tb testing.TB) *memory.Pool {
 
 // keyOf spreads a number over a key so that neighbours differ in one word only.
 func keyOf(keys []uint64, width int, number uint64) []uint64 {
+	if width == 1 {
+		return append(keys, number+1)
+	}
 	keys = append(keys, number%3+1)
 	for range width - 2 {
 		keys = append(keys, 7)
@@ -27,7 +30,7 @@ func keyOf(keys []uint64, width int, number uint64) []uint64 {
 }
 
 func TestAgreesWithAMapWhileItGrows(t *testing.T) {
-	for _, width := range []int{2, 3, 4, 7} {
+	for _, width := range []int{1, 2, 3, 4, 7} {
 		for _, numbered := range []bool{false, true} {
 			t.Run(fmt.Sprint(width, numbered), func(t *testing.T) {
 				rng, pool := rand.New(rand.NewPCG(1, 2)), newPool(t)

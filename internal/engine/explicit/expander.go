@@ -22,6 +22,7 @@ type safetyExpander struct {
 	watcher        watcher
 	stateTests     []propertyTest
 	stepTests      []propertyTest
+	expanded *packed.Vector // the current state: current, or one that the grid's worker holds
 	before, after  value.State
 	looking        bool // the evaluator sees the current state
 	lookAtCurrent  func()
@@ -65,6 +66,7 @@ func (x *safetyExpander) catchUp() {
 			x.stateTests = append(x.stateTests, test)
 		}
 	}
+	x.ev.StopWhen(x.IsStopped)
 	x.onlySuccessors = !x.search.keepEdges && len(x.stepTests) == 0
 }
 
@@ -73,18 +75,31 @@ func (x *safetyExpander) Expand(state int, key []uint64, hint uint32, out *state
 		x.catchUp()
 	}
 	x.looking = false
-	done := x.onlySuccessors && x.narrow.Expand(key, hint, x.space.mostItems, &x.current, &out.Keys, &out.Hints)
-	if !done && !x.takeAll(state, key, hint, out) {
+	x.expanded = &x.current
+	if !x.addSuccessors(state, key, hint, out) {
 		return false
 	}
 	if x.search.inCensus(state) {
 		x.look()
 		x.census.note(&x.before)
 	}
-	if !x.watcher.clears(&x.current, x.lookAtCurrent) {
+	if !x.watcher.clears(x.expanded, x.lookAtCurrent) {
 		x.judgeState(state)
 	}
 	return true
+}
+
+// addSuccessors takes the quickest way that serves a state.
+func (x *safetyExpander) addSuccessors(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
+	switch {
+	case x.space.gridLayout != nil:
+		return x.expandOnGrid(state, key, hint, out)
+	case x.space.leftGrid:
+		return x.takeAll(state, key, 0, out)
+	case x.onlySuccessors && x.narrow.Expand(key, hint, x.space.mostItems, &x.current, &out.Keys, &out.Hints):
+		return true
+	}
+	return x.takeAll(state, key, hint, out)
 }
 
 func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
@@ -105,6 +120,9 @@ func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *stat
 func (x *safetyExpander) takeTally() tally {
 	taken := x.tally
 	taken.transitions += x.narrow.TakeFired(taken.fired)
+	if x.onGrid != nil {
+		taken.transitions += x.onGrid.TakeFired(taken.fired)
+	}
 	x.tally = newTally(x.Spec)
 	return taken
 }
@@ -161,7 +179,10 @@ func (x *safetyExpander) count(transitions []packed.Transition) {
 func (x *safetyExpander) look() {
 	if !x.looking {
 		x.looking = true
-		x.View(&x.current, &x.before)
+		if x.expanded != &x.current {
+			x.onGrid.State(packed.AllLinks)
+		}
+		x.View(x.expanded, &x.before)
 		x.ev.SetState(&x.before)
 	}
 }

@@ -1,6 +1,7 @@
 package explicit
 
 import (
+	"context"
 	"maps"
 	"math"
 	"slices"
@@ -90,6 +91,7 @@ func (t *tally) add(other tally) {
 }
 
 func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
+	sp.recover()
 	s := &safety{
 		space: sp, keepGoing: keepGoing, lastDepth: math.MaxInt, nodeEval: sp.NewEvaluator(), narrow: sp.NewNarrow(),
 		sightings: map[event]*sighting{}, tally: newTally(sp.Spec), census: newCensus(sp.Tables),
@@ -97,7 +99,7 @@ func newSafety(sp *space, properties []*ir.Property, keepGoing bool) *safety {
 	s.properties = claim.DecidedBy(properties, claim.InStates, claim.OnSteps)
 	s.learning = s.newExpander(sp.learner)
 	s.watch()
-	s.narrow.Update(sp.layout)
+	s.narrow.Update(sp.lists)
 	return s
 }
 
@@ -113,9 +115,13 @@ func (s *safety) watch() {
 		clauses = append(clauses, clause{expr: property.Cond, mustHold: !existential, mustNotHold: seeking})
 	}
 	s.watchlist = newWatchlist(s.Tables, s.nodeEval, clauses)
+	s.watchLinks()
 }
 
-func (s *safety) usesHints() bool { return !s.keepEdges && len(s.Spec.Bounds) == 0 }
+// usesHints reports whether successors that are found in the general way get hints.
+func (s *safety) usesHints() bool {
+	return !s.keepEdges && len(s.Spec.Bounds) == 0 && s.grid == nil && !s.leftGrid
+}
 
 func (s *safety) NewExpander() statespace.Expander {
 	x := s.newExpander(s.NewWorker())
@@ -125,6 +131,16 @@ func (s *safety) NewExpander() statespace.Expander {
 }
 
 func (s *safety) Learn(key []uint64) error {
+	if s.grid != nil {
+		s.learnOnGrid(key)
+	} else {
+		s.learnSteps(key)
+	}
+	return s.Account()
+}
+
+// learnSteps takes all steps from a key with the learner.
+func (s *safety) learnSteps(key []uint64) {
 	for _, t := range s.learning.transitionsOf(key) {
 		if cut, fault := s.learning.take(&s.learning.current, t); cut < 0 && fault == nil {
 			s.learning.Hint(&t, s.learning.emit(nil))
@@ -133,13 +149,15 @@ func (s *safety) Learn(key []uint64) error {
 			break
 		}
 	}
-	return s.Account()
 }
 
 func (s *safety) Widen() (func(old, widened []uint64), error) {
 	s.watchlist.update()
 	convert := s.relayout()
-	s.narrow.Update(s.layout)
+	s.watchLinks()
+	if s.grid == nil {
+		s.narrow.Update(s.lists)
+	}
 	if convert != nil {
 		for _, x := range s.expanders {
 			x.takeTally()
@@ -149,6 +167,9 @@ func (s *safety) Widen() (func(old, widened []uint64), error) {
 }
 
 func (s *safety) Commit(graph *statespace.Graph, depth int) error {
+	if s.metStoppedStep() {
+		return context.Cause(s.ctx)
+	}
 	s.census.noteLevel(graph, depth)
 	news := map[event]*sighting{}
 	for _, x := range s.expanders {
@@ -177,6 +198,18 @@ func (s *safety) Commit(graph *statespace.Graph, depth int) error {
 		return s.flood(graph.States())
 	}
 	return nil
+}
+
+// metStoppedStep reports whether the end of the context has cut an evaluation short, so that the chunk is not whole.
+func (s *safety) metStoppedStep() bool {
+	for _, x := range s.expanders {
+		for _, seen := range x.sightings {
+			if seen.fault != nil && seen.fault.Stopped {
+				return s.IsStopped()
+			}
+		}
+	}
+	return false
 }
 
 func (s *safety) Proceed(depth int) bool { return depth <= s.lastDepth }

@@ -22,11 +22,14 @@ import (
 const pathStates = 1 << 19
 
 // Engine decides properties by listing every reachable state.
-type Engine struct{}
+type Engine struct {
+	largeAt int // for tests: see statespace.Options
+}
 
 // instanceSearch decides the properties of one instance.
 type instanceSearch struct {
 	engine.Job
+	largeAt int
 	outcome *engine.Outcome
 	group   *symmetry.Group
 	safety  *safety
@@ -36,9 +39,9 @@ type instanceSearch struct {
 }
 
 // Decide implements engine.Engine.
-func (Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, error) {
+func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, error) {
 	outcome := &engine.Outcome{Usage: &engine.Usage{Premises: map[*ir.Expr]bool{}}}
-	s := &instanceSearch{Job: job, outcome: outcome, decisions: map[*ir.Property]engine.Decision{}}
+	s := &instanceSearch{Job: job, largeAt: e.largeAt, outcome: outcome, decisions: map[*ir.Property]engine.Decision{}}
 	s.group, outcome.SymmetryCut = job.Group()
 	outcome.Symmetry = s.group.Order
 
@@ -120,6 +123,7 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 		s.safety.flood = func(states int) error { return cmp.Or(glance(states), guard(states)) }
 	}
 	options := searchOptions(s.Job)
+	options.LargeAt = s.largeAt
 	options.Folder = s.Folder.Part(folder)
 	options.KeepEdges, s.safety.keepEdges = keepEdges, keepEdges
 	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {

@@ -22,11 +22,14 @@ const maxInitialStates = 1 << 22
 // space is the packed states of one instance: the part of an statespace.System that does not depend on what is asked.
 type space struct {
 	*packed.Tables
+	ctx context.Context // its end stops the tables
 	pool      *memory.Pool
 	learner   *packed.Worker
 	layout    packed.Layout
+	lists *packed.ListLayout // the layout, unless the keys are on a grid
 	copies    int // of the nodes in a vector
 	mostItems int // in any vector so far: one with more is a miss, so that no new layout is too small for an old key
+	gridding
 }
 
 // newSpace learns the initial states. The caller closes its pool.
@@ -39,14 +42,15 @@ func newSpace(ctx context.Context, config machine.Config, group *symmetry.Group,
 	if copies > 1 {
 		newTables = packed.NewUndividedTables // only locals can be had twice in a vector
 	}
-	s := &space{Tables: newTables(m, group, pool), pool: pool, copies: copies}
+	s := &space{Tables: newTables(m, group, pool), ctx: ctx, pool: pool, copies: copies}
 	s.learner = s.NewLearner()
 	s.Stopped = func() bool { return ctx.Err() != nil }
 	err = s.eachInitial(func(_ int, _ *value.State, v *packed.Vector, _ []uint8) error {
 		s.mostItems = max(s.mostItems, len(v.Items))
 		return errors.Join(context.Cause(ctx), s.Account())
 	})
-	s.layout = s.Layout(copies*m.Size, s.mostItems)
+	s.lists = s.Layout(copies*m.Size, s.mostItems)
+	s.layout = s.lists
 	return s, err
 }
 
@@ -96,11 +100,20 @@ func (s *space) Initial(add func(key []uint64) bool) {
 
 // relayout returns the conversion to a new layout, or nil if the present one still serves.
 func (s *space) relayout() func(old, widened []uint64) {
-	if s.Fits(s.layout, s.mostItems) {
+	if s.grid != nil {
+		return s.relayoutGrid()
+	}
+	if s.Fits(s.lists, s.mostItems) {
 		return nil
 	}
 	// Slack keeps a network that grows step by step from being repacked at each step.
-	before, after := s.layout, s.Layout(s.copies*s.Size, s.mostItems+max(0, s.mostItems-s.Size)/4)
+	s.lists = s.Layout(s.copies*s.Size, s.mostItems+max(0, s.mostItems-s.Size)/4)
+	return s.changeLayout(s.lists)
+}
+
+// changeLayout returns the conversion of the present keys.
+func (s *space) changeLayout(after packed.Layout) func(old, widened []uint64) {
+	before := s.layout
 	s.layout = after
 	var v packed.Vector
 	return func(old, widened []uint64) {
@@ -127,6 +140,7 @@ func (s *space) path(graph *statespace.Graph, state int) (vectors []*packed.Vect
 type stepper struct {
 	*packed.Worker
 	space         *space
+	onGrid *packed.GridWorker // see gridWorker
 	current, next packed.Vector
 	unpolled      int // cells and items that were emitted since it last asked whether the search is stopped
 }
@@ -162,11 +176,17 @@ const pollAfter = 1 << 16
 // emit appends the key that stands for next, and returns the renaming that leads to it. It misses once it is stopped.
 func (st *stepper) emit(out *statespace.Successors) []uint8 {
 	canonical, renaming := st.Canonical(&st.next)
-	if items := len(canonical.Items); st.Worker == st.space.learner {
+	learns := st.Worker == st.space.learner
+	switch items := len(canonical.Items); {
+	case st.Missed:
+	case st.space.gridLayout != nil:
+		st.Missed = !st.gridWorker().Admits(canonical)
+	case learns:
 		st.space.mostItems = max(st.space.mostItems, items)
-	} else if items > st.space.mostItems {
-		st.Missed = true
-	} else {
+	default:
+		st.Missed = items > st.space.mostItems
+	}
+	if !learns && !st.Missed {
 		out.Keys = st.space.layout.Append(out.Keys, canonical)
 	}
 	st.unpolled += len(canonical.Cells) + len(canonical.Items) + 1

@@ -29,6 +29,7 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 		return survey, nil //nolint:nilerr // a budget or a limit leaves the survey incomplete
 	}
 	search := newSafety(sp, nil, true)
+	search.triedGrid = true // only lists keep count of the most items
 	guard := floodGuard(ctx, sp.Machine)
 	search.flood = func(states int) error {
 		survey.MostMessages = max(0, sp.mostItems-job.Config.Budgets[machine.Lose]-job.Config.Budgets[machine.Duplicate])

@@ -1,6 +1,7 @@
 package explicit
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -14,6 +15,8 @@ import (
 // anything. It only ever clears states: one that it suspects has its properties evaluated in full.
 type watchlist struct {
 	tables      *packed.Tables
+	kinds map[*ir.Message]bool // that any group reads
+	links uint64 // of a grid: those that can hold such messages
 	groups      []*clauseGroup
 	projections []*packed.Projection // each has a lane for each of the next few groups
 
@@ -37,7 +40,7 @@ type clauseGroup struct {
 }
 
 func newWatchlist(tables *packed.Tables, ev *eval.Evaluator, clauses []clause) *watchlist {
-	w := &watchlist{tables: tables, ev: ev, seen: make([]uint32, tables.Size)}
+	w := &watchlist{tables: tables, ev: ev, kinds: map[*ir.Message]bool{}, seen: make([]uint32, tables.Size)}
 	for _, c := range clauses {
 		w.add(c)
 	}
@@ -70,6 +73,7 @@ func (w *watchlist) add(c clause) {
 		return
 	}
 	reads := eval.ReadsOf(e)
+	maps.Copy(w.kinds, reads.Kinds)
 	at := slices.IndexFunc(w.groups, func(g *clauseGroup) bool { return g.reads.Covers(reads) && reads.Covers(g.reads) })
 	if at < 0 {
 		at, w.groups = len(w.groups), append(w.groups, &clauseGroup{reads: reads})

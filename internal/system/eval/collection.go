@@ -205,6 +205,8 @@ func (ev *Evaluator) loop(local *ir.Local, domain *ir.Expr, body func()) func() 
 	case domain.Type.IsNodeSet():
 		set := ev.word(domain)
 		return func() { ev.eachNode(s, uint64(set()), &domain.Span, body) }
+	case domain.Op == ir.OpRange:
+		return ev.rangeLoop(s, domain, body)
 	case domain.Op == ir.OpBag:
 		kind := int64(domain.Message.Index)
 		return func() {

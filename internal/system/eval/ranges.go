@@ -24,6 +24,21 @@ func (ev *Evaluator) integers(e *ir.Expr) func() value.Value {
 	}
 }
 
+// rangeLoop compiles running body with a slot set to each integer of a range.
+func (ev *Evaluator) rangeLoop(s *slot, e *ir.Expr, body func()) func() {
+	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
+	return func() {
+		t := value.Type{Kind: ir.IntType, Lo: lo(), Hi: hi()}
+		if !ev.fits(uint64(t.Count(value.MaxItems)), &e.Span) {
+			return
+		}
+		for n := t.Lo; n <= t.Hi; n++ {
+			s.set(value.Word(n))
+			body()
+		}
+	}
+}
+
 func (ev *Evaluator) rangeSize(e *ir.Expr) func() int64 {
 	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
 	overflow := ev.overflow(e)

@@ -115,6 +115,16 @@ func (ev *Evaluator) wordPart(e *ir.Expr) func() int64 {
 			computed := ev.word(owner)
 			return func() int64 { return ev.nodes[computed()][index].N }
 		}
+	case e.Op == ir.OpIndex:
+		container, key := ev.value(owner), ev.word(e.Args[1])
+		return func() int64 {
+			c := container()
+			at := key()
+			if items := c.Items(); at >= c.N && uint64(at)-uint64(c.N) < uint64(len(items)) {
+				return items[at-c.N].N
+			}
+			return c.At(ev.position(c, at, e.Args[1])).N
+		}
 	case owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType && !isGhostField(e):
 		s, item := ev.slot(owner.Local), ItemOf(e)
 		return func() int64 { return s.value.At(item).N }

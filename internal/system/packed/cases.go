@@ -43,6 +43,8 @@ type Detail struct {
 	bounded bool   // it sends to a channel that has a capacity
 
 	question    question // of a fork
+	members []Case // of a fork that stands for others
+	asked []uint32 // of a fork: the cells that are asked for on the way to it
 	guardFaults bool     // so its assume is never looked at
 	laterChoice bool     // an earlier case has the same move
 }

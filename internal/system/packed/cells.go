@@ -18,6 +18,9 @@ const (
 	neverDivide    = -1
 )
 
+// maxCells keeps keys to a workable length. A variable that would pass it is one cell.
+const maxCells = 1 << 14
+
 // division says which variables are kept in cells: all global ones that the state holds, and the largest of wide nodes.
 //
 // A variable's cells are a run: node by node, and within a node by the elements of maps and the fields of records.
@@ -174,7 +177,11 @@ func (t *Tables) wideVariables(wholeStates int) map[*ir.Var]bool {
 
 func (t *Tables) addCells(v *ir.Var) {
 	d := &dividedVar{first: len(t.cells), outline: *outlineOf(t.TypeOf(v))}
-	if v.Ghost { // it can become undefined as a whole
+	owners := 1
+	if !v.Global {
+		owners = t.NodesOf(v.Role).Size()
+	}
+	if v.Ghost || len(t.cells)+owners*d.cells > maxCells { // a ghost can become undefined as a whole
 		d.outline = outline{form: d.form, cells: 1}
 	}
 	t.divided[v] = d

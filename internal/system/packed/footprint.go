@@ -62,8 +62,8 @@ func (g *Grid) footprintOf(c *Case) footprint {
 	// Whether a message is still in its box, or stays there once sent, may depend on its receiver's local.
 	touch := func(id uint32) {
 		it := &g.tables.items[id]
-		f.touches |= bitOf(g.fieldOf[id])
-		if it.tag == InTransit && g.links[g.fieldOf[id]].discards {
+		f.touches |= bitOf(g.places[id].field)
+		if it.tag == InTransit && g.links[g.places[id].field].discards {
 			f.touches |= bitOf(uint32(it.node))
 		}
 	}
@@ -71,11 +71,11 @@ func (g *Grid) footprintOf(c *Case) footprint {
 		touch(c.about)
 	}
 	if c.consumes {
-		f.writes |= bitOf(g.fieldOf[c.about])
+		f.writes |= bitOf(g.places[c.about].field)
 	}
 	for _, id := range g.additions(c) {
 		touch(id)
-		f.writes |= bitOf(g.fieldOf[id])
+		f.writes |= bitOf(g.places[id].field)
 	}
 	f.touches |= f.writes
 	return f

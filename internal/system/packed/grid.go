@@ -19,28 +19,22 @@ type Grid struct {
 	links     []link // by field; those of locals and cells are empty
 	firstLink uint32
 	linkField map[int]uint32
-	fieldOf   []uint32   // by item
+	places []place // by item
 	incoming  [][]uint32 // by node: the links to it on which messages may be discarded
-	additive  wordMap    // from a box's code and an item to the code after the item is sent, or to refused
-	entries   int        // of all that depends on boxes
+	hasDiscards bool
+	boxes, entries int // of all links, and of their matrices
 
 	moves    []gridMove // by case
 	changes  []change
-	receipts [][]span    // by item, then its receiver's code
-	verdicts [][]verdict // likewise
-	copied   int         // how many of the tables' lessons are in those two
-	dense    int         // their entries
-
-	hasDiscards bool
-	usualVerdicts []verdict // by item: keep if its kind has no discard line, and otherwise unknownVerdict
-
 	footprints footprints
+	copied   int         // how many of the tables' lessons the links have
+
 	scratch []uint32
 }
 
 // gridMove is what a search needs of a case, in half a cache line.
 type gridMove struct {
-	code      uint32
+	code      uint32 // of its local afterwards or, for a fork, its first branch
 	rule      uint32 // the number of rules, for none
 	footprint uint32
 	duty      uint32
@@ -62,8 +56,8 @@ const (
 	unusual // only the general way can take it
 )
 
-// change is a field, with a cell's new code or with an item for a link.
-type change struct{ field, operand uint32 }
+// change is the place of an item that is added, or the field of a cell with its new code for a slot.
+type change place
 
 type verdict uint8
 
@@ -76,8 +70,8 @@ const (
 
 // Past these sizes a grid's tables would cost more than they save.
 const (
-	maxGridEntries = 1 << 20
-	maxGridDense   = 1 << 23
+	maxGridBoxes = 1 << 19
+	maxGridEntries   = 1 << 24
 	maxGridLinks   = 96
 )
 
@@ -91,9 +85,8 @@ func (t *Tables) NewGrid() *Grid {
 	firstLink := t.nodes + len(t.cells)
 	g := &Grid{
 		tables: t, links: make([]link, firstLink), firstLink: uint32(firstLink),
-		linkField: map[int]uint32{}, fieldOf: make([]uint32, 1), incoming: make([][]uint32, t.nodes), additive: newWordMap(),
-		receipts: make([][]span, 1), verdicts: make([][]verdict, 1), moves: make([]gridMove, 1), copied: 1,
-		hasDiscards: len(t.Spec.Discards) > 0, usualVerdicts: make([]verdict, 1), footprints: newFootprints(),
+		linkField: map[int]uint32{}, places: make([]place, 1), incoming: make([][]uint32, t.nodes),
+		hasDiscards: len(t.Spec.Discards) > 0, moves: make([]gridMove, 1), footprints: newFootprints(), copied: 1,
 	}
 	g.Update()
 	if !g.Serves() {
@@ -108,7 +101,7 @@ func (t *Tables) discardsReadCells() bool {
 
 // Serves reports whether the grid is still worth its tables.
 func (g *Grid) Serves() bool {
-	return g.entries <= maxGridEntries && g.dense <= maxGridDense && len(g.links)-int(g.firstLink) <= maxGridLinks
+	return g.boxes <= maxGridBoxes && g.entries <= maxGridEntries && len(g.links)-int(g.firstLink) <= maxGridLinks
 }
 
 // MostItems returns a number of items that no key on the grid has more than.
@@ -124,39 +117,55 @@ func (g *Grid) cellField(cell uint32) uint32 { return uint32(g.tables.nodes) + c
 // Update takes in what the tables have learnt. No worker may be running.
 func (g *Grid) Update() {
 	t := g.tables
-	for id := len(g.fieldOf); id < len(t.items); id++ {
-		g.fieldOf = append(g.fieldOf, g.linkOf(&t.items[id]))
-		g.receipts = append(g.receipts, nil)
-		g.verdicts = append(g.verdicts, nil)
-		g.usualVerdicts = append(g.usualVerdicts, unknownVerdict)
-		if it := &t.items[id]; it.tag == InTransit && !t.Discardable(it.message().Kind()) {
-			g.usualVerdicts[id] = keep
-		}
+	if g.copied == len(t.lessons) && len(g.moves) == len(t.cases) && len(g.places) == len(t.items) {
+		return
+	}
+	for id := len(g.places); id < len(t.items); id++ {
+		g.places = append(g.places, g.addItem(uint32(id)))
+	}
+	for field := int(g.firstLink); field < len(g.links); field++ {
+		g.makeRoom(&g.links[field])
 	}
 	for i := len(g.moves); i < len(t.cases); i++ {
 		g.moves = append(g.moves, g.moveOf(&t.cases[i]))
 	}
 	for _, l := range t.lessons[g.copied:] {
-		switch {
-		case l.item == 0:
-		case l.isVerdict:
-			setAt(g, &g.verdicts[l.item], l.code, g.verdictOf(l))
-		default:
-			setAt(g, &g.receipts[l.item], l.code, l.span)
+		if l.item != 0 {
+			g.copyLesson(l)
 		}
 	}
 	g.copied = len(t.lessons)
 }
 
-// setAt sets an entry of a dense table, which it makes long enough.
-func setAt[T any](g *Grid, table *[]T, code uint32, entry T) {
-	const bytesPerEntry = 16
-	if grown := int(code) + 1 - len(*table); grown > 0 {
-		*table = append(*table, make([]T, grown)...)
-		g.dense += grown
-		g.tables.owed += bytesPerEntry * int64(grown)
+// copyLesson gives a link a lesson about one of its messages.
+func (g *Grid) copyLesson(l lesson) {
+	at := g.places[l.item]
+	to := &g.links[at.field]
+	known := &to.receivers[l.code]
+	if l.isVerdict {
+		*to.verdicts.at(l.code, at.slot) = g.verdictOf(l)
+		if l.first == l.end {
+			known.keeps = known.keeps.surelyWith(at.slot)
+		}
+		return
 	}
-	(*table)[code] = entry
+	*to.receipts.at(l.code, at.slot) = l.span
+	if l.first == l.end {
+		known.ignores = known.ignores.surelyWith(at.slot)
+	}
+}
+
+// AllLinks is the set of all links, for GridWorker.State.
+const AllLinks = ^uint64(0)
+
+// LinksWith returns the links that can hold some kinds of message, for GridWorker.State.
+func (g *Grid) LinksWith(kinds map[*ir.Message]bool) (links uint64) {
+	for id, at := range g.places {
+		if it := &g.tables.items[id]; id > 0 && it.tag == InTransit && kinds[g.tables.Spec.Messages[it.message().Kind()]] {
+			links |= 1 << min(at.field-g.firstLink, wordBits-1)
+		}
+	}
+	return links
 }
 
 func (g *Grid) verdictOf(l lesson) verdict {
@@ -174,7 +183,7 @@ func (g *Grid) moveOf(c *Case) gridMove {
 	g.tables.owed += moveBytes
 	switch {
 	case c.fork != 0:
-		return gridMove{kind: forked}
+		return gridMove{kind: forked, code: c.fork}
 	case c.Fault != nil || c.guardFaults:
 		return gridMove{kind: unusual}
 	}
@@ -192,7 +201,7 @@ func (g *Grid) moveOf(c *Case) gridMove {
 	}
 	m.firstAddition = uint32(len(g.changes))
 	for _, id := range g.additions(c) {
-		g.changes = append(g.changes, change{g.fieldOf[id], id})
+		g.changes = append(g.changes, change(g.places[id]))
 	}
 	m.endChange = uint32(len(g.changes))
 	return m

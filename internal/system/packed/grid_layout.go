@@ -155,9 +155,9 @@ func (l *GridLayout) Append(keys []uint64, v *Vector) []uint64 {
 		l.fields[len(v.Locals)+cell].flip(key, code)
 	}
 	for _, id := range v.Items {
-		f := l.fields[l.grid.fieldOf[id]]
+		f := l.fields[l.grid.places[id].field]
 		before := f.in(key)
-		after := l.grid.knownAddition(before, id)
+		after := l.grid.with(before, l.grid.places[id])
 		if after > f.mask || after >= refused {
 			panic("a vector does not fit its layout")
 		}

@@ -1,7 +1,6 @@
 package packed
 
 import (
-	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 )
 
@@ -9,7 +8,7 @@ import (
 // was appended means nothing.
 type Outcome uint8
 
-// The outcomes.
+// The outcomes, from the lightest up.
 const (
 	Expanded   Outcome = iota
 	NewBox             // the grid's learner must expand it first
@@ -18,6 +17,10 @@ const (
 )
 
 // GridWorker is one goroutine's use of a grid.
+//
+// It expands a state in passes: it lists the lessons that apply, sorts their moves into those that need a successor
+// and those that only count, and builds the successors. A processor foresees few of the tests in that, so the first
+// two passes write each entry regardless, and the test only decides whether the list grows.
 type GridWorker struct {
 	*Grid
 
@@ -26,35 +29,51 @@ type GridWorker struct {
 	KeepEdges bool
 
 	learns bool
-	forks  *Worker // it follows forks, and never learns
 
 	// The state that is being expanded.
 	layout  []field
-	key     []uint64
 	codes   []uint32 // by field
 	state   Vector   // its Locals and Cells are parts of codes
-	arrival *footprint
-	out     *statespace.Successors
 	outcome Outcome
+	offers  []offer
+	steps   []gridStep
 	taken   []uint32 // the rule of each of its transitions
 
 	fired []int64 // by rule, and one more for the steps without a rule
+	slots []uint32
 	trial []uint32
-	roomy *GridLayout // a learner's
+
+	// Only a learner has these.
+	roomy  *GridLayout
+	unused statespace.Successors
 }
+
+// offer is some cases that apply to a state, with the place of the message that they are about, if any.
+type offer struct {
+	cases span
+	about place
+}
+
+// gridStep is a move that is to be tried.
+type gridStep struct {
+	move    uint32
+	about   place
+	excused bool // it only matters whether it is enabled
+}
+
+// cachePadding is so many elements as keep the lists of two goroutines out of one cache line.
+const cachePadding = 16
 
 // NewWorker returns a worker that only reads the grid.
 func (g *Grid) NewWorker() *GridWorker {
-	const padding = 16 // keeps two goroutines' counts out of one cache line
 	rules := len(g.tables.Spec.Rules)
-	return &GridWorker{Grid: g, forks: &Worker{Tables: g.tables}, fired: make([]int64, rules+1, rules+padding)}
+	return &GridWorker{Grid: g, fired: make([]int64, rules+1, rules+cachePadding)}
 }
 
 // NewLearner returns a worker that adds the boxes that it needs. No other worker may run while it does.
 func (g *Grid) NewLearner() *GridWorker {
 	w := g.NewWorker()
 	w.learns = true
-	w.out = &statespace.Successors{}
 	return w
 }
 
@@ -66,8 +85,28 @@ func (w *GridWorker) Learn(layout *GridLayout, key []uint64) Outcome {
 	}
 	widened := make([]uint64, w.roomy.words)
 	w.roomy.Convert(layout, key, widened)
-	w.out.Keys, w.out.Hints = w.out.Keys[:0], w.out.Hints[:0]
-	return w.Expand(w.roomy, widened, 0, w.out)
+	w.unused.Keys, w.unused.Hints = w.unused.Keys[:0], w.unused.Hints[:0]
+	return w.Expand(w.roomy, widened, 0, &w.unused)
+}
+
+// Admits reports whether a vector has a key on the grid. A learner sees to it that the next layout has room for it.
+func (w *GridWorker) Admits(v *Vector) bool {
+	if w.learns {
+		w.Update()
+	}
+	w.trial = append(w.trial[:0], make([]uint32, len(w.links))...)
+	for _, id := range v.Items {
+		at := w.places[id]
+		after := w.with(w.trial[at.field], at)
+		if after == unknownBox && !w.learns {
+			return false
+		}
+		if after == unknownBox {
+			after = w.learnWith(w.trial[at.field], at)
+		}
+		w.trial[at.field] = after
+	}
+	return true
 }
 
 // TakeFired adds the transitions since it was last called to counts by rule, and returns their number.
@@ -82,39 +121,30 @@ func (w *GridWorker) TakeFired(counts []int64) (total int64) {
 	return total
 }
 
-// State returns the state that was expanded last. Its Items are there only if they are asked for, and then only
-// those of each link are in order.
-func (w *GridWorker) State(withItems bool) *Vector {
-	w.state.Items = w.state.Items[:0]
-	for field := int(w.firstLink); withItems && field < len(w.codes); field++ {
-		for _, id := range w.links[field].boxes[w.codes[field]].items {
-			w.state.Items = append(w.state.Items, id) //nolint:staticcheck // boxes are too short for a copy to pay
+// State returns the state that was expanded last, with the items of some links alone: a bit for each link from the
+// first on, of which the last stands for all later ones too. Only the items of each link are in order.
+func (w *GridWorker) State(links uint64) *Vector {
+	items := w.state.Items[:0]
+	for i := 0; links != 0 && int(w.firstLink)+i < len(w.codes); i++ {
+		if field := int(w.firstLink) + i; links>>min(i, wordBits-1)&1 != 0 {
+			for _, id := range w.links[field].boxes[w.codes[field]].items {
+				items = append(items, id) //nolint:staticcheck // boxes are too short for a copy to pay
+			}
 		}
 	}
+	w.state.Items = items
 	return &w.state
 }
 
 // Expand appends the successors of a key, and counts its transitions.
 func (w *GridWorker) Expand(layout *GridLayout, key []uint64, hint uint32, out *statespace.Successors) Outcome {
-	w.unpack(layout, key)
-	w.arrival = &w.footprints.list[footprintIn(hint)]
-	w.out = out
 	w.outcome = Expanded
-	w.taken = w.taken[:0]
-	nodes := len(w.state.Locals)
-	for node, code := range w.state.Locals {
-		own := w.tables.own[int(code)*nodes+node]
-		if own.first == 0 {
-			return NewLesson
-		}
-		if own.first != own.end {
-			w.takeAll(own, noField, nil)
-		}
-	}
-	for field := w.firstLink; int(field) < len(w.codes); field++ {
-		if w.codes[field] != 0 {
-			w.receive(field)
-		}
+	w.unpack(layout, key)
+	w.listOwn()
+	w.listReceipts()
+	w.sortMoves(w.footprints.list[footprintIn(hint)])
+	for _, step := range w.steps {
+		w.take(step, key, out)
 	}
 	if w.outcome == Expanded {
 		for _, rule := range w.taken {
@@ -126,12 +156,12 @@ func (w *GridWorker) Expand(layout *GridLayout, key []uint64, hint uint32, out *
 
 func (w *GridWorker) unpack(layout *GridLayout, key []uint64) {
 	if len(w.codes) != len(layout.fields) {
-		const padding = 16
-		w.codes = make([]uint32, len(layout.fields), len(layout.fields)+padding)
+		w.codes = make([]uint32, len(layout.fields), len(layout.fields)+cachePadding)
 		w.state.Locals = w.codes[:w.tables.nodes]
 		w.state.Cells = w.codes[w.tables.nodes:w.firstLink]
+		w.offers = make([]offer, 0, w.tables.nodes+cachePadding)
 	}
-	w.layout, w.key = layout.fields, key
+	w.layout = layout.fields
 	codes := w.codes[:len(layout.fields)]
 	for i, f := range layout.fields {
 		codes[i] = f.in(key)
@@ -141,168 +171,75 @@ func (w *GridWorker) unpack(layout *GridLayout, key []uint64) {
 // giveUp notes why the state cannot be expanded. Of several reasons the weightiest counts.
 func (w *GridWorker) giveUp(outcome Outcome) { w.outcome = max(w.outcome, outcome) }
 
-// receive takes the steps that are about the messages on a link.
-func (w *GridWorker) receive(field uint32) {
-	l := &w.links[field]
-	b := &l.boxes[w.codes[field]]
-	code := w.codes[l.node]
-	for i := range b.entries[:b.deliverable] {
-		entry := &b.entries[i]
-		byCode := w.receipts[entry.item]
-		if int(code) >= len(byCode) || byCode[code].first == 0 {
+func (w *GridWorker) listOwn() {
+	locals, table := w.state.Locals, w.tables.own
+	offers := w.offers[:len(locals)]
+	count := 0
+	for node, code := range locals {
+		own := table[int(code)*len(locals)+node]
+		if own.first == 0 {
 			w.giveUp(NewLesson)
-		} else if cases := byCode[code]; cases.first != cases.end {
-			w.takeAll(cases, field, entry)
 		}
+		offers[count] = offer{cases: own}
+		count += int(flag(own.first != own.end))
 	}
+	w.offers = offers[:count]
 }
 
-// takeAll takes some cases, which may be about an entry of the box in a field.
-func (w *GridWorker) takeAll(cases span, field uint32, entry *boxEntry) {
-	for i := cases.first; i < cases.end; i++ {
-		switch m := &w.moves[i]; m.kind {
-		case ordinary:
-			excused := w.arrival.excuses(&w.footprints.list[m.footprint])
-			if excused && !m.mayBlock || w.take(m, field, entry, excused) {
-				w.taken = append(w.taken, m.rule)
+func (w *GridWorker) listReceipts() {
+	codes := w.codes
+	for field := int(w.firstLink); field < len(codes); field++ {
+		l := &w.links[field]
+		b, code := &l.boxes[codes[field]], codes[l.node]
+		for slots := b.deliverable &^ l.receivers[code].ignores; slots != 0; slots &= slots - 1 {
+			if slot := slots.lowest(); slot < laterSlots {
+				w.offerReceipt(*l.receipts.at(code, slot), place{uint32(field), slot})
+				continue
 			}
-		case forked:
-			end := w.forks.follow(&w.state, &w.tables.cases[i])
-			if end.first == 0 {
-				w.giveUp(NewLesson)
-			} else if end.first != end.end {
-				w.takeAll(end, field, entry)
-			}
-		case unusual:
-			w.giveUp(NotOnAGrid)
-		}
-	}
-}
-
-// take reports whether a move is enabled. It appends the successor, unless that is not needed.
-func (w *GridWorker) take(m *gridMove, field uint32, entry *boxEntry, excused bool) (enabled bool) {
-	keys := w.out.Keys
-	first := len(keys)
-	for _, word := range w.key {
-		keys = append(keys, word) //nolint:staticcheck // for a few words, copy's call costs more than the loop
-	}
-	next := keys[first:]
-	if m.consumes {
-		w.layout[field].flip(next, w.codes[field]^w.rest(field, w.codes[field], entry))
-	}
-	for _, added := range w.changes[m.firstAddition:m.endChange] {
-		f := w.layout[added.field]
-		before := f.in(next)
-		after := w.knownAddition(before, added.operand)
-		if after >= refused {
-			after = w.troubledAddition(before, added.operand)
-			if after >= refused {
-				return false
-			}
-		}
-		f.flip(next, before^after)
-	}
-	if excused {
-		return true
-	}
-	localChange := w.codes[m.node] ^ m.code
-	w.layout[m.node].flip(next, localChange)
-	for _, write := range w.changes[m.firstChange:m.firstAddition] {
-		w.layout[write.field].flip(next, w.codes[write.field]^write.operand)
-	}
-	if w.hasDiscards {
-		w.discard(m, localChange != 0, next)
-	}
-	switch {
-	case w.KeepEdges:
-		w.out.Labels = fairness.AppendLabel(w.out.Labels, fairness.Duty(m.duty), false, nil)
-	case sameWords(next, w.key):
-		return true
-	default:
-		w.out.Hints = append(w.out.Hints, gridHint(m.footprint))
-	}
-	w.out.Keys = keys
-	return true
-}
-
-func sameWords(a, b []uint64) bool {
-	var difference uint64
-	for i, word := range a {
-		difference |= word ^ b[i]
-	}
-	return difference == 0
-}
-
-// troubledAddition is addition for an item that is refused, or not known to be accepted.
-func (w *GridWorker) troubledAddition(code, id uint32) uint32 {
-	after := w.addition(code, id)
-	if after == unknownBox {
-		w.giveUp(NewBox)
-	}
-	return after
-}
-
-// rest returns the code of a box without an entry's item. If that is not known, it gives up and returns the empty box.
-func (w *GridWorker) rest(field, code uint32, entry *boxEntry) uint32 {
-	if entry.rest != unknownBox {
-		return entry.rest
-	}
-	return w.unknownRest(field, code, entry)
-}
-
-func (w *GridWorker) unknownRest(field, code uint32, entry *boxEntry) uint32 {
-	if !w.learns {
-		w.giveUp(NewBox)
-		return 0
-	}
-	w.learnRest(field, code, entry)
-	return entry.rest
-}
-
-// discard removes from a successor the messages that a move has made pointless.
-func (w *GridWorker) discard(m *gridMove, localChanged bool, next []uint64) {
-	for _, added := range w.changes[m.firstAddition:m.endChange] {
-		if w.links[added.field].discards {
-			w.sift(added.field, next)
-		}
-	}
-	if localChanged {
-		for _, field := range w.incoming[m.node] {
-			if int(field) < len(w.codes) && w.codes[field] != 0 {
-				w.sift(field, next)
+			w.slots = w.laterSlotsIn(b, true, w.slots[:0])
+			for _, slot := range w.slots {
+				w.offerReceipt(*l.receipts.at(code, slot), place{uint32(field), slot})
 			}
 		}
 	}
 }
 
-// sift removes from one box of a successor what its receiver discards.
-func (w *GridWorker) sift(field uint32, next []uint64) {
-	f := w.layout[field]
-	before := f.in(next)
-	receiver := w.layout[w.links[field].node].in(next)
-	code := before
-	for i := 0; i < len(w.links[field].boxes[code].entries); {
-		entry := &w.links[field].boxes[code].entries[i]
-		switch w.verdictOn(entry.item, receiver) {
-		case keep:
-			i++
-		case drop:
-			code = w.rest(field, code, entry)
-			i = 0
-		case unknownVerdict:
-			w.giveUp(NewLesson)
-			return
-		case unusualVerdict:
-			w.giveUp(NotOnAGrid)
-			return
-		}
+func (w *GridWorker) offerReceipt(cases span, about place) {
+	if cases.first == 0 {
+		w.giveUp(NewLesson)
 	}
-	f.flip(next, before^code)
+	w.offers = append(w.offers, offer{cases, about})
 }
 
-func (g *Grid) verdictOn(id, code uint32) verdict {
-	if byCode := g.verdicts[id]; int(code) < len(byCode) {
-		return byCode[code]
+// sortMoves fills steps with the moves that must be tried, and taken with the rules of the others. What a fork stands
+// for joins the offers.
+func (w *GridWorker) sortMoves(arrival footprint) {
+	steps, taken := w.steps[:0], w.taken[:0]
+	moves, footprints := w.moves, w.footprints.list
+	for at := 0; at < len(w.offers); at++ {
+		o := w.offers[at]
+		for i := o.cases.first; i < o.cases.end; i++ {
+			m := &moves[i]
+			if m.kind != ordinary {
+				w.resolve(i, o.about)
+				continue
+			}
+			excused := arrival.excuses(&footprints[m.footprint])
+			onlyCounts := int(flag(excused) & flag(!m.mayBlock))
+			steps = append(steps, gridStep{i, o.about, excused})
+			taken = append(taken, m.rule)
+			steps = steps[:len(steps)-onlyCounts]
+			taken = taken[:len(taken)-1+onlyCounts]
+		}
 	}
-	return g.usualVerdicts[id]
+	w.steps, w.taken = steps, taken
+}
+
+// resolve deals with a move that is not ordinary.
+func (w *GridWorker) resolve(move uint32, about place) {
+	if w.moves[move].kind == unusual {
+		w.giveUp(NotOnAGrid)
+		return
+	}
+	w.offerReceipt(w.tables.follow(&w.state, w.moves[move].code), about)
 }

@@ -10,67 +10,100 @@ type Memo struct {
 	lanes      [Lanes]memoLane
 }
 
+// memoKey is the two words of a lane's key. The second is inverted, so that an empty entry matches no key.
+type memoKey struct{ fields, counts uint64 }
+
 type memoLane struct {
-	entries  [][2]uint64
-	itemBits int
-	pending  [2]uint64
-	slot     *[2]uint64 // where Remember puts pending, or nil
+	entries  []memoKey
+	itemBits int // as the entries' keys have them
+	pending  memoKey
+	slot     *memoKey // where Remember puts pending, or nil
 
 	asked, misses int
-	resting       int
+	resting       int // for how many more states it is switched off
 }
 
 const (
-	memoBits      = 14
-	smallMemoBits = 8
-	memoRest      = 1 << 20
+	firstMemoEntries = 1 << 8
+	mostMemoEntries  = 1 << 16
+	memoRest         = 1 << 20
 )
 
 // NewMemo returns an empty memo.
 func (t *Tables) NewMemo(p *Projection) *Memo { return &Memo{projection: p, nodes: t.nodes} }
 
+// fieldsOf returns the first word of each lane's key.
+func (p *Projection) fieldsOf(locals, cells []uint32) shares {
+	var a, b, c, d uint64
+	if p.readsLocals {
+		table := p.locals
+		for node, code := range locals {
+			share := &table[int(code)*len(locals)+node]
+			a, b, c, d = a|share[0], b|share[1], c|share[2], d|share[3]
+		}
+	}
+	for i := range p.cells {
+		share := &p.cells[i].byCode[cells[p.cells[i].cell]]
+		a, b, c, d = a|share[0], b|share[1], c|share[2], d|share[3]
+	}
+	return shares{a, b, c, d}
+}
+
+// countsOf returns the second word of each lane's key, and the bits of it that a carry has ever come into.
+func (p *Projection) countsOf(items []uint32) (counts, carries shares) {
+	if !p.readsItems {
+		return counts, carries
+	}
+	var a, b, c, d, carryA, carryB, carryC, carryD uint64
+	table := p.items
+	for _, id := range items {
+		share := &table[id]
+		carryA |= carriesInto(a, share[0])
+		carryB |= carriesInto(b, share[1])
+		carryC |= carriesInto(c, share[2])
+		carryD |= carriesInto(d, share[3])
+		a, b, c, d = a+share[0], b+share[1], c+share[2], d+share[3]
+	}
+	return shares{a, b, c, d}, shares{carryA, carryB, carryC, carryD}
+}
+
+// carriesInto returns the bits that get a carry when two words are added.
+func carriesInto(x, y uint64) uint64 { return x ^ y ^ (x + y) }
+
 // Unknown returns a bit for each lane that has not remembered a state with the same key.
 func (m *Memo) Unknown(v *Vector) (lanes uint) {
 	p := m.projection
-	var a, b, c, d uint64
-	for node, code := range v.Locals[:m.nodes] {
-		share := &p.locals[int(code)*m.nodes+node]
-		a, b, c, d = a|share[0], b|share[1], c|share[2], d|share[3]
-	}
-	locals := shares{a, b, c, d}
-	a, b, c, d = 0, 0, 0, 0
-	for _, id := range v.Items {
-		share := &p.items[id]
-		a, b, c, d = a+share[0], b+share[1], c+share[2], d+share[3]
-	}
-	counts := shares{a, b, c, d}
+	fields := p.fieldsOf(v.Locals[:m.nodes], v.Cells)
+	counts, carries := p.countsOf(v.Items)
 	for i := range p.lanes {
-		source, lane := &p.lanes[i], &m.lanes[i&(Lanes-1)]
-		if lane.itemBits != source.itemBits {
-			lane.entries, lane.itemBits = make([][2]uint64, 1<<smallMemoBits), source.itemBits
-		}
-		if lane.resting > 0 || source.useless || len(v.Items) >= 1<<4 || lane.itemBits == 1 && p.carries(i, v, counts[i]) {
-			lane.resting, lane.slot, lanes = lane.resting-1, nil, lanes|1<<i
+		i &= Lanes - 1
+		source, lane := &p.lanes[i], &m.lanes[i]
+		if lane.resting > 0 || source.useless || carries[i]&source.carryBits != 0 || lane.itemBits != source.itemBits {
+			lane.pass(source)
+			lanes |= 1 << i
 			continue
 		}
-		// All ones is no count of fewer than 16 messages, so an empty entry matches no key.
-		first, second := locals[i&(Lanes-1)], ^counts[i&(Lanes-1)]
-		high, low := bits.Mul64(first^second*0x9e3779b97f4a7c15, 0xd1342543de82ef95)
+		key := memoKey{fields[i], ^counts[i]}
+		high, low := bits.Mul64(key.fields^key.counts*0x9e3779b97f4a7c15, 0xd1342543de82ef95)
 		slot := &lane.entries[(high^low)&uint64(len(lane.entries)-1)]
-		if lane.asked++; (slot[0]^first)|(slot[1]^second) != 0 {
-			lane.pending, lane.slot, lanes = [2]uint64{first, second}, slot, lanes|1<<i
+		lane.asked++
+		if (slot.fields^key.fields)|(slot.counts^key.counts) != 0 {
+			lane.pending = key
+			lane.slot = slot
+			lanes |= 1 << i
 		}
 	}
 	return lanes
 }
 
-// carries reports whether two messages look alike to a lane that has only one bit for counting them.
-func (p *Projection) carries(lane int, v *Vector, counts uint64) bool {
-	var present uint64
-	for _, id := range v.Items {
-		present |= p.items[id][lane&(Lanes-1)]
+// pass lets a state go by without a key, and forgets all keys if their form has changed.
+func (l *memoLane) pass(source *lane) {
+	l.resting = max(0, l.resting-1)
+	l.slot = nil
+	if l.itemBits != source.itemBits {
+		l.entries = make([]memoKey, firstMemoEntries)
+		l.itemBits = source.itemBits
 	}
-	return present != counts
 }
 
 // Remember records, for one lane, the state that Unknown last saw. The memo starts small, and grows if it must.
@@ -80,15 +113,16 @@ func (m *Memo) Remember(number int) {
 		return
 	}
 	*lane.slot = lane.pending
-	if lane.misses++; lane.misses < len(lane.entries) {
+	lane.misses++
+	if lane.misses < len(lane.entries) {
 		return
 	}
 	switch {
 	case lane.misses < lane.asked/64:
-	case len(lane.entries) < 1<<memoBits:
-		lane.entries = make([][2]uint64, 4*len(lane.entries))
-	case lane.misses > lane.asked/8*7:
+	case lane.misses > lane.asked/8*7 && len(lane.entries) >= mostMemoEntries/4:
 		lane.resting = memoRest
+	case len(lane.entries) < mostMemoEntries:
+		lane.entries = make([]memoKey, 4*len(lane.entries))
 	}
 	lane.asked, lane.misses = 0, 0
 }

@@ -30,6 +30,7 @@ const (
 	outcomes  question = iota // what does it do?
 	instances                 // what does its rule do, with any arguments?
 	discarded                 // is its message discarded?
+	shared // what do some forks have, which all begin with one cell?
 )
 
 func newTeacher(t *Tables) *teacher {
@@ -60,7 +61,7 @@ func (t *teacher) learnOwn(v *Vector, node int) span {
 	if !t.view.Down.Has(node) && t.runner.MayCrash(node) {
 		cases = t.ask(cases, outcomes, machine.Move{Kind: machine.Crash, Node: node})
 	}
-	own := t.lessons[t.addLesson(l, cases)].span
+	own := t.lessons[t.addLesson(l, t.joinForks(cases))].span
 	t.own[t.index(node, l.code)] = own
 	return own
 }
@@ -108,8 +109,11 @@ func (t *teacher) store(cases []Case) span {
 func (t *teacher) learnFork(v *Vector, fork *Case) span {
 	t.turnTo(v, int(fork.Node))
 	t.order = fork.order
+	if fork.question == shared {
+		return t.graft(fork, nil, t.pastFirstCell(fork.members))
+	}
 	cases, read := t.answer(fork.question, fork.Move)
-	return t.graft(fork.fork, read, cases)
+	return t.graft(fork, read, cases)
 }
 
 // ask appends the answer to a question: its cases, or a fork if they depend on cells.
@@ -121,8 +125,56 @@ func (t *teacher) ask(known []Case, q question, move machine.Move) []Case {
 	fork := t.newCase(move)
 	fork.question = q
 	fork.fork = t.addBranch(branch{cell: read[0]})
-	t.graft(fork.fork, read, cases)
+	t.graft(&fork, read, cases)
 	return append(known, fork)
+}
+
+// joinForks makes one fork of those that begin with the same cell. Where each rule of a process tests its program
+// counter first, one look-up then finds the rule that applies.
+func (t *teacher) joinForks(cases []Case) (joined []Case) {
+	byCell := map[uint32][]Case{}
+	for _, c := range cases {
+		if c.fork != 0 {
+			cell := t.branches[c.fork].cell
+			byCell[cell] = append(byCell[cell], c)
+		}
+	}
+	for _, c := range cases {
+		cell := t.branches[c.fork].cell
+		switch members := byCell[cell]; {
+		case c.fork == 0 || len(members) == 1:
+			joined = append(joined, c)
+		case members[0].fork == c.fork:
+			fork := t.newCase(machine.Move{Node: t.node})
+			fork.question = shared
+			fork.members = members
+			fork.fork = t.addBranch(branch{cell: cell})
+			joined = append(joined, fork)
+		}
+	}
+	return joined
+}
+
+// pastFirstCell returns what some forks have once their first cell is known: cases, and forks for the rest.
+func (t *teacher) pastFirstCell(forks []Case) (cases []Case) {
+	for _, fork := range forks {
+		if t.follow(t.vector, fork.fork).first == 0 {
+			t.learnFork(t.vector, &fork)
+		}
+		cell := t.branches[fork.fork].cell
+		next := t.onward.get(pairOf(fork.fork, t.vector.Cells[cell]))
+		if end := t.branches[next]; end.isEnd() {
+			cases = append(cases, t.cases[end.first:end.end]...)
+			t.owed += caseBytes * int64(end.end-end.first)
+			continue
+		}
+		rest := t.newCase(fork.Move)
+		rest.question = fork.question
+		rest.asked = []uint32{cell}
+		rest.fork = next
+		cases = append(cases, rest)
+	}
+	return cases
 }
 
 func (t *teacher) addBranch(b branch) uint32 {
@@ -133,9 +185,13 @@ func (t *teacher) addBranch(b branch) uint32 {
 
 // graft follows a fork as far as it goes for this state, asks there for the other cells that were read, and ends that
 // path with the cases.
-func (t *teacher) graft(at uint32, read []uint32, cases []Case) span {
+func (t *teacher) graft(fork *Case, read []uint32, cases []Case) span {
+	at := fork.fork
 	way := func() uint64 { return pairOf(at, t.vector.Cells[t.branches[at].cell]) }
 	t.read.clear()
+	for _, cell := range fork.asked {
+		t.read.add(cell)
+	}
 	for {
 		t.read.add(t.branches[at].cell)
 		next := t.onward.get(way())
@@ -168,6 +224,7 @@ func (t *teacher) answer(q question, move machine.Move) (cases []Case, read []ui
 		if pointless, fault := t.runner.Discards(&t.view, move.Message); pointless || fault != nil {
 			cases = []Case{t.faulty(move, fault)}
 		}
+	case shared: // it is about no move
 	}
 	read = slices.Clone(t.read.cells)
 	t.owed += 4 * int64(len(read))

@@ -83,7 +83,7 @@ func (w *Worker) appendEnabled(list []Transition, v *Vector, cases span, place i
 		case c.Plain:
 			list = append(list, Transition{Case: c, Taken: place})
 		case c.fork != 0:
-			list = w.appendEnabled(list, v, w.follow(v, c), place)
+			list = w.appendEnabled(list, v, w.casesOf(v, c), place)
 		default:
 			if enabled, fault := w.enabled(v, c, place); enabled {
 				list = append(list, Transition{c, place, fault})
@@ -93,17 +93,23 @@ func (w *Worker) appendEnabled(list []Transition, v *Vector, cases span, place i
 	return list
 }
 
-// follow returns the cases that a fork has for a state.
-func (w *Worker) follow(v *Vector, fork *Case) span {
-	for at := fork.fork; at != 0; {
-		b := &w.branches[at]
+// casesOf returns the cases that a fork has for a state.
+func (w *Worker) casesOf(v *Vector, fork *Case) span {
+	cases := w.follow(v, fork.fork)
+	if cases.first == 0 && w.mayLearn() {
+		return w.teacher.learnFork(v, fork)
+	}
+	return cases
+}
+
+// follow returns the cases at the end of a branch, if they are known.
+func (t *Tables) follow(v *Vector, at uint32) span {
+	for at != 0 {
+		b := &t.branches[at]
 		if b.isEnd() {
 			return b.span
 		}
-		at = w.onward.get(pairOf(at, v.Cells[b.cell]))
-	}
-	if w.mayLearn() {
-		return w.teacher.learnFork(v, fork)
+		at = t.onward.get(pairOf(at, v.Cells[b.cell]))
 	}
 	return span{}
 }
@@ -197,7 +203,7 @@ func (w *Worker) verdictOn(v *Vector, id uint32) span {
 	}
 	cases := w.lessons[verdict].span
 	if cases.first != cases.end && w.cases[cases.first].fork != 0 {
-		return w.follow(v, &w.cases[cases.first])
+		return w.casesOf(v, &w.cases[cases.first])
 	}
 	return cases
 }
