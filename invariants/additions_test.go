@@ -97,6 +97,14 @@ func TestTheLastLineNamesTheRealCause(t *testing.T) {
 	assert.Contains(t, report.String(), "unknown: a walk violates it, but its 900 steps do not fit in the memory budget")
 }
 
+func TestAViolationStandsWithoutATraceThatDoesNotFit(t *testing.T) {
+	source := "sizes 1\nvar x: 0..3000 = 0\naction inc when x < 3000 { x = x + 1 }\ninvariant p: root.x < 3000"
+	result := checkText(t, source, invariants.Options{MaxMemory: 12 << 20}).Instances[0].Property("p")
+	assert.Equal(t, invariants.Violated, result.Verdict)
+	assert.Nil(t, result.Trace)
+	assert.Contains(t, result.Reason, "3,000 steps is left out")
+}
+
 func TestManyViolationsKeepFewTraces(t *testing.T) {
 	const failing = 400
 	var source strings.Builder

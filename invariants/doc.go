@@ -1,5 +1,5 @@
-// Package invariants decides the properties of a spec: invariants, reachability, step properties, liveness and
-// serializability.
+// Package invariants decides the properties of a spec: invariants, reachability, step properties, liveness, temporal
+// formulas, serializability, and that it implements a service.
 //
 // Load a spec with package model, and check it from a test:
 //

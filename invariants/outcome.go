@@ -2,6 +2,7 @@ package invariants
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ var verdicts = map[engine.Verdict]Verdict{
 	engine.Passed:   Passed,
 }
 
-func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error) {
+func (s *sweep) resultOf(ctx context.Context, t task, outcome *engine.Outcome) (InstanceResult, error) {
 	result := *t.blank
 	result.Symmetry = cmp.Or(outcome.Symmetry, result.Symmetry)
 	result.SymmetryCut = symmetryCutOf(outcome.SymmetryCut)
@@ -39,7 +40,7 @@ func (s *sweep) resultOf(t task, outcome *engine.Outcome) (InstanceResult, error
 	result.Stats = statsOf(outcome.Stats, t.config.Spec)
 	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)
 
-	certified := newCertifier(t.config.Spec)
+	certified := newCertifier(ctx, t.config.Spec, s.memory.Limit())
 	for _, property := range s.report.reported(t.config.Properties) {
 		decided, err := certified.resultOf(property, outcome.Decisions[property])
 		if err != nil {
@@ -64,47 +65,19 @@ func symmetryCutOf(cut *engine.SymmetryCut) *SymmetryCut {
 	return &SymmetryCut{placeOf(cut.Span), cut.Reason}
 }
 
-// Each trace holds the text of its spec, so the traces of all properties would grow with the square of their number.
-// An instance keeps as many as make for mostQuotedBytes, but never fewer than leastTraces.
-const (
-	mostQuotedBytes = 1 << 20
-	leastTraces     = 8
-	traceLeftOut    = "its trace is left out, because there are so many; --property with its name gives it"
-)
-
-// certifier makes one trace of each piece of evidence, which a proof shares with one of its cells.
-type certifier struct {
-	made       map[*engine.Evidence]*traces.Trace
-	mostTraces int
-}
-
-func newCertifier(spec *ir.Spec) certifier {
-	quoted := 1
-	for _, file := range spec.Files {
-		quoted += len(file.Text)
-	}
-	return certifier{made: map[*engine.Evidence]*traces.Trace{}, mostTraces: max(leastTraces, mostQuotedBytes/quoted)}
-}
-
-func (c certifier) traceOf(evidence *engine.Evidence) (*traces.Trace, error) {
-	if evidence == nil || c.made[evidence] != nil {
-		return c.made[evidence], nil
-	}
-	var err error
-	c.made[evidence], err = traced.Certify(evidence.Run, evidence.Property)
-	return c.made[evidence], err
-}
-
-func (c certifier) resultOf(property *ir.Property, decision engine.Decision) (PropertyResult, error) {
+func (c *certifier) resultOf(property *ir.Property, decision engine.Decision) (PropertyResult, error) {
 	result := newPropertyResult(property)
 	result.Verdict = verdicts[decision.Verdict]
 	result.Reason = decision.Reason
 	result.Unreached = decision.Unreached
 	result.Walk = decision.Walk
 	result.Comparisons = decision.Comparisons
-	if decision.Evidence != nil && decision.Proof == nil && len(c.made) >= c.mostTraces {
-		result.Reason = traceLeftOut // the engine has had it confirmed
-		return result, nil
+	if decision.Evidence != nil && decision.Proof == nil {
+		if excuse := c.admit(decision.Evidence); excuse != "" {
+			result.TraceLeftOut = true
+			result.Reason = excuse // the verdict stands, since the engine has had it confirmed
+			return result, nil
+		}
 	}
 	var err error
 	result.Trace, err = c.traceOf(decision.Evidence)
@@ -121,7 +94,7 @@ func (c certifier) resultOf(property *ir.Property, decision engine.Decision) (Pr
 	return result, err
 }
 
-func (c certifier) cellsOf(cells []engine.Cell) ([]ProofCell, error) {
+func (c *certifier) cellsOf(cells []engine.Cell) ([]ProofCell, error) {
 	var results []ProofCell
 	for _, cell := range cells {
 		shown, err := c.traceOf(cell.Evidence)

@@ -117,7 +117,8 @@ func selectProofs(spec *ir.Spec, names, given []string) ([]*ir.Property, error) 
 	var proofs []*ir.Property
 	own := &ir.Property{Kind: ir.Proof}
 	for _, property := range spec.Properties {
-		claimed, assumed := slices.Contains(names, property.Name), slices.Contains(given, property.Name)
+		claimed := slices.Contains(names, property.Name)
+		assumed := slices.Contains(given, property.Name)
 		switch {
 		case property.Kind == ir.Proof && (claimed || len(names) == 0):
 			proofs = append(proofs, property)
@@ -134,7 +135,8 @@ func selectProofs(spec *ir.Spec, names, given []string) ([]*ir.Property, error) 
 	case slices.Contains(given, ir.WellFormed):
 		return nil, fmt.Errorf("%s cannot be a given: every proof has to show that no step faults", ir.WellFormed)
 	case len(own.Claims) > 0:
-		own.Name, own.Span = strings.Join(claim.Names(own.Claims), ","), own.Claims[0].Span
+		own.Name = strings.Join(claim.Names(own.Claims), ",")
+		own.Span = own.Claims[0].Span
 		return append(proofs, own), nil
 	case len(proofs) == 0 && len(names) > 0:
 		own.Name = ir.WellFormed

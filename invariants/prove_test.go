@@ -207,6 +207,9 @@ func TestProveGivesOneReportWhateverTheWorkers(t *testing.T) {
 // A longer run is: go test ./invariants -run ProveAgrees -proofs 5000.
 func TestProveAgreesWithCheck(t *testing.T) {
 	seen := map[string]int{}
+	if testing.Short() {
+		t.Skip("it proves many generated specs")
+	}
 	for seed := range *generatedProofs {
 		generated := specgen.Generate(seed)
 		if seed%3 == 0 {

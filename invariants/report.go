@@ -133,6 +133,9 @@ type PropertyResult struct {
 	// Trace is the counterexample, or the witness of a reachable property.
 	Trace *traces.Trace `json:"trace,omitempty"`
 
+	// TraceLeftOut says that there is such a trace, but that it would have passed a budget. Reason says which.
+	TraceLeftOut bool `json:"trace_left_out,omitempty"`
+
 	// Unreached marks a reachable property with no witness in this instance, whose search was complete and uncut.
 	Unreached bool `json:"unreached,omitempty"`
 

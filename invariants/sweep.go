@@ -80,7 +80,8 @@ func (s *sweep) run(ctx context.Context) (*Report, error) {
 // nextBatch returns the next task and, if they are likely to be small, the others of its size.
 func (s *sweep) nextBatch() []task {
 	next := len(s.report.Instances)
-	first, end := s.tasks[next].config, next+1
+	first := s.tasks[next].config
+	end := next + 1
 	if next == 0 || s.tasks[next-1].config.Spec != first.Spec {
 		s.largest = 0
 	} else if s.sideBySide && s.largest <= smallInstance && !s.crowded && s.options.workers() > 1 {
@@ -179,7 +180,7 @@ func (s *sweep) mayHaveBeenCrowded(outcome *engine.Outcome) bool {
 
 // record adds an outcome to the report.
 func (s *sweep) record(ctx context.Context, t task, outcome *engine.Outcome) error {
-	result, err := s.resultOf(t, outcome)
+	result, err := s.resultOf(ctx, t, outcome)
 	if err != nil {
 		return err
 	}

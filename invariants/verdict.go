@@ -3,7 +3,6 @@ package invariants
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
@@ -21,8 +20,6 @@ const (
 	Unknown  Verdict = "unknown"
 	Passed   Verdict = "passed" // a simulation did its walks and found nothing
 )
-
-const witnessElsewhere = "no witness here, but there is one on "
 
 // worse returns the verdict that says less in a spec's favour. What is no verdict at all counts as Unknown.
 func worse(a, b Verdict) Verdict {
@@ -175,7 +172,7 @@ func (r *Report) settleReachable(name string, instances []*InstanceResult, allRa
 		case result == nil || result.hasWitness():
 		case witness != nil && instance.searchedAll():
 			result.Verdict = Holds
-			result.Reason = witnessElsewhere + text.Count(witness.Nodes, "node")
+			result.Reason = "no witness here, but there is one on " + text.Count(witness.Nodes, "node")
 		case ruledOut:
 			result.Verdict, result.Reason = Violated, "no reachable state of any instance satisfies it"
 		case result.Unreached || result.Verdict == Holds:
@@ -185,7 +182,7 @@ func (r *Report) settleReachable(name string, instances []*InstanceResult, allRa
 }
 
 func (p *PropertyResult) hasWitness() bool {
-	return p.Verdict == Holds && !strings.HasPrefix(p.Reason, witnessElsewhere)
+	return p.Verdict == Holds && (p.Trace != nil || p.TraceLeftOut)
 }
 
 // searchedAll reports whether the search, or each walk, ran to its end without a fault.

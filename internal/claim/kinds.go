@@ -7,7 +7,6 @@ package claim
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -81,10 +80,10 @@ var kinds = map[ir.PropertyKind]*Kind{
 		watch:   watchSerializable,
 	},
 	ir.Temporal: {
-		Method:  InCycles,
-		judge:   (*judge).temporal,
-		explain: (*explainer).brokenFormula,
-		watch: watchTemporal,
+		Method:   InCycles,
+		judge:    (*judge).temporal,
+		explain:  (*explainer).brokenFormula,
+		watch:    watchTemporal,
 		premises: temporalPremises,
 	},
 	ir.Implements: {
@@ -130,9 +129,4 @@ func Names(properties []*ir.Property) []string {
 		names = append(names, property.Name)
 	}
 	return names
-}
-
-func (j *judge) unsupported(property *ir.Property) *Finding {
-	j.limit = fmt.Errorf("%s properties cannot be judged", property.Kind)
-	return nil
 }

@@ -53,7 +53,8 @@ func (j *judge) step(property *ir.Property) *Finding {
 		}
 		scene := machine.Scene{State: j.State(k), Next: step.Next}
 		if property.On != nil {
-			scene.Move, scene.Self = &step.Move, step.Node
+			scene.Move = &step.Move
+			scene.Self = step.Node
 		}
 		j.runner.Look(scene)
 		if holds, _ := j.holds(property.Cond); !holds {

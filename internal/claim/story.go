@@ -52,7 +52,8 @@ func narrate(e *execution.Execution, causes []int, lo, hi int) []*machine.Step {
 			if len(queue) == 0 || causes[queue[0]] >= lo && told[causes[queue[0]]] == 0 {
 				continue
 			}
-			i, trigger := queue[0], 0
+			i := queue[0]
+			trigger := 0 // an input follows nothing
 			if step := e.Steps[i]; step.HasMessage() {
 				trigger = told[causes[i]]
 			} else if step.Internal() {
@@ -64,7 +65,9 @@ func narrate(e *execution.Execution, causes []int, lo, hi int) []*machine.Step {
 		}
 		step := e.Steps[best]
 		order = append(order, step)
-		told[best], lastAt[step.Node], queues[step.Node] = len(order), len(order), queues[step.Node][1:]
+		told[best] = len(order)
+		lastAt[step.Node] = len(order)
+		queues[step.Node] = queues[step.Node][1:]
 	}
 	return order
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // Outcome is what an engine found out about one instance.
@@ -89,6 +90,12 @@ type Decision struct {
 type Evidence struct {
 	Run      *execution.Execution
 	Property *ir.Property
+}
+
+// TraceBytes estimates what one state costs a trace, in all the forms that it passes through.
+func TraceBytes(s *value.State) int64 {
+	const perState, perNode, perVariable, perMessage, perKeyByte = 4096, 128, 64, 1024, 16
+	return int64(perState + len(s.Nodes)*(perNode+perVariable*len(s.Nodes[0])) + perMessage*len(s.Messages) + perKeyByte*len(s.AppendKey(nil)))
 }
 
 // Undecided is the verdict Unknown.

@@ -17,7 +17,8 @@ type edge struct {
 
 // edges lists the edges of a graph that does not fault, parallel ones too. An edge of T comes once.
 func (x *Explainer) edges(e *ir.Expr, at view) (edges []edge) {
-	if x.visits++; x.visits > 2*maxVisits {
+	x.visits++
+	if x.visits > 2*maxVisits {
 		return nil
 	}
 	switch e.Op {
@@ -96,7 +97,8 @@ func (x *Explainer) path(sink *ir.Expr, at view, name string) {
 // shape says what keeps a graph from being acyclic, an in-tree or a spanning tree.
 func (x *Explainer) shape(test *ir.Expr, passed bool, at view) {
 	graph := test.Args[0]
-	edges, name := x.edges(graph, at), source(graph, at)
+	edges := x.edges(graph, at)
+	name := source(graph, at)
 	if !passed {
 		directed := test.Op != ir.OpSpanningTree
 		for i, e := range edges {

@@ -198,7 +198,8 @@ func (x *Explainer) call(e *ir.Expr, v value.Value, at view) {
 	if len(reads.Vars)+len(reads.Kinds) == 0 && !reads.Quiet && !reads.Down {
 		return
 	}
-	inner, name := x.inside(e, at), e.Def.Name
+	inner := x.inside(e, at)
+	name := e.Def.Name
 	if len(e.Args) > 0 {
 		var args []string
 		for _, param := range e.Def.Params {

@@ -40,7 +40,8 @@ func (t *Tracker) Step(step *machine.Step) (violated bool) {
 	if t.Unknown != "" || t.refused || !step.Continues() {
 		return t.refused
 	}
-	r, property := t.serial.runner, t.serial.property
+	r := t.serial.runner
+	property := t.serial.property
 	for _, message := range step.Sent {
 		t.count(r.RealMessage(message), 1)
 	}

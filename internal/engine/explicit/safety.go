@@ -81,7 +81,8 @@ func newTally(spec *ir.Spec) tally {
 }
 
 func (t *tally) add(other tally) {
-	t.transitions, t.fairCuts = t.transitions+other.transitions, t.fairCuts+other.fairCuts
+	t.transitions += other.transitions
+	t.fairCuts += other.fairCuts
 	for i, count := range other.fired {
 		t.fired[i] += count
 	}
@@ -183,7 +184,8 @@ func (s *safety) Commit(graph *statespace.Graph, depth int) error {
 		clear(x.sightings)
 	}
 	for e, seen := range news {
-		seen.depth, seen.path = depth, s.path(graph, seen.state)
+		seen.depth = depth
+		seen.path = s.path(graph, seen.state)
 		s.sightings[e] = seen
 		if e.kind == violation && !s.keepGoing {
 			s.lastDepth = min(s.lastDepth, e.steps(seen))

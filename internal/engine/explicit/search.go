@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
@@ -59,6 +61,9 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 		}
 	}
 	outcome.Decisions = s.reconcile()
+	if !job.Stats && !job.KeepGoing && slices.ContainsFunc(slices.Collect(maps.Values(outcome.Decisions)), engine.Decision.HasCounterexample) {
+		outcome.Stats = nil // the search did what it was for, whatever ended it
+	}
 	// A larger instance may have a violation within the same number of states, but it needs no less memory.
 	reachedMaxStates := job.MaxStates > 0 && outcome.States >= job.MaxStates
 	outcome.GaveUp = outcome.GaveUp || !outcome.Complete && !reachedMaxStates
@@ -125,8 +130,10 @@ func (s *instanceSearch) searchStates(ctx context.Context, sp *space, cycles *cy
 	options := searchOptions(s.Job)
 	options.LargeAt = s.largeAt
 	options.Folder = s.Folder.Part(folder)
-	options.KeepEdges, s.safety.keepEdges = keepEdges, keepEdges
-	if options.LabelBytes = fairness.LabelBytes(sp.Size); s.group.IsTrivial() {
+	s.safety.keepEdges = keepEdges
+	options.KeepEdges = keepEdges
+	options.LabelBytes = fairness.LabelBytes(sp.Size)
+	if s.group.IsTrivial() {
 		options.LabelBytes = fairness.LabelBytes(0)
 	}
 	return statespace.Search(ctx, lookingSearch{s.safety, cycles, ctx}, options)
@@ -158,7 +165,7 @@ func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, er
 		}
 	}
 	s.outcome.FullChannels = engine.ChannelNames(safety.FullChannels())
-	if s.Stats || s.undecided != "" && !s.stopped() {
+	if s.Stats || s.undecided != "" {
 		s.outcome.Stats = s.stats()
 	}
 	usage := s.outcome.Usage

@@ -147,16 +147,12 @@ func (w *seededWalk) keep(steps int, memory int64) (*execution.Execution, error)
 			break
 		}
 		run.Steps = append(run.Steps, step)
-		if left -= traceBytes(run.Last()); left < 0 {
+		left -= engine.TraceBytes(run.Last())
+		if left < 0 {
 			return nil, fmt.Errorf("its %d steps do not fit in the memory budget of %s", steps, humanize.IBytes(uint64(memory)))
 		}
 	}
 	return run, nil
-}
-
-// traceBytes estimates what one state costs a trace, in all the forms that it passes through.
-func traceBytes(s *value.State) int64 {
-	return int64(4096 + len(s.Nodes)*(128+64*len(s.Nodes[0])) + 1024*len(s.Messages))
 }
 
 // counterexample takes the walk again, up to a property's violation, and shrinks it.

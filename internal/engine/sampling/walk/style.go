@@ -30,11 +30,11 @@ const (
 type style struct {
 	nodes      int
 	eagerness  float64 // the chance of an input while something else is enabled
-	faultiness float64
-	burst      int    // how many inputs come before the system is left to settle; 0 for no end
-	busy       uint64 // the nodes that take most inputs
-	rare       []bool // by rule
-	chases     bool   // it prefers the message that was sent last
+	faultiness float64 // the chance of a fault of the environment, where there can be one
+	burst      int     // how many inputs come before the system is left to settle; 0 for no end
+	busy       uint64  // the nodes that take most inputs
+	rare       []bool  // by rule
+	chases     bool    // it prefers the message that was sent last
 	lag        lag
 
 	inputs   int // in this burst
@@ -46,8 +46,8 @@ type style struct {
 func newStyle(m *machine.Machine, rng *rand.Rand) style {
 	s := style{
 		nodes:      m.Size,
-		eagerness:  1 / float64(int(1)<<rng.IntN(5)),
-		faultiness: 1 / float64(int(4)<<rng.IntN(7)),
+		eagerness:  1 / float64(int(1)<<rng.IntN(5)), // from 1 down to 1/16
+		faultiness: 1 / float64(int(4)<<rng.IntN(7)), // from 1/4 down to 1/256
 		burst:      []int{0, 1, 2, 3, 4, max(2, m.Size/2), m.Size, 2 * m.Size}[rng.IntN(8)],
 		chases:     rng.IntN(4) == 0,
 		lag:        lag(rng.IntN(int(lagKinds))),

@@ -117,7 +117,8 @@ func draw(candidates []candidate, rng *rand.Rand) int {
 	// The conversion keeps a processor from fusing the product with the sums, which would change the walk.
 	point := float64(total * rng.Float64())
 	for i := range candidates {
-		if point -= candidates[i].weight; point < 0 {
+		point -= candidates[i].weight
+		if point < 0 {
 			return i
 		}
 	}
