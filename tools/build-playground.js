@@ -58,7 +58,10 @@ async function bundle(version) {
 function notices() {
   const goRoot = go(["env", "GOROOT"]).trim();
   const template = "{{with .Module}}{{.Path}}\t{{.Dir}}{{end}}";
-  const modules = go(["list", "-deps", "-f", template, "./internal/ui/playground/wasm"], { GOOS: "js", GOARCH: "wasm" });
+  const modules = go(["list", "-deps", "-f", template, "./internal/ui/playground/wasm"], {
+    GOOS: "js",
+    GOARCH: "wasm",
+  });
   const folders = new Map([
     ["Go", goRoot],
     ...modules.split("\n").flatMap((line) => (line ? [/** @type {[string, string]} */ (line.split("\t"))] : [])),

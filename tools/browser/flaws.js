@@ -1,8 +1,9 @@
 /**
- * Goes through every step of a trace's page, and lists what makes it hard to read. It runs inside the browser, and
- * measures what the browser has drawn.
+ * Shows a document in a trace's page, goes through every step, and lists what makes it hard to read. It runs inside the
+ * browser, and measures what the browser has drawn. Loading a page for each document would take most of the time.
+ * @param {string} json
  */
-export function flawsAtEveryStep() {
+export async function flawsAtEveryStep(json) {
   const SMALLEST_TEXT = 11;
   const SLACK = 0.5;
   /** @param {string} selector */
@@ -36,8 +37,9 @@ export function flawsAtEveryStep() {
         flaws.push(`${name} is cut off`);
       for (const other of labels.slice(0, i)) if (overlap(box, other.box)) flaws.push(`${name} overlaps ${other.name}`);
     }
+    // Messages may be left out by their number, but no label for want of room.
     const omitted = all(".omitted").map((note) => note.textContent);
-    return [...flaws, ...omitted.filter((note) => !/^Not drawn: \d+ of \d+ messages$/.test(note))];
+    return [...flaws, ...omitted.filter((note) => !/^Not drawn:( \d+ [\w ]+,?)+$/.test(note))];
   };
   const flawsOfText = () => {
     const boxes = all("#caption-box, #verdict, #title, #about, #setting");
@@ -46,11 +48,11 @@ export function flawsAtEveryStep() {
     return [...cut.map((box) => `#${box.id} is cut off`), ...tooWide];
   };
 
-  const slider = /** @type {HTMLInputElement} */ (all("#slider")[0]);
+  const { viewer } = await import("viewer/offline.js");
+  viewer.load(JSON.parse(json), 0);
   const flaws = [];
-  for (let step = 0; step <= Number(slider.max); step++) {
-    slider.value = String(step);
-    slider.dispatchEvent(new Event("input"));
+  for (let step = 0; step <= viewer.last; step++) {
+    if (step > 0) viewer.go(step);
     flaws.push(...[...flawsOfStage(), ...flawsOfText()].map((flaw) => `step ${step}: ${flaw}`));
   }
   return flaws;

@@ -177,6 +177,7 @@ onPage("a counterexample to induction names the broken lemma, and marks the hypo
 });
 
 onPage("full channels, lost and discarded messages, a crash, roles and globals can all be seen", "shop#2", async () => {
+  await tab.sees("#setting", "ITEMS = {2, 3} · may crash 1");
   await shows(".node .name", "till", "buyer1", "buyer2");
   await shows("#notes .full", "buyer1 → till");
   await shows(".message.gone text", "turned away: order(2)");
@@ -279,12 +280,16 @@ test("no label overlaps another, and no text is cut off, at any step and at eith
   const files = readdirSync(join(folder, "legible")).filter(isWanted);
   assert.ok(files.length > 0);
   const flaws = [];
-  for (const file of files) {
-    await tab.visit(join(folder, "legible", file));
-    // Each page starts at the width that the last one ended at.
-    for (const size of page.viewport()?.width === PHONE.width ? [PHONE, LAPTOP] : [LAPTOP, PHONE]) {
-      if (page.viewport()?.width !== size.width) await page.setViewport(size);
-      flaws.push(...(await page.evaluate(flawsAtEveryStep)).map((flaw) => `${file} at ${size.width} px, ${flaw}`));
+  await tab.visit(join(folder, "example.html"));
+  for (const size of [LAPTOP, PHONE]) {
+    await page.setViewport(size);
+    for (const file of files) {
+      const [, json] = readFileSync(join(folder, "legible", file), "utf8").split(
+        /type="application\/json">|<\/script>/,
+      );
+      flaws.push(
+        ...(await page.evaluate(flawsAtEveryStep, json)).map((flaw) => `${file} at ${size.width} px, ${flaw}`),
+      );
     }
   }
   assert.deepEqual([...flaws, ...tab.problems], []);

@@ -2,7 +2,6 @@ package page_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tracetest"
 	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -98,7 +98,7 @@ func crowdedPages(t *testing.T) map[string]*traces.Trace {
 	}
 }
 
-// pagesOfBugs has the traces that the "expect violated" lines of each bundled bug lead to.
+// pagesOfBugs has, for each bundled bug, the longest trace that its "expect violated" lines lead to.
 func pagesOfBugs(t *testing.T) map[string]*traces.Trace {
 	pages := map[string]*traces.Trace{}
 	for _, name := range model.Bundled() {
@@ -110,27 +110,14 @@ func pagesOfBugs(t *testing.T) map[string]*traces.Trace {
 		variant.Expects = slices.DeleteFunc(slices.Clone(variant.Expects), func(line *ir.Expect) bool { return line.Holds })
 		suite, err := expect.Run(t.Context(), []*model.Spec{(*model.Spec)(ir.Seal(&variant))}, invariants.Options{})
 		require.NoError(t, err)
-		for i, trace := range counterexamples(suite) {
-			pages[fmt.Sprintf("bug-%s-%d", bug, i)] = trace
+		found := counterexamples(suite)
+		if len(found) > 0 { // a reachable property is violated with no trace
+			pages["bug-"+bug] = slices.MaxFunc(found, func(a, b *traces.Trace) int { return len(a.Steps) - len(b.Steps) })
 		}
 	}
 	return pages
 }
 
-// counterexamples has the first for each property of each run.
-func counterexamples(suite *expect.Suite) (found []*traces.Trace) {
-	for _, expectation := range suite.Expectations {
-		for _, run := range expectation.Runs {
-			seen := map[string]bool{}
-			for _, instance := range run.Instances {
-				for _, property := range instance.Properties {
-					if property.Trace != nil && !seen[property.Name] {
-						seen[property.Name] = true
-						found = append(found, property.Trace)
-					}
-				}
-			}
-		}
-	}
-	return found
+func counterexamples(suite *expect.Suite) []*traces.Trace {
+	return slices.DeleteFunc(report.Traces(report.OfSuite(suite)), func(trace *traces.Trace) bool { return trace.Kind == traces.Witness })
 }

@@ -68,7 +68,12 @@ func sourceOf(name string, span ir.Span) source {
 		return source{Name: text.Printable(name)}
 	}
 	line, _ := span.Position()
-	lines := strings.Split(strings.ReplaceAll(span.Text(), "\t", "  "), "\n")
+	lines := strings.Split(span.Text(), "\n")
+	before := span.File.Text[:span.Start]
+	indent := before[strings.LastIndexByte(before, '\n')+1:] // as in a role; the first line has lost it already
+	for i, content := range lines {
+		lines[i] = strings.ReplaceAll(strings.TrimPrefix(content, indent), "\t", "  ")
+	}
 	return source{
 		Name: text.Printable(name), Place: text.Printable(fmt.Sprintf("%s:%d", filepath.Base(span.File.Name), line)),
 		Text: strings.Join(printable(lines), "\n"),
@@ -169,7 +174,7 @@ func setting(e *execution.Execution) string {
 	}
 	parts = append(parts, m.Channels[0].Order.String()+" network")
 	for _, constant := range m.Spec.Consts {
-		if m.Config.Consts[constant] != nil {
+		if _, given := m.Config.Values[constant]; given || m.Config.Consts[constant] != nil {
 			parts = append(parts, constant.Name+" = "+m.Type(constant.Value.Type).Format(m.Consts[constant.Index], m.Graph.Names))
 		}
 	}

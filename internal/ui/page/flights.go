@@ -15,6 +15,7 @@ type flight struct {
 	From  int    `json:"from"`
 	To    int    `json:"to"`
 	Sent  int    `json:"sent"`
+	InSet bool   `json:"inSet,omitempty"`
 
 	message value.Message
 }
@@ -40,6 +41,7 @@ func (f *Film) newFlight(message value.Message, k int) int {
 		From:    message.From(),
 		To:      message.To(),
 		Sent:    k,
+		InSet:   f.shown.Machine.ChannelOf(message).IsSet(),
 		message: message,
 	})
 	return len(f.document.Flights) - 1

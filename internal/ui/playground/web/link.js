@@ -38,21 +38,13 @@ export async function workOf(fragment, bundled) {
 /** @param {string} data */
 async function unpack(data) {
   const bytes = Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(unpacked.pipeThrough(atMost(MAX_BYTES))).json();
-}
-
-/**
- * A stream that fails once too many bytes have gone through it, since a short link can unpack to gigabytes.
- * @param {number} limit
- */
-function atMost(limit) {
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
   let size = 0;
-  return new TransformStream({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > limit) throw new RangeError("too large");
-      output.enqueue(chunk);
-    },
-  });
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MAX_BYTES) throw new RangeError("too large"); // a short link can unpack to gigabytes
+    chunks.push(next.value);
+  }
+  return JSON.parse(await new Blob(chunks).text());
 }

@@ -72,7 +72,9 @@ export class Results {
     URL.revokeObjectURL(this.address);
     this.page = new Blob([answer], { type: "text/html" });
     this.address = URL.createObjectURL(this.page);
-    fill(byId("trace-page"), [html("iframe", { sandbox: "allow-scripts", title: trace.title, src: `${this.address}#end` })]);
+    fill(byId("trace-page"), [
+      html("iframe", { sandbox: "allow-scripts", title: trace.title, src: `${this.address}#end` }),
+    ]);
     byId("save-page").removeAttribute("disabled");
   }
 }

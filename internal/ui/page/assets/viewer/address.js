@@ -38,5 +38,8 @@ export function writeAddress(change) {
   for (const expression of place.watch ?? []) options.append("watch", expression);
   const hash = [`#${place.at ?? 0}`, String(options)].filter(Boolean).join("&");
   clearTimeout(timer);
-  timer = setTimeout(() => history.replaceState(null, "", location.href.split("#")[0] + hash), DELAY_MILLISECONDS);
+  timer = window.setTimeout(
+    () => history.replaceState(null, "", location.href.split("#")[0] + hash),
+    DELAY_MILLISECONDS,
+  );
 }

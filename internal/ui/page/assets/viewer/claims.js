@@ -11,7 +11,10 @@ function statusOf({ doc, at }, index) {
   const failure = doc.states[at].broken?.find((other) => other.claim === index);
   /** @param {string} why */
   const unjudged = (why) => ({ style: "unknown", sign: "?", words: `not judged: ${why}` });
-  if (failure?.unknown) return unjudged(claim.kind === "implements" ? "the service is too large, or meets a bound" : "it takes too much work");
+  if (failure?.unknown)
+    return unjudged(
+      claim.kind === "implements" ? "the service is too large, or meets a bound" : "it takes too much work",
+    );
   if (claim.untracked) return unjudged("it reads a ghost that the trace does not keep");
   if (claim.kind === "step" && at === 0)
     return { style: "unknown", sign: "–", words: "about a step, and there is none yet" };

@@ -61,6 +61,7 @@
  * @property {number} from
  * @property {number} to
  * @property {number} sent The step that sent it.
+ * @property {boolean} [inSet] Its channel keeps it for ever.
  */
 
 /**

@@ -1,4 +1,5 @@
 // Text reaches the page only as text nodes and attribute values, so nothing from a spec can become markup.
+/** @import { Doc } from "viewer/document.js" */
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 /** @typedef {Node | string | false | undefined} Child */
@@ -122,6 +123,20 @@ export function clamp(value, least, most) {
  */
 export function range(count) {
   return Array.from({ length: count }, (_, i) => i);
+}
+
+/**
+ * Makes a function of a document remember its result.
+ * @template T
+ * @param {(doc: Doc) => T} compute
+ * @returns {(doc: Doc) => T}
+ */
+export function oncePerDocument(compute) {
+  const results = new WeakMap();
+  return (doc) => {
+    if (!results.has(doc)) results.set(doc, compute(doc));
+    return results.get(doc);
+  };
 }
 
 /** @param {string} id */

@@ -53,7 +53,8 @@ export function drawHistory(view, go) {
   const box = byId("history-lanes");
   refill(box, [...inSight.flatMap(drawOperation), ...names]);
   const refuser = history.find(({ start, end }) => start.refused || end?.refused)?.node;
-  if (refuser !== undefined && last === events.length - 1) box.append(put(drawAllowed(view), refuser, last + 1, last + 1));
+  if (refuser !== undefined && last === events.length - 1)
+    box.append(put(drawAllowed(view), refuser, last + 1, last + 1));
 
   const latest = (past === events.length && box.querySelector(".allowed")) || box.querySelector(`#event${past - 1}`);
   if (latest) reveal(box, latest, { left: names[0].offsetWidth, margin: 8 });
@@ -65,7 +66,11 @@ export function drawHistory(view, go) {
  */
 function drawAllowed({ doc: { allowed = [] } }) {
   const labels = allowed.map(({ label }) => label).join(" or ");
-  return html("span", { class: "allowed", title: labels }, `allowed: ${shorten(labels, 60) || "nothing from this node"}`);
+  return html(
+    "span",
+    { class: "allowed", title: labels },
+    `allowed: ${shorten(labels, 60) || "nothing from this node"}`,
+  );
 }
 
 /**

@@ -13,11 +13,9 @@ import {
   moved,
   pointsAlong,
 } from "viewer/geometry.js";
-import { classes, shorten, svg, textWidth } from "viewer/dom.js";
-import { MAX_MESSAGES } from "viewer/plan.js";
+import { classes, shorten, svg } from "viewer/dom.js";
+import { LONGEST_LABEL, chooseMessages, labelWidth } from "viewer/traffic.js";
 
-const MAX_ON_ROUTE = 4;
-const LONGEST_LABEL = 24;
 const ROUTE_WEIGHT = 0.7;
 
 /**
@@ -30,31 +28,15 @@ const ROUTE_WEIGHT = 0.7;
  */
 
 /**
- * Chooses the messages to draw, and lays their routes. Labels come later, so that they can avoid every route.
+ * Lays the routes of the messages to draw. Labels come later, so that they can avoid every route.
  * @param {Stage} stage
  * @returns {Route[]}
  */
 export function layRoutes(stage) {
-  const { doc, at, marks } = stage.view;
-  const { flights, gone = [] } = doc.states[at];
-  const all = [...flights, ...gone.map(({ flight }) => flight)].sort((a, b) => a - b);
-  /** @param {number} id */
-  const isNews = (id) => doc.flights[id].sent === at || marks.flights.includes(id) || !flights.includes(id);
-
-  /** @type {Map<string, number[]>} */
-  const queues = new Map();
-  let drawn = 0;
-  for (const id of all) {
-    const key = `${doc.flights[id].from} ${doc.flights[id].to}`;
-    const queue = queues.get(key) ?? [];
-    const allowance = isNews(id) ? 2 : 1;
-    if (queue.length >= allowance * MAX_ON_ROUTE || drawn >= allowance * MAX_MESSAGES) continue;
-    queues.set(key, [...queue, id]);
-    drawn++;
-  }
-  if (drawn < all.length) stage.omitted.push(`${all.length - drawn} of ${all.length} messages`);
-
-  return [...queues.values()].map((queue) => {
+  const { doc } = stage.view;
+  const { queues, omitted } = chooseMessages(stage.view);
+  stage.omitted.push(...omitted);
+  return queues.map((queue) => {
     const { from, to } = doc.flights[queue[0]];
     const ends = [stage.points[from], stage.points[to]];
     const curve = stage.route(from, to, -Math.max(0.9 * stage.unit, 0.09 * distance(ends[0], ends[1])));
@@ -85,7 +67,7 @@ export function drawRoute(stage, route, animate) {
   stage.room.drawLine(route.points, -ROUTE_WEIGHT); // a label is meant to lie on its own route
   route.flights.forEach((id, position) => {
     const text = labelOf(stage.view, id);
-    const width = (0.85 * textWidth(text) + 1.85) * stage.unit;
+    const width = labelWidth(text) * stage.unit;
     const height = 1.4 * stage.unit;
     const own = route.from === route.to;
     const places = own

@@ -2,4 +2,4 @@
 import { Viewer } from "viewer/viewer.js";
 import { byId } from "viewer/dom.js";
 
-new Viewer(JSON.parse(byId("document").textContent ?? ""), 0);
+export const viewer = new Viewer(JSON.parse(byId("document").textContent ?? ""), 0);

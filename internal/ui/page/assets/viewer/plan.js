@@ -3,6 +3,7 @@
 /** @import { Point } from "viewer/geometry.js" */
 import { clamp, rem, shorten, textWidth } from "viewer/dom.js";
 import { closest, placeNodes } from "viewer/layout.js";
+import { busiestTraffic } from "viewer/traffic.js";
 import { isBadges } from "viewer/layers.js";
 
 /**
@@ -15,15 +16,13 @@ import { isBadges } from "viewer/layers.js";
  * @property {(Point & {reach: number})[]} places A node is a circle, which a long name stretches by `reach` each way.
  */
 
-/** The most messages that the stage draws, apart from those that it points at. */
-export const MAX_MESSAGES = 48;
-
 const SMALLEST_UNIT = 13.5;
 const LONGEST_NAME = 12;
 
 // These are in units.
 const RADIUS = 1.15;
-const LABEL_AREA = 9;
+const NODE_AREA = 9;
+const LABEL_HEIGHT = 1.4;
 const NODE_SPACING = 5.2;
 
 /** Labels find good places while they cover no more than this share of the stage. */
@@ -42,9 +41,8 @@ export function planStage({ doc, shown }, boxWidth, boxHeight) {
   const spacing = Math.max(NODE_SPACING, Math.max(...nodeWidths) + 2);
 
   const badges = doc.layers.filter((layer, index) => shown.has(index) && isBadges(layer)).length;
-  const busiest = doc.states.reduce((most, state) => Math.max(most, state.flights.length), 0);
-  const labels = Math.min(busiest, MAX_MESSAGES) + doc.nodes.length * (1 + badges / 3);
-  const areaNeeded = (labels * LABEL_AREA) / FULLEST;
+  const nodesArea = doc.nodes.length * (1 + badges / 3) * NODE_AREA;
+  const areaNeeded = (busiestTraffic(doc) * LABEL_HEIGHT + nodesArea) / FULLEST;
 
   const marginX = Math.min((few ? 8.5 : 5) * rem(), boxWidth / 5);
   const marginY = Math.min((few ? 4.6 : 3.5) * rem(), boxHeight / 5);

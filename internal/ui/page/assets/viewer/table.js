@@ -1,26 +1,20 @@
 // Every variable, and the defs that are watched, with a column for each node.
 /** @import { Doc, View } from "viewer/document.js" */
-import { byId, clamp, classes, fill, html, reveal, shorten, textWidth } from "viewer/dom.js";
+import { byId, clamp, classes, fill, html, oncePerDocument, reveal, shorten, textWidth } from "viewer/dom.js";
 import { cellsOf, formerCell, isGraph } from "viewer/layers.js";
 
 /** Values that say little, and are shown in grey. */
 const PLAIN = ["false", "none", "{}", "[]"];
 
-/**
- * For each document, the width in ems of each layer's widest value.
- * @type {WeakMap<Doc, number[]>}
- */
-const widestValues = new WeakMap();
-
-/** @param {Doc} doc */
-function measureValues(doc) {
-  return doc.layers.map((_, index) => {
+/** The width in ems of each layer's widest value. */
+const widestValues = oncePerDocument((doc) =>
+  doc.layers.map((_, index) => {
     const rows = new Set(doc.states.map((state) => state.rows[index]));
     const cells = new Set([...rows].flatMap((row) => doc.rows[row]));
     const texts = [...cells].map((id) => doc.cells[id].text);
     return textWidth(texts.reduce((a, b) => (b.length > a.length ? b : a)));
-  });
-}
+  }),
+);
 
 /**
  * Sizes the text by the widest value of any state, so that no step moves a column. Lengths are in ems.
@@ -28,8 +22,7 @@ function measureValues(doc) {
  * @param {number[]} listed
  */
 function fitColumns(doc, listed) {
-  const widths = widestValues.get(doc) ?? measureValues(doc);
-  widestValues.set(doc, widths);
+  const widths = widestValues(doc);
   const head = 1.2 + Math.max(3, ...listed.map((index) => textWidth(doc.layers[index].name)));
   const values = listed.filter((index) => !doc.layers[index].global).map((index) => 0.92 * widths[index]);
   const names = doc.nodes.map((name) => Math.min(6, textWidth(name) + 1));

@@ -162,7 +162,7 @@ export class Viewer {
     const tick = () => (atEnd() ? this.play(false) : this.forward());
     clearInterval(this.player);
     if (on && atEnd()) this.go(0);
-    this.player = on ? setInterval(tick, PLAY_MILLISECONDS) : undefined;
+    this.player = on ? window.setInterval(tick, PLAY_MILLISECONDS) : undefined;
     byId("play").textContent = on ? "Pause" : "Play";
   }
 
