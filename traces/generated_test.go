@@ -25,11 +25,18 @@ import (
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
-var generatedSpecs = flag.Uint64("specs", 8, "how many specs of each language to generate")
+var generatedSpecs = flag.Uint64("specs", 24, "how many specs of each language to generate, without -short")
+
+func specsOfEachLanguage() uint64 {
+	if testing.Short() {
+		return 3
+	}
+	return *generatedSpecs
+}
 
 func eachGenerated(t *testing.T, test func(t *testing.T, spec *model.Spec, scope model.Scope, seed uint64)) {
 	for _, language := range specgen.Languages() {
-		for seed := range *generatedSpecs {
+		for seed := range specsOfEachLanguage() {
 			generated := language.Generate(seed)
 			passed := t.Run(fmt.Sprint(language, seed), func(t *testing.T) {
 				spec, err := generated.Load(t.TempDir())
@@ -52,7 +59,7 @@ func TestWalksOfGeneratedSpecsSurviveBeingSaved(t *testing.T) {
 			walked++
 		}
 	})
-	assert.Greater(t, walked, 2*int(*generatedSpecs))
+	assert.Greater(t, walked, 2*int(specsOfEachLanguage()))
 }
 
 // anyStart returns nil for a spec that is in error, as a few generated ones are.

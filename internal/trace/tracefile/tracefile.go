@@ -18,10 +18,11 @@ const (
 	Execution      Kind = "execution"
 )
 
+// Kind says what a trace shows.
+type Kind string
+
 // The parts of a trace file.
 type (
-	Kind string
-
 	Trace struct {
 		Format   int       `json:"format"`
 		Kind     Kind      `json:"kind"`
