@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -140,6 +141,28 @@ func TestAResumedRunGivesTheReportOfAnUnbrokenOne(t *testing.T) {
 			again, _ := r.run(0)
 			assert.Equal(t, report, again)
 		})
+	}
+}
+
+func TestGeneratedSpecsResumeToTheSameReport(t *testing.T) {
+	seeds := uint64(25)
+	if testing.Short() {
+		seeds = 4
+	}
+	for _, language := range specgen.Languages() {
+		for seed := range seeds {
+			generated := language.Generate(seed)
+			spec, err := generated.Load(t.TempDir())
+			require.NoError(t, err)
+			r := newResumed(t, spec, Options{Scope: generated.Scope(), KeepGoing: true, Workers: 1, MaxStates: 1500, MaxMemory: 1 << 30})
+			if _, err := Check(t.Context(), spec, Options{Scope: generated.Scope(), MaxStates: 1}); err != nil {
+				continue // it has no first state
+			}
+			r.run(2 + int(seed%5))
+			r.run(2 + int(seed%7))
+			report, _ := r.run(0)
+			require.Equal(t, r.withoutWorkDir(), report, generated.String())
+		}
 	}
 }
 

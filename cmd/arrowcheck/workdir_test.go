@@ -15,7 +15,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
-// lateFailure has two million states, which do not fit in 48 MiB. Its violation comes after the search has given up
+// lateFailure has two million states, which do not fit in 64 MiB. Its violation comes after the search has given up
 // its paths, so that the trace takes a second search.
 const lateFailure = `
 sizes 7
@@ -43,7 +43,7 @@ func TestARunThatIsKilledGoesOnToTheSameReport(t *testing.T) {
 	want, _ := check().Output()
 	require.Contains(t, string(want), `"verdict": "violated"`)
 
-	saving := []string{"--work-dir", "work", "--max-memory", "48MiB"}
+	saving := []string{"--work-dir", "work", "--max-memory", "64MiB"}
 	mark := func() string {
 		content, _ := os.ReadFile(filepath.Join(dir, "work", "arrowcheck-checkpoint", "instance-1", "states", "mark"))
 		return string(content)

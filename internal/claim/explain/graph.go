@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
@@ -153,17 +154,27 @@ func (x *Explainer) gap(edges []edge, name string, at view) {
 
 // search returns a shortest walk between two nodes.
 func search(edges []edge, from, to int, directed bool) ([]edge, bool) {
-	walks := map[int][]edge{from: nil}
-	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
-		node := queue[0]
+	type arrival struct {
+		node int
+		by   edge
+	}
+	var nodes graphs.BreadthFirst[int, arrival]
+	nodes.Add(from, arrival{node: from})
+	for _, at := range nodes.Visit() {
 		for _, e := range edges {
-			other := e.from + e.to - node
-			if _, seen := walks[other]; !seen && (e.from == node || !directed && e.to == node) {
-				walks[other] = append(slices.Clip(walks[node]), e)
-				queue = append(queue, other)
+			if e.from == at.node || !directed && e.to == at.node {
+				other := e.from + e.to - at.node
+				nodes.Add(other, arrival{other, e})
 			}
 		}
 	}
-	walk, found := walks[to]
-	return walk, found
+	number, found := nodes.Number(to)
+	if !found {
+		return nil, false
+	}
+	var walk []edge
+	for _, at := range nodes.Path(number)[1:] {
+		walk = append(walk, at.by)
+	}
+	return walk, true
 }

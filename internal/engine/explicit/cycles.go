@@ -158,6 +158,9 @@ func (c *cycles) giveUp(ctx context.Context, graph *statespace.Graph, err error)
 }
 
 func (c *cycles) lastLook(ctx context.Context, graph *statespace.Graph) {
+	if ctx.Err() != nil && c.Folder != nil {
+		return // the next run goes on from here, and its report must not depend on where this one ended
+	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLookTime)

@@ -3,6 +3,7 @@ package induction
 import (
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -38,26 +39,27 @@ func (p *prover) preferReachable(grid *Grid) {
 
 // walk visits the steps from the first reachable states, breadth first.
 func (p *prover) walk(start *machine.Start, root, most int, visit func(*value.State, *machine.Step)) {
-	var queue []*value.State
-	seen := map[string]bool{}
+	var states graphs.BreadthFirst[string, *value.State]
 	add := func(state *value.State) {
-		if key := string(state.AppendKey(nil)); !seen[key] && len(queue) < most && !p.pastCap(state) {
-			seen[key] = true
-			queue = append(queue, state)
+		if states.Len() < most && !p.pastCap(state) {
+			states.Add(string(state.AppendKey(nil)), state)
 		}
 	}
 	for state, err := range start.States() {
-		if err != nil || len(queue) > most/2 {
+		if err != nil || states.Len() > most/2 {
 			break
 		}
 		add(state)
 	}
 	runner := (&execution.Execution{Machine: p.Machine, Root: root}).NewRunner()
 	steps := 0
-	for i := 0; i < len(queue) && p.ctx.Err() == nil && steps < stepsPerState*most; i++ {
-		for step := range runner.Steps(queue[i]) {
+	for _, state := range states.Visit() {
+		if p.ctx.Err() != nil || steps >= stepsPerState*most {
+			break
+		}
+		for step := range runner.Steps(state) {
 			steps++
-			visit(queue[i], step)
+			visit(state, step)
 			if step.Continues() {
 				add(step.Next)
 			}
