@@ -17,9 +17,9 @@ type link struct {
 	node      uint8      // the receiver
 	discards  bool       // some kind of message on it has a discard line
 
-	with, without matrix[uint32]  // by box and slot: the box with one more such item or one less, plus 1; 0 if not known
-	receipts      matrix[span]    // by the receiver's code and slot
-	verdicts      matrix[verdict] // likewise
+	changed  matrix[uint32]  // by box and the operand of a change: the box afterwards, plus 1; 0 if that is not known
+	receipts matrix[span]    // by the receiver's code and slot
+	verdicts matrix[verdict] // likewise
 
 	items   []uint32 // by slot
 	longest int      // of its boxes
@@ -36,6 +36,7 @@ type box struct {
 type receiver struct {
 	ignores slotSet // no step is about these
 	keeps   slotSet // it does not discard these
+	drops   slotSet // it discards these
 }
 
 // slotSet has a bit for each of a link's first slots. The last bit says that later ones may be in it too.
@@ -83,6 +84,13 @@ const (
 // place is where an item goes on a grid.
 type place struct{ field, slot uint32 }
 
+// change is something that a move does to a field. For a cell, the operand is the new code. For a link it is twice a
+// slot to add such an item, and one more to remove the first such item.
+type change struct{ field, operand uint32 }
+
+func (p place) addition() change { return change{p.field, 2 * p.slot} }
+func (p place) removal() change  { return change{p.field, 2*p.slot + 1} }
+
 // addItem gives an item a slot on its link, which it adds if that is new.
 func (g *Grid) addItem(id uint32) place {
 	it := &g.tables.items[id]
@@ -121,7 +129,7 @@ func (t *Tables) discardsOn(channel *machine.Channel) bool {
 func (g *Grid) makeRoom(l *link) {
 	const bytesPerEntry = 12 // with the slack of a growing slice
 	codes, slots := int(g.tables.codeCounts[l.node])+1, len(l.items)
-	added := l.with.grow(len(l.boxes), slots) + l.without.grow(len(l.boxes), slots) + l.receipts.grow(codes, slots)
+	added := l.changed.grow(len(l.boxes), 2*slots) + l.receipts.grow(codes, slots)
 	if l.discards {
 		l.verdicts.grow(codes, slots)
 	}
@@ -159,54 +167,51 @@ func (g *Grid) internBox(field uint32, items []uint32) uint32 {
 	return code
 }
 
-// with returns the box after an item is sent to one, or refused, or unknownBox.
-func (g *Grid) with(code uint32, at place) uint32 { return *g.links[at.field].with.at(code, at.slot) - 1 }
+// known returns a box after a change, or refused, or unknownBox.
+func (g *Grid) known(code uint32, c change) uint32 {
+	return *g.links[c.field].changed.at(code, c.operand) - 1
+}
 
-// without returns a box less the first such item, or unknownBox.
-func (g *Grid) without(code uint32, at place) uint32 { return *g.links[at.field].without.at(code, at.slot) - 1 }
-
-func (g *Grid) learnWith(code uint32, at place) uint32 {
-	t, l := g.tables, &g.links[at.field]
+func (g *Grid) learnChange(code uint32, c change) (after uint32) {
+	l, at := &g.links[c.field], place{c.field, c.operand / 2}
 	id := l.items[at.slot]
 	g.scratch = append(g.scratch[:0], l.boxes[code].items...)
-	after := uint32(refused)
-	switch it := &t.items[id]; {
-	case it.tag == Spent:
-		if occurrences(g.scratch, id) < t.Budget(machine.MoveKind(it.content.N)) {
-			g.scratch = t.Insert(g.scratch, id)
-			after = g.internBox(at.field, g.scratch)
-		}
-	case t.isFull(g.scratch, id, 0):
-		t.NoteFull(it.channel)
-		if it.channel.Lossy {
-			after = code
-		}
+	switch {
+	case c == at.removal():
+		first := slices.Index(g.scratch, id)
+		after = g.internBox(c.field, slices.Delete(g.scratch, first, first+1))
+	case g.refuses(g.scratch, id):
+		after = refused
+	case g.tables.Tag(id) == Spent:
+		after = g.internBox(c.field, g.tables.Insert(g.scratch, id))
 	default:
-		g.scratch = t.post(g.scratch, id)
-		after = g.internBox(at.field, g.scratch)
+		after = g.internBox(c.field, g.tables.post(g.scratch, id))
 	}
-	*l.with.at(code, at.slot) = after + 1
+	*l.changed.at(code, c.operand) = after + 1
 	return after
 }
 
-func (g *Grid) learnWithout(code uint32, at place) uint32 {
-	l := &g.links[at.field]
-	items := l.boxes[code].items
-	first := slices.Index(items, l.items[at.slot])
-	g.scratch = append(append(g.scratch[:0], items[:first]...), items[first+1:]...)
-	after := g.internBox(at.field, g.scratch)
-	*l.without.at(code, at.slot) = after + 1
-	return after
+// refuses reports whether a link's items leave no room for one more, so that the step that adds it is disabled.
+func (g *Grid) refuses(items []uint32, id uint32) bool {
+	t := g.tables
+	it := &t.items[id]
+	if it.tag == Spent {
+		return occurrences(items, id) >= t.Budget(machine.MoveKind(it.content.N))
+	}
+	if !t.isFull(items, id, 0) {
+		return false
+	}
+	t.NoteFull(it.channel)
+	return !it.channel.Lossy
 }
 
-// laterSlotsIn lists the slots of a box's items that a slotSet has no bits of their own for, each once. If only the
-// deliverable ones are wanted, a queue has just its head.
-func (g *Grid) laterSlotsIn(b *box, onlyDeliverable bool, slots []uint32) []uint32 {
+// laterDeliverables lists the slots of a box's deliverable items that a slotSet has no bits of their own for.
+func (g *Grid) laterDeliverables(b *box, slots []uint32) []uint32 {
 	for _, id := range b.items {
 		if slot := g.places[id].slot; slot >= laterSlots && !slices.Contains(slots, slot) {
 			slots = append(slots, slot)
 		}
-		if onlyDeliverable && g.tables.items[id].channel.IsFifo() {
+		if g.tables.items[id].channel.IsFifo() {
 			break
 		}
 	}

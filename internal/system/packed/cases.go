@@ -34,17 +34,17 @@ type Detail struct {
 	Fault   *eval.Fault
 	Emitted []value.Event
 
-	about uint32 // the item of its message, or 0
-	reads []uint32 // the cells that it depends on
-	writes  []write
-	spends  uint32 // the item that counts the move against its budget, or 0
+	about        uint32   // the item of its message, or 0
+	reads        []uint32 // the cells that it depends on
+	writes       []write
+	spends       uint32 // the item that counts the move against its budget, or 0
 	changesLocal bool
-	copies  bool   // it puts a copy right behind its message
-	bounded bool   // it sends to a channel that has a capacity
+	copies       bool // it puts a copy right behind its message
+	bounded      bool // it sends to a channel that has a capacity
 
 	question    question // of a fork
-	members []Case // of a fork that stands for others
-	asked []uint32 // of a fork: the cells that are asked for on the way to it
+	members     []Case   // of a fork that stands for others
+	asked       []uint32 // of a fork: the cells that are asked for on the way to it
 	guardFaults bool     // so its assume is never looked at
 	laterChoice bool     // an earlier case has the same move
 }
@@ -67,16 +67,26 @@ type lesson struct {
 	span
 	node       int
 	code, item uint32
-	isVerdict bool // it says whether the message is discarded
+	isVerdict  bool // it says whether the message is discarded
 }
 
 // branch is a place in a fork's decision tree. It asks for a cell's code, unless it is an end and has cases.
 type branch struct {
 	span
-	cell uint32
+	cell uint32 // plus 1; 0 at an end
+
+	// For a cell with few values, the next branches lie side by side from here on, by code. For others this is 0, and
+	// they are found through knowledge.onward.
+	children uint32
 }
 
+// maxFanOut is the most values of a cell for which a branch has its children side by side.
+const maxFanOut = 32
+
 func (b *branch) isEnd() bool { return b.first != 0 }
+
+// isKnown is false for a child that no state has led to yet, and for branch 0.
+func (b *branch) isKnown() bool { return *b != branch{} }
 
 // knowledge is all that has been learnt of the rules. Entry 0 of each list stands for what is not known.
 type knowledge struct {
@@ -103,3 +113,28 @@ func newKnowledge(nodes int) knowledge {
 
 // pairOf makes one key of two numbers.
 func pairOf(first, second uint32) uint64 { return uint64(first)<<32 | uint64(second) }
+
+// child returns the branch that follows one for a state, which may not be known.
+func (k *knowledge) child(at uint32, v *Vector) uint32 {
+	b := &k.branches[at]
+	code := v.Cells[b.cell-1]
+	if b.children != 0 {
+		return b.children + code - 1
+	}
+	return k.onward.get(pairOf(at, code))
+}
+
+// follow returns the cases at the end of a branch, if they are known.
+func (k *knowledge) follow(v *Vector, at uint32) span {
+	branches, cells := k.branches, v.Cells
+	b := &branches[at]
+	for b.cell != 0 {
+		if b.children != 0 {
+			at = b.children + cells[b.cell-1] - 1
+		} else {
+			at = k.child(at, v)
+		}
+		b = &branches[at]
+	}
+	return b.span
+}

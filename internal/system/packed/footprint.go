@@ -19,15 +19,14 @@ func (f *footprint) excuses(next *footprint) bool {
 	return uint64(flag(next.order >= f.order))|next.writes&f.touches|next.touches&f.writes == 0
 }
 
-// footprints numbers the distinct footprints. Number 0 excuses nothing, and nothing excuses it.
+// footprints numbers the distinct footprints. Number 0 excuses nothing.
 type footprints struct {
 	list    []footprint
 	numbers map[footprint]uint32
 }
 
 func newFootprints() footprints {
-	everything := footprint{writes: ^uint64(0), touches: ^uint64(0)}
-	return footprints{list: []footprint{everything}, numbers: map[footprint]uint32{}}
+	return footprints{list: make([]footprint, 1), numbers: map[footprint]uint32{}}
 }
 
 // maxFootprints keeps their numbers within a hint.

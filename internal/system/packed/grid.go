@@ -16,48 +16,48 @@ import (
 type Grid struct {
 	tables *Tables
 
-	links     []link // by field; those of locals and cells are empty
-	firstLink uint32
-	linkField map[int]uint32
-	places []place // by item
-	incoming  [][]uint32 // by node: the links to it on which messages may be discarded
-	hasDiscards bool
+	links          []link // by field; those of locals and cells are empty
+	firstLink      uint32
+	linkField      map[int]uint32
+	places         []place    // by item
+	incoming       [][]uint32 // by node: the links to it on which messages may be discarded
+	hasDiscards    bool
 	boxes, entries int // of all links, and of their matrices
 
-	moves    []gridMove // by case
-	changes  []change
+	moves      []gridMove // by case
+	sifted     []uint32
+	changes    []change
 	footprints footprints
-	copied   int         // how many of the tables' lessons the links have
+	copied     int // how many of the tables' lessons the links have
 
 	scratch []uint32
 }
 
-// gridMove is what a search needs of a case, in half a cache line.
+// gridMove is what a search needs of a case, in one cache line.
 type gridMove struct {
+	footprint footprint
+	hint      uint32 // of its successor
 	code      uint32 // of its local afterwards or, for a fork, its first branch
 	rule      uint32 // the number of rules, for none
-	footprint uint32
 	duty      uint32
 
-	// Its changes are a run: first the cells that it writes, and then the items that it adds.
-	firstChange, firstAddition, endChange uint32
+	firstChange, firstWrite, endChange uint32 // a run of changes: to links in their order, and then to cells
+	firstSifted, endSifted             uint32 // the links with discards that it sends on
 
-	kind     moveKind
-	consumes bool
-	mayBlock bool // a full box can disable it
-	node     uint8
+	kind         moveKind
+	mayBlock     bool // a full box can disable it
+	changesLocal bool
+	node         uint8
 }
 
 type moveKind uint8
 
 const (
-	ordinary moveKind = iota
+	quick moveKind = iota // it changes no field twice
+	ordinary
 	forked
 	unusual // only the general way can take it
 )
-
-// change is the place of an item that is added, or the field of a cell with its new code for a slot.
-type change place
 
 type verdict uint8
 
@@ -70,8 +70,8 @@ const (
 
 // Past these sizes a grid's tables would cost more than they save.
 const (
-	maxGridBoxes = 1 << 19
-	maxGridEntries   = 1 << 24
+	maxGridBoxes   = 1 << 19
+	maxGridEntries = 1 << 24
 	maxGridLinks   = 96
 )
 
@@ -144,8 +144,12 @@ func (g *Grid) copyLesson(l lesson) {
 	known := &to.receivers[l.code]
 	if l.isVerdict {
 		*to.verdicts.at(l.code, at.slot) = g.verdictOf(l)
-		if l.first == l.end {
+		switch g.verdictOf(l) {
+		case keep:
 			known.keeps = known.keeps.surelyWith(at.slot)
+		case drop:
+			known.drops = known.drops.surelyWith(at.slot)
+		case unknownVerdict, unusualVerdict:
 		}
 		return
 	}
@@ -179,7 +183,7 @@ func (g *Grid) verdictOf(l lesson) verdict {
 }
 
 func (g *Grid) moveOf(c *Case) gridMove {
-	const moveBytes = 96
+	const moveBytes = 160
 	g.tables.owed += moveBytes
 	switch {
 	case c.fork != 0:
@@ -188,23 +192,42 @@ func (g *Grid) moveOf(c *Case) gridMove {
 		return gridMove{kind: unusual}
 	}
 	m := gridMove{
-		code: c.Code, node: c.Node, rule: c.Rule, duty: uint32(c.Duty),
-		consumes: c.consumes, mayBlock: c.bounded || c.spends != 0,
-		footprint: g.footprints.number(g.footprintOf(c)),
+		code: c.Code, node: c.Node, rule: c.Rule, duty: uint32(c.Duty), footprint: g.footprintOf(c),
+		mayBlock: c.bounded || c.spends != 0, changesLocal: c.changesLocal,
 	}
+	m.hint = gridHint(g.footprints.number(m.footprint))
 	if c.Move.Rule == nil {
 		m.rule = uint32(len(g.tables.Spec.Rules))
 	}
+	g.listChanges(&m, c)
+	return m
+}
+
+func (g *Grid) listChanges(m *gridMove, c *Case) {
 	m.firstChange = uint32(len(g.changes))
+	m.firstSifted = uint32(len(g.sifted))
+	changed := map[uint32]bool{}
+	if c.consumes {
+		g.changes = append(g.changes, g.places[c.about].removal())
+		changed[g.places[c.about].field] = true
+	}
+	for _, id := range g.additions(c) {
+		at := g.places[id]
+		g.changes = append(g.changes, at.addition())
+		if changed[at.field] {
+			m.kind = ordinary
+		}
+		changed[at.field] = true
+		if g.links[at.field].discards {
+			g.sifted = append(g.sifted, at.field)
+		}
+	}
+	m.firstWrite = uint32(len(g.changes))
 	for _, write := range c.writes {
 		g.changes = append(g.changes, change{g.cellField(write.cell), write.code})
 	}
-	m.firstAddition = uint32(len(g.changes))
-	for _, id := range g.additions(c) {
-		g.changes = append(g.changes, change(g.places[id]))
-	}
 	m.endChange = uint32(len(g.changes))
-	return m
+	m.endSifted = uint32(len(g.sifted))
 }
 
 // additions lists the items that a case adds to a state. One that spends a budget sends nothing.

@@ -21,7 +21,16 @@ type field struct {
 func (f field) in(key []uint64) uint32 { return uint32(key[f.word]>>(f.shift&63)) & f.mask }
 
 // flip changes the bits of the field that are set in a difference.
-func (f field) flip(key []uint64, difference uint32) { key[f.word] ^= uint64(difference) << (f.shift & 63) }
+func (f field) flip(key []uint64, difference uint32) {
+	key[f.word] ^= uint64(difference) << (f.shift & 63)
+}
+
+// spread returns a difference in the field as differences in the two words of a key that has no more.
+func (f field) spread(difference uint32) (first, second uint64) {
+	shifted := uint64(difference) << (f.shift & 63)
+	inFirst := uint64(f.word) - 1 // all ones, or none
+	return shifted & inFirst, shifted &^ inFirst
+}
 
 const (
 	wordBits     = 64
@@ -157,7 +166,7 @@ func (l *GridLayout) Append(keys []uint64, v *Vector) []uint64 {
 	for _, id := range v.Items {
 		f := l.fields[l.grid.places[id].field]
 		before := f.in(key)
-		after := l.grid.with(before, l.grid.places[id])
+		after := l.grid.known(before, l.grid.places[id].addition())
 		if after > f.mask || after >= refused {
 			panic("a vector does not fit its layout")
 		}

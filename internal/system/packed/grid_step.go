@@ -1,46 +1,40 @@
 package packed
 
 import (
+	"slices"
+
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
 )
 
-// take counts a step if it is enabled, and appends its successor unless that is not needed.
-func (w *GridWorker) take(step gridStep, key []uint64, out *statespace.Successors) {
-	m, layout := &w.moves[step.move], w.layout
+// take counts a move if it is enabled, and appends its successor unless that is not needed.
+func (w *GridWorker) take(m *gridMove, key []uint64, out *statespace.Successors) {
+	switch {
+	case m.kind == unusual:
+		w.giveUp(NotOnAGrid)
+		return
+	case w.arrival.excuses(&m.footprint) && !m.mayBlock:
+		w.taken = append(w.taken, m.rule)
+		return
+	}
 	keys := out.Keys
 	for _, word := range key {
 		keys = append(keys, word) //nolint:staticcheck // for a few words, copy's call costs more than the loop
 	}
 	next := keys[len(out.Keys):]
-	if m.consumes {
-		before := w.codes[step.about.field]
-		after := w.without(before, step.about)
-		if after == unknownBox {
-			after = w.unknownWithout(before, step.about)
-		}
-		layout[step.about.field].flip(next, before^after)
-	}
-	for _, added := range w.changes[m.firstAddition:m.endChange] {
-		f := layout[added.field]
+	for _, c := range w.changes[m.firstChange:m.firstWrite] {
+		f := w.layout[c.field]
 		before := f.in(next)
-		after := w.with(before, place(added))
-		if after == unknownBox {
-			after = w.unknownWith(before, place(added))
-		}
-		if after == refused {
+		after := w.changed(before, c)
+		if after >= refused {
 			return
 		}
 		f.flip(next, before^after)
 	}
 	w.taken = append(w.taken, m.rule)
-	if step.excused {
-		return
-	}
-	localChange := w.codes[m.node] ^ m.code
-	layout[m.node].flip(next, localChange)
-	for _, write := range w.changes[m.firstChange:m.firstAddition] {
-		layout[write.field].flip(next, w.codes[write.field]^write.slot)
+	w.layout[m.node].flip(next, w.codes[m.node]^m.code)
+	for _, write := range w.changes[m.firstWrite:m.endChange] {
+		w.layout[write.field].flip(next, w.codes[write.field]^write.operand)
 	}
 	if w.hasDiscards {
 		w.discard(m, next)
@@ -48,96 +42,140 @@ func (w *GridWorker) take(step gridStep, key []uint64, out *statespace.Successor
 	switch {
 	case w.KeepEdges:
 		out.Labels = fairness.AppendLabel(out.Labels, fairness.Duty(m.duty), false, nil)
-	case sameWords(next, key):
+	case w.arrival.excuses(&m.footprint) || slices.Equal(next, key):
 		return
 	default:
-		out.Hints = append(out.Hints, gridHint(m.footprint))
+		out.Hints = append(out.Hints, m.hint)
 	}
 	out.Keys = keys
 }
 
-func sameWords(a, b []uint64) bool {
-	var difference uint64
-	for i, word := range a {
-		difference |= word ^ b[i]
+// takeQuickly is take for a list of quick moves, in a key of one or two words whose edges are not kept.
+// It works in registers, and builds each successor before it asks whether that is needed, which costs less than a
+// branch that the processor cannot foresee. It leaves out the discards, and puts the moves
+// whose successors it has appended at the front of the list.
+func (w *GridWorker) takeQuickly(list []uint32, key []uint64, out *statespace.Successors) (needed int) {
+	width := len(key)
+	keys := slices.Grow(out.Keys, (len(list)+1)*width)
+	hints := slices.Grow(out.Hints, len(list))
+	w.taken = slices.Grow(w.taken, len(list))
+	room, hintRoom, taken := keys[len(keys):cap(keys)], hints[len(hints):cap(hints)], w.taken[:cap(w.taken)]
+	enabled := len(w.taken)
+	first, second := key[0], key[width-1]
+moves:
+	for _, number := range list {
+		m := &w.moves[number]
+		low, high := w.layout[m.node].spread(w.codes[m.node] ^ m.code)
+		for i := m.firstChange; i < m.firstWrite; i++ {
+			c := w.changes[i]
+			before := w.codes[c.field]
+			after := *w.links[c.field].changed.at(before, c.operand) - 1
+			if after >= refused {
+				w.outcome = max(w.outcome, NewBox*Outcome(flag(after == unknownBox)))
+				continue moves
+			}
+			moreLow, moreHigh := w.layout[c.field].spread(before ^ after)
+			low, high = low^moreLow, high^moreHigh
+		}
+		for i := m.firstWrite; i < m.endChange; i++ {
+			c := w.changes[i]
+			moreLow, moreHigh := w.layout[c.field].spread(w.codes[c.field] ^ c.operand)
+			low, high = low^moreLow, high^moreHigh
+		}
+		taken[enabled] = m.rule
+		enabled++
+		room[needed*width+1] = second ^ high
+		room[needed*width] = first ^ low
+		hintRoom[needed] = m.hint
+		list[needed] = number
+		needed += int(flag(low|high != 0) &^ flag(w.arrival.excuses(&m.footprint)))
 	}
-	return difference == 0
+	w.taken = taken[:enabled]
+	out.Keys = keys[:len(keys)+needed*width]
+	out.Hints = hints[:len(hints)+needed]
+	return needed
 }
 
-// unknownWith has a learner work out the box with one more item. Any other worker gives up, and refuses the item.
-func (w *GridWorker) unknownWith(code uint32, at place) uint32 {
-	if w.learns {
-		return w.learnWith(code, at)
+// changed returns a box after a change, or refused. A worker that does not know gives up, and returns unknownBox.
+func (w *GridWorker) changed(code uint32, c change) uint32 {
+	after := w.known(code, c)
+	switch {
+	case after != unknownBox:
+		return after
+	case w.learns:
+		return w.learnChange(code, c)
 	}
 	w.giveUp(NewBox)
-	return refused
-}
-
-// unknownWithout has a learner work out the box with one item less. Any other worker gives up, and empties the box.
-func (w *GridWorker) unknownWithout(code uint32, at place) uint32 {
-	if w.learns {
-		return w.learnWithout(code, at)
-	}
-	w.giveUp(NewBox)
-	return 0
+	return unknownBox
 }
 
 // discard removes from a successor the messages that a move has made pointless.
 func (w *GridWorker) discard(m *gridMove, next []uint64) {
-	for _, added := range w.changes[m.firstAddition:m.endChange] {
-		if w.mayDiscard(added.field, next) {
-			w.sift(added.field, next)
-		}
+	for _, field := range w.sifted[m.firstSifted:m.endSifted] {
+		w.sift(field, next)
 	}
-	for _, field := range w.incoming[m.node] {
-		if w.mayDiscard(field, next) {
+	if m.changesLocal {
+		for _, field := range w.incoming[m.node] {
 			w.sift(field, next)
 		}
 	}
 }
 
-// mayDiscard reports whether a box of a successor has a message that its receiver is not known to keep.
-func (w *GridWorker) mayDiscard(field uint32, next []uint64) bool {
-	l := &w.links[field]
-	return l.boxes[w.layout[field].in(next)].discardable&^l.receivers[w.layout[l.node].in(next)].keeps != 0
-}
-
 // sift removes from one box of a successor what its receiver discards.
 func (w *GridWorker) sift(field uint32, next []uint64) {
 	l := &w.links[field]
-	before, receiver := w.layout[field].in(next), w.layout[l.node].in(next)
+	before, local := w.layout[field].in(next), w.layout[l.node].in(next)
+	receiver := &l.receivers[local]
+	doubtful := l.boxes[before].discardable &^ receiver.keeps
+	if doubtful == 0 {
+		return
+	}
 	code := before
-	for _, id := range l.boxes[before].items {
-		at := w.places[id]
-		if l.boxes[before].discardable&setOfSlot(at.slot) == 0 || !w.isDiscarded(id, receiver) {
-			continue
+	if doubtful&^receiver.drops == 0 {
+		for ; doubtful != 0; doubtful = l.boxes[code].discardable & receiver.drops {
+			code = w.changed(code, place{field, doubtful.lowest()}.removal())
+			if code == unknownBox {
+				return
+			}
 		}
-		after := w.without(code, at)
-		if after == unknownBox {
-			after = w.unknownWithout(code, at)
-		}
-		code = after
+	} else {
+		code = w.siftItemByItem(l, before, local)
 	}
 	w.layout[field].flip(next, before^code)
+}
+
+func (w *GridWorker) siftItemByItem(l *link, code, local uint32) uint32 {
+	for _, id := range l.boxes[code].items {
+		if !w.tables.Discardable(w.tables.items[id].message().Kind()) || !w.isDiscarded(id, local) {
+			continue
+		}
+		code = w.changed(code, w.places[id].removal())
+		if code == unknownBox {
+			return 0
+		}
+	}
+	return code
 }
 
 // isDiscarded reports whether a message's receiver discards it, when its local has some code.
 func (w *GridWorker) isDiscarded(id, code uint32) bool {
 	at := w.places[id]
-	known := w.links[at.field].verdicts.at(code, at.slot)
-	if *known == unknownVerdict && w.learns {
+	verdicts := &w.links[at.field].verdicts
+	if *verdicts.at(code, at.slot) == unknownVerdict && w.learns {
 		var v Vector
 		v.Set(w.State(0))
 		v.Locals[w.tables.items[id].node] = code
 		w.tables.teacher.learnVerdict(&v, id)
 		w.Update()
 	}
-	switch *known {
+	switch *verdicts.at(code, at.slot) {
 	case unknownVerdict:
 		w.giveUp(NewBox)
 	case unusualVerdict:
 		w.giveUp(NotOnAGrid)
-	case keep, drop:
+	case drop:
+		return true
+	case keep:
 	}
-	return *known == drop
+	return false
 }

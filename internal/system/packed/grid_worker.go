@@ -18,9 +18,9 @@ const (
 
 // GridWorker is one goroutine's use of a grid.
 //
-// It expands a state in passes: it lists the lessons that apply, sorts their moves into those that need a successor
-// and those that only count, and builds the successors. A processor foresees few of the tests in that, so the first
-// two passes write each entry regardless, and the test only decides whether the list grows.
+// It expands a state in passes: it lists the lessons that apply, then their moves, and then takes those. A processor
+// foresees few of the tests in that, so most entries are written regardless, and the test only decides whether their
+// list grows.
 type GridWorker struct {
 	*Grid
 
@@ -31,13 +31,15 @@ type GridWorker struct {
 	learns bool
 
 	// The state that is being expanded.
-	layout  []field
-	codes   []uint32 // by field
-	state   Vector   // its Locals and Cells are parts of codes
-	outcome Outcome
-	offers  []offer
-	steps   []gridStep
-	taken   []uint32 // the rule of each of its transitions
+	layout      []field
+	codes       []uint32 // by field
+	state       Vector   // its Locals and Cells are parts of codes
+	outcome     Outcome
+	arrival     footprint // of the step that found it
+	offers      []span
+	busy        []busyLink
+	quick, slow []uint32 // its moves
+	taken       []uint32 // the rule of each of its transitions
 
 	fired []int64 // by rule, and one more for the steps without a rule
 	slots []uint32
@@ -48,17 +50,10 @@ type GridWorker struct {
 	unused statespace.Successors
 }
 
-// offer is some cases that apply to a state, with the place of the message that they are about, if any.
-type offer struct {
-	cases span
-	about place
-}
-
-// gridStep is a move that is to be tried.
-type gridStep struct {
-	move    uint32
-	about   place
-	excused bool // it only matters whether it is enabled
+// busyLink is a link with messages that some step may be about.
+type busyLink struct {
+	slots slotSet
+	field int
 }
 
 // cachePadding is so many elements as keep the lists of two goroutines out of one cache line.
@@ -97,14 +92,10 @@ func (w *GridWorker) Admits(v *Vector) bool {
 	w.trial = append(w.trial[:0], make([]uint32, len(w.links))...)
 	for _, id := range v.Items {
 		at := w.places[id]
-		after := w.with(w.trial[at.field], at)
-		if after == unknownBox && !w.learns {
+		w.trial[at.field] = w.changed(w.trial[at.field], at.addition())
+		if w.trial[at.field] == unknownBox {
 			return false
 		}
-		if after == unknownBox {
-			after = w.learnWith(w.trial[at.field], at)
-		}
-		w.trial[at.field] = after
 	}
 	return true
 }
@@ -142,9 +133,18 @@ func (w *GridWorker) Expand(layout *GridLayout, key []uint64, hint uint32, out *
 	w.unpack(layout, key)
 	w.listOwn()
 	w.listReceipts()
-	w.sortMoves(w.footprints.list[footprintIn(hint)])
-	for _, step := range w.steps {
-		w.take(step, key, out)
+	w.arrival = w.footprints.list[footprintIn(hint)]
+	w.taken = w.taken[:0]
+	w.listMoves(len(key) <= 2 && !w.KeepEdges && !w.learns)
+	if len(w.quick) > 0 {
+		first := len(out.Keys)
+		needed := w.takeQuickly(w.quick, key, out)
+		for i := 0; w.hasDiscards && i < needed; i++ {
+			w.discard(&w.moves[w.quick[i]], out.Keys[first+i*len(key):])
+		}
+	}
+	for _, move := range w.slow {
+		w.take(&w.moves[move], key, out)
 	}
 	if w.outcome == Expanded {
 		for _, rule := range w.taken {
@@ -159,7 +159,8 @@ func (w *GridWorker) unpack(layout *GridLayout, key []uint64) {
 		w.codes = make([]uint32, len(layout.fields), len(layout.fields)+cachePadding)
 		w.state.Locals = w.codes[:w.tables.nodes]
 		w.state.Cells = w.codes[w.tables.nodes:w.firstLink]
-		w.offers = make([]offer, 0, w.tables.nodes+cachePadding)
+		w.offers = make([]span, 0, len(w.codes)+cachePadding)
+		w.busy = make([]busyLink, len(w.codes), len(w.codes)+cachePadding)
 	}
 	w.layout = layout.fields
 	codes := w.codes[:len(layout.fields)]
@@ -180,66 +181,64 @@ func (w *GridWorker) listOwn() {
 		if own.first == 0 {
 			w.giveUp(NewLesson)
 		}
-		offers[count] = offer{cases: own}
+		offers[count] = own
 		count += int(flag(own.first != own.end))
 	}
 	w.offers = offers[:count]
 }
 
 func (w *GridWorker) listReceipts() {
-	codes := w.codes
+	codes, busy := w.codes, w.busy
+	links := w.links[:len(codes)]
+	count := 0
 	for field := int(w.firstLink); field < len(codes); field++ {
-		l := &w.links[field]
-		b, code := &l.boxes[codes[field]], codes[l.node]
-		for slots := b.deliverable &^ l.receivers[code].ignores; slots != 0; slots &= slots - 1 {
+		l := &links[field]
+		slots := l.boxes[codes[field]].deliverable &^ l.receivers[codes[l.node]].ignores
+		busy[count] = busyLink{slots, field}
+		count += int(flag(slots != 0))
+	}
+	for _, b := range busy[:count] {
+		l := &links[b.field]
+		code := codes[l.node]
+		for slots := b.slots; slots != 0; slots &= slots - 1 {
 			if slot := slots.lowest(); slot < laterSlots {
-				w.offerReceipt(*l.receipts.at(code, slot), place{uint32(field), slot})
-				continue
-			}
-			w.slots = w.laterSlotsIn(b, true, w.slots[:0])
-			for _, slot := range w.slots {
-				w.offerReceipt(*l.receipts.at(code, slot), place{uint32(field), slot})
+				w.offer(*l.receipts.at(code, slot))
+			} else {
+				w.offerLaterSlots(l, codes[b.field], code)
 			}
 		}
 	}
 }
 
-func (w *GridWorker) offerReceipt(cases span, about place) {
+func (w *GridWorker) offerLaterSlots(l *link, box, code uint32) {
+	w.slots = w.laterDeliverables(&l.boxes[box], w.slots[:0])
+	for _, slot := range w.slots {
+		w.offer(*l.receipts.at(code, slot))
+	}
+}
+
+func (w *GridWorker) offer(cases span) {
 	if cases.first == 0 {
 		w.giveUp(NewLesson)
 	}
-	w.offers = append(w.offers, offer{cases, about})
+	w.offers = append(w.offers, cases)
 }
 
-// sortMoves fills steps with the moves that must be tried, and taken with the rules of the others. What a fork stands
-// for joins the offers.
-func (w *GridWorker) sortMoves(arrival footprint) {
-	steps, taken := w.steps[:0], w.taken[:0]
-	moves, footprints := w.moves, w.footprints.list
+// listMoves sorts the moves of the offers into quick and slow ones. What a fork stands for joins the offers.
+func (w *GridWorker) listMoves(allowQuick bool) {
+	list, moves := w.quick[:0], w.moves
+	w.slow = w.slow[:0]
 	for at := 0; at < len(w.offers); at++ {
-		o := w.offers[at]
-		for i := o.cases.first; i < o.cases.end; i++ {
-			m := &moves[i]
-			if m.kind != ordinary {
-				w.resolve(i, o.about)
-				continue
+		for i, end := w.offers[at].first, w.offers[at].end; i < end; i++ {
+			switch kind := moves[i].kind; {
+			case kind == quick && allowQuick:
+				list = append(list, i)
+			case kind == forked:
+				w.offer(w.tables.follow(&w.state, moves[i].code))
+			default:
+				w.slow = append(w.slow, i)
 			}
-			excused := arrival.excuses(&footprints[m.footprint])
-			onlyCounts := int(flag(excused) & flag(!m.mayBlock))
-			steps = append(steps, gridStep{i, o.about, excused})
-			taken = append(taken, m.rule)
-			steps = steps[:len(steps)-onlyCounts]
-			taken = taken[:len(taken)-1+onlyCounts]
 		}
 	}
-	w.steps, w.taken = steps, taken
-}
-
-// resolve deals with a move that is not ordinary.
-func (w *GridWorker) resolve(move uint32, about place) {
-	if w.moves[move].kind == unusual {
-		w.giveUp(NotOnAGrid)
-		return
-	}
-	w.offerReceipt(w.tables.follow(&w.state, w.moves[move].code), about)
+	w.quick = list
 }

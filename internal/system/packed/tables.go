@@ -106,6 +106,7 @@ const (
 	partBytes    = 24  // for each byte of its key, which has two for each part of the value
 	shapeBytes   = 384
 	caseBytes    = 448
+	branchBytes  = 32
 	wordMapBytes = 160
 )
 

@@ -30,7 +30,7 @@ const (
 	outcomes  question = iota // what does it do?
 	instances                 // what does its rule do, with any arguments?
 	discarded                 // is its message discarded?
-	shared // what do some forks have, which all begin with one cell?
+	shared                    // what do some forks have, which all begin with one cell?
 )
 
 func newTeacher(t *Tables) *teacher {
@@ -103,113 +103,6 @@ func (t *teacher) store(cases []Case) span {
 	first := len(t.cases)
 	t.cases = append(t.cases, cases...)
 	return span{uint32(first), uint32(len(t.cases))}
-}
-
-// learnFork extends a fork to a state.
-func (t *teacher) learnFork(v *Vector, fork *Case) span {
-	t.turnTo(v, int(fork.Node))
-	t.order = fork.order
-	if fork.question == shared {
-		return t.graft(fork, nil, t.pastFirstCell(fork.members))
-	}
-	cases, read := t.answer(fork.question, fork.Move)
-	return t.graft(fork, read, cases)
-}
-
-// ask appends the answer to a question: its cases, or a fork if they depend on cells.
-func (t *teacher) ask(known []Case, q question, move machine.Move) []Case {
-	cases, read := t.answer(q, move)
-	if len(read) == 0 {
-		return append(known, cases...)
-	}
-	fork := t.newCase(move)
-	fork.question = q
-	fork.fork = t.addBranch(branch{cell: read[0]})
-	t.graft(&fork, read, cases)
-	return append(known, fork)
-}
-
-// joinForks makes one fork of those that begin with the same cell. Where each rule of a process tests its program
-// counter first, one look-up then finds the rule that applies.
-func (t *teacher) joinForks(cases []Case) (joined []Case) {
-	byCell := map[uint32][]Case{}
-	for _, c := range cases {
-		if c.fork != 0 {
-			cell := t.branches[c.fork].cell
-			byCell[cell] = append(byCell[cell], c)
-		}
-	}
-	for _, c := range cases {
-		cell := t.branches[c.fork].cell
-		switch members := byCell[cell]; {
-		case c.fork == 0 || len(members) == 1:
-			joined = append(joined, c)
-		case members[0].fork == c.fork:
-			fork := t.newCase(machine.Move{Node: t.node})
-			fork.question = shared
-			fork.members = members
-			fork.fork = t.addBranch(branch{cell: cell})
-			joined = append(joined, fork)
-		}
-	}
-	return joined
-}
-
-// pastFirstCell returns what some forks have once their first cell is known: cases, and forks for the rest.
-func (t *teacher) pastFirstCell(forks []Case) (cases []Case) {
-	for _, fork := range forks {
-		if t.follow(t.vector, fork.fork).first == 0 {
-			t.learnFork(t.vector, &fork)
-		}
-		cell := t.branches[fork.fork].cell
-		next := t.onward.get(pairOf(fork.fork, t.vector.Cells[cell]))
-		if end := t.branches[next]; end.isEnd() {
-			cases = append(cases, t.cases[end.first:end.end]...)
-			t.owed += caseBytes * int64(end.end-end.first)
-			continue
-		}
-		rest := t.newCase(fork.Move)
-		rest.question = fork.question
-		rest.asked = []uint32{cell}
-		rest.fork = next
-		cases = append(cases, rest)
-	}
-	return cases
-}
-
-func (t *teacher) addBranch(b branch) uint32 {
-	t.branches = append(t.branches, b)
-	t.owed += wordMapBytes
-	return uint32(len(t.branches) - 1)
-}
-
-// graft follows a fork as far as it goes for this state, asks there for the other cells that were read, and ends that
-// path with the cases.
-func (t *teacher) graft(fork *Case, read []uint32, cases []Case) span {
-	at := fork.fork
-	way := func() uint64 { return pairOf(at, t.vector.Cells[t.branches[at].cell]) }
-	t.read.clear()
-	for _, cell := range fork.asked {
-		t.read.add(cell)
-	}
-	for {
-		t.read.add(t.branches[at].cell)
-		next := t.onward.get(way())
-		if next == 0 {
-			break
-		}
-		at = next
-	}
-	for _, cell := range read {
-		if t.read.add(cell) {
-			next := t.addBranch(branch{cell: cell})
-			t.onward.put(way(), next)
-			at = next
-		}
-	}
-	end := t.store(cases)
-	t.onward.put(way(), t.addBranch(branch{span: end}))
-	return end
 }
 
 // answer returns the cases that answer a question, and the cells that they depend on in the order of their reading.

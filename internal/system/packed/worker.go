@@ -102,18 +102,6 @@ func (w *Worker) casesOf(v *Vector, fork *Case) span {
 	return cases
 }
 
-// follow returns the cases at the end of a branch, if they are known.
-func (t *Tables) follow(v *Vector, at uint32) span {
-	for at != 0 {
-		b := &t.branches[at]
-		if b.isEnd() {
-			return b.span
-		}
-		at = t.onward.get(pairOf(at, v.Cells[b.cell]))
-	}
-	return span{}
-}
-
 // enabled tests what a case cannot know: the budgets, an assume, and the room in channels.
 func (w *Worker) enabled(v *Vector, c *Case, place int) (bool, *eval.Fault) {
 	switch {
