@@ -1,10 +1,14 @@
 package explicit
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
@@ -41,4 +45,34 @@ func stepsOf(decision engine.Decision) int {
 		return 0
 	}
 	return len(decision.Evidence.Run.Steps)
+}
+
+// Each of these would run for hours before its first look at the context, if only the search itself looked.
+func TestTheEndOfTheContextReachesLongWork(t *testing.T) {
+	for name, source := range map[string]string{
+		"initial conditions": "var x: 0..150 in 0..150\ninitially one: count(k in 0..60000: k < root.x) == 151",
+		"one wide state": `
+			var s: map 1..20000 to 0..9 = {i: 0 for i in 1..20000}
+			input bump(i: 1..20000) { s[i] = 1 }`,
+		"a service": "event e\nimplements p: \"served.ioa\"",
+	} {
+		job := jobFor(t, 3, source, "event e\nvar x: 0..99999 = 0\naction a when count(k in 0..60000: k < x) >= 0 { x = x + 1 }")
+		over := errors.New("the time is up")
+		ctx, cancel := context.WithTimeoutCause(t.Context(), 100*time.Millisecond, over)
+		outcome, err := Engine{}.Decide(ctx, job)
+		cancel()
+		require.NoError(t, err, name)
+		var reasons string
+		for _, decision := range outcome.Decisions {
+			reasons += decision.Reason
+		}
+		assert.Contains(t, reasons, over.Error(), name)
+	}
+}
+
+func TestATraceStartsFromAStateThatInitiallyKeeps(t *testing.T) {
+	job := jobFor(t, 3, "var x: 0..3 in 0..3\ninitially one: sum(v in nodes: v.x) == 1\ninput up { x = x + 1 }\ninvariant p: forall v in nodes: v.x < 3", "")
+	_, decision := outcomeOf(t, job)
+	assert.Equal(t, engine.Violated, decision.Verdict)
+	assert.Equal(t, 2, stepsOf(decision))
 }

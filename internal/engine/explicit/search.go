@@ -54,7 +54,7 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	case isSpecFault(err):
 		return nil, err
 	case err != nil:
-		s.undecided = s.reasonFor(err, nil)
+		s.undecided = s.reasonFor(cmp.Or(context.Cause(ctx), err), nil)
 	default:
 		if err := s.decideAll(ctx, sp); err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
@@ -22,13 +23,14 @@ const maxInitialStates = 1 << 22
 // space is the packed states of one instance: the part of an statespace.System that does not depend on what is asked.
 type space struct {
 	*packed.Tables
-	ctx context.Context // its end stops the tables
+	ctx       context.Context // its end stops the tables
 	pool      *memory.Pool
 	learner   *packed.Worker
 	layout    packed.Layout
-	lists *packed.ListLayout // the layout, unless the keys are on a grid
-	copies    int // of the nodes in a vector
-	mostItems int // in any vector so far: one with more is a miss, so that no new layout is too small for an old key
+	lists     *packed.ListLayout     // the layout, unless the keys are on a grid
+	copies    int                    // of the nodes in a vector
+	mostItems int                    // in any vector so far: one with more is a miss, so that no new layout is too small for an old key
+	sifted    map[int][]*value.State // by root: see initialStates
 	gridding
 }
 
@@ -42,7 +44,7 @@ func newSpace(ctx context.Context, config machine.Config, group *symmetry.Group,
 	if copies > 1 {
 		newTables = packed.NewUndividedTables // only locals can be had twice in a vector
 	}
-	s := &space{Tables: newTables(m, group, pool), ctx: ctx, pool: pool, copies: copies}
+	s := &space{Tables: newTables(m, group, pool), ctx: ctx, pool: pool, copies: copies, sifted: map[int][]*value.State{}}
 	s.learner = s.NewLearner()
 	s.Stopped = func() bool { return ctx.Err() != nil }
 	err = s.eachInitial(func(_ int, _ *value.State, v *packed.Vector, _ []uint8) error {
@@ -70,7 +72,7 @@ func (s *space) eachInitial(visit func(root int, state *value.State, v *packed.V
 		if start.Count(maxInitialStates) > maxInitialStates {
 			return fmt.Errorf("there are more than %d initial states, which is the limit", maxInitialStates)
 		}
-		for state, err := range start.States() {
+		for state, err := range s.initialStates(root, runner, start) {
 			if err != nil {
 				return err
 			}
@@ -83,6 +85,41 @@ func (s *space) eachInitial(visit func(root int, state *value.State, v *packed.V
 		}
 	}
 	return nil
+}
+
+// mostSifted is how many initial states of one root a space remembers.
+const mostSifted = 1 << 12
+
+// initialStates is start.States. The initial conditions may reject millions of candidates for each state that they
+// keep, so that work can be stopped, and its result is remembered if it is small.
+func (s *space) initialStates(root int, runner *machine.Runner, start *machine.Start) iter.Seq2[*value.State, error] {
+	if len(s.Spec.Initially) == 0 {
+		return start.States()
+	}
+	return func(yield func(*value.State, error) bool) {
+		if known := s.sifted[root]; known != nil {
+			for _, state := range known {
+				if !yield(state, nil) {
+					break
+				}
+			}
+			return
+		}
+		runner.StopWhen(s.IsStopped)
+		defer runner.StopWhen(nil)
+		var kept []*value.State
+		for state, err := range start.States() {
+			if !yield(state, err) || err != nil {
+				return
+			}
+			if len(kept) <= mostSifted {
+				kept = append(kept, state)
+			}
+		}
+		if len(kept) <= mostSifted {
+			s.sifted[root] = kept
+		}
+	}
 }
 
 func (s *space) Width() int { return s.layout.Width() }
@@ -140,7 +177,7 @@ func (s *space) path(graph *statespace.Graph, state int) (vectors []*packed.Vect
 type stepper struct {
 	*packed.Worker
 	space         *space
-	onGrid *packed.GridWorker // see gridWorker
+	onGrid        *packed.GridWorker // see gridWorker
 	current, next packed.Vector
 	unpolled      int // cells and items that were emitted since it last asked whether the search is stopped
 }

@@ -5,6 +5,7 @@ package sampling
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
@@ -89,6 +91,10 @@ func (s *simulation) walkAll(ctx context.Context) (*walkOutcome, error) {
 		}
 		outcomes, errs := s.walkBatch(ctx, numbers)
 		for i, outcome := range outcomes {
+			if fault, isFault := errors.AsType[*eval.Fault](errs[i]); isFault && fault.Limit {
+				s.stopped = cmp.Or(context.Cause(ctx), errs[i]).Error()
+				return total, nil
+			}
 			if errs[i] != nil {
 				return nil, errs[i]
 			}
@@ -113,7 +119,7 @@ func (s *simulation) walkBatch(ctx context.Context, numbers []int64) ([]*walkOut
 	errs := make([]error, len(numbers))
 	_ = parallel.For(s.job.Workers, len(numbers), func(_, i int) error {
 		var w *seededWalk
-		w, errs[i] = s.newWalk(numbers[i])
+		w, errs[i] = s.newWalk(numbers[i], func() bool { return ctx.Err() != nil })
 		if errs[i] == nil {
 			outcomes[i] = w.run(ctx, numbers[i], s.job.KeepGoing)
 		}
@@ -140,7 +146,7 @@ func (s *simulation) decide(ctx context.Context, total *walkOutcome, property *i
 		return decision, end.Mistake
 	}
 	if total.violates(property) {
-		w, err := s.newWalk(end.walk)
+		w, err := s.newWalk(end.walk, nil)
 		if err != nil {
 			return decision, err
 		}
@@ -170,7 +176,7 @@ func (s *simulation) unviolated(total *walkOutcome, property *ir.Property) engin
 const maxKeptBytes = 1 << 30
 
 func (s *simulation) firstWalk() (*execution.Execution, error) {
-	w, err := s.newWalk(s.First)
+	w, err := s.newWalk(s.First, nil)
 	if err != nil {
 		return nil, err
 	}

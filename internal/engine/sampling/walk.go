@@ -34,8 +34,9 @@ func WalkSeed(seed uint64, number int64) uint64 {
 	return rand.New(rand.NewPCG(seed, uint64(number))).Uint64N(1e12)
 }
 
-// newWalk's error is a fault in the spec's constants, types or initial values.
-func (s *simulation) newWalk(number int64) (*seededWalk, error) {
+// newWalk's error is a fault in the spec's constants, types or initial values, or a limit on the search for
+// an initial state. Stopped is nil for a walk that is taken again, which has to end as it did.
+func (s *simulation) newWalk(number int64, stopped func() bool) (*seededWalk, error) {
 	nodes := s.job.Config.Graph.Size()
 	rng := rand.New(rand.NewPCG(WalkSeed(s.Seed, number), uint64(nodes)))
 	m, err := machine.New(s.Sample(nodes, rng.Uint64()))
@@ -43,6 +44,7 @@ func (s *simulation) newWalk(number int64) (*seededWalk, error) {
 		return nil, err
 	}
 	runner := m.NewRunner()
+	runner.StopWhen(stopped)
 	start, err := runner.Start(m.Config.Roots[0])
 	if err != nil {
 		return nil, err
