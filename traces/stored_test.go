@@ -55,6 +55,7 @@ func noteFields(v reflect.Value, used map[string]bool) {
 			used[name] = used[name] || !v.Field(i).IsZero()
 			noteFields(v.Field(i), used)
 		}
+	default: // nothing else holds a struct
 	}
 }
 

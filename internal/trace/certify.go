@@ -46,7 +46,8 @@ func Record(e *execution.Execution, kind tracefile.Kind) (*tracefile.Trace, erro
 	return t, nil
 }
 
-func kindOf(finding *claim.Finding) tracefile.Kind {
+// KindOf returns the kind of trace that shows a finding.
+func KindOf(finding *claim.Finding) tracefile.Kind {
 	switch {
 	case finding.Witness:
 		return tracefile.Witness
@@ -58,7 +59,7 @@ func kindOf(finding *claim.Finding) tracefile.Kind {
 
 // Explained builds the trace of an execution that ends at its finding.
 func Explained(e *execution.Execution, property *ir.Property, finding *claim.Finding) *tracefile.Trace {
-	t := Encode(e, kindOf(finding))
+	t := Encode(e, KindOf(finding))
 	t.Property = describeProperty(property)
 	t.Reason = encodeReason(codec.Codec{Machine: e.Machine}, claim.Explain(e, property, finding), finding.Refusal)
 	if finding.Lasso {

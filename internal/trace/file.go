@@ -128,7 +128,7 @@ func verifyVerdict(t *tracefile.Trace, e *execution.Execution, property *ir.Prop
 	if err != nil {
 		return err
 	}
-	if kindOf(finding) != t.Kind || finding.Steps != len(t.Steps) {
+	if KindOf(finding) != t.Kind || finding.Steps != len(t.Steps) {
 		return fmt.Errorf("its steps are not a %s that ends at the last of them", t.Kind)
 	}
 	return nil

@@ -132,3 +132,14 @@ func Globals(m *machine.Machine, s *value.State) []string {
 	}
 	return values
 }
+
+// DescribeBudgets says how often the environment may do each thing, as in "may lose 1". It leaves out a budget of 0.
+func DescribeBudgets(lose, duplicate, crash int) (phrases []string) {
+	budgets := map[machine.MoveKind]int{machine.Lose: lose, machine.Duplicate: duplicate, machine.Crash: crash}
+	for _, fault := range machine.Budgeted() {
+		if budget := budgets[fault.Kind]; budget > 0 {
+			phrases = append(phrases, fmt.Sprintf("may %s %d", fault.Name, budget))
+		}
+	}
+	return phrases
+}

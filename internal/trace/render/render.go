@@ -93,15 +93,7 @@ func (r *renderer) setting() string {
 			parts = append(parts, constant.Name+" = "+given)
 		}
 	}
-	if in.Lose > 0 {
-		parts = append(parts, fmt.Sprintf("may lose %d", in.Lose))
-	}
-	if in.Duplicate > 0 {
-		parts = append(parts, fmt.Sprintf("may duplicate %d", in.Duplicate))
-	}
-	if in.Crash > 0 {
-		parts = append(parts, fmt.Sprintf("may crash %d", in.Crash))
-	}
+	parts = append(parts, execution.DescribeBudgets(in.Lose, in.Duplicate, in.Crash)...)
 	return strings.Join(parts, ", ")
 }
 

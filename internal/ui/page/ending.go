@@ -8,6 +8,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
+	"github.com/arrowcheck/arrowcheck/internal/trace"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -60,7 +61,7 @@ func EndingOf(kind traces.Kind, e *execution.Execution, property *ir.Property) (
 		return nil, ErrShowsNothing
 	}
 	ending := &Ending{
-		Kind:     kindOf(finding),
+		Kind:     traces.Kind(trace.KindOf(finding)),
 		Property: sourceOf(property.Name, property.Span),
 		Says:     text.Printable(property.Text),
 		property: property,
@@ -72,16 +73,6 @@ func EndingOf(kind traces.Kind, e *execution.Execution, property *ir.Property) (
 		ending.Serial = serialRunOf(e.With(e.Steps[:finding.Steps]), property)
 	}
 	return ending, nil
-}
-
-func kindOf(finding *claim.Finding) traces.Kind {
-	switch {
-	case finding.Witness:
-		return traces.Witness
-	case finding.Induction:
-		return traces.Induction
-	}
-	return traces.Counterexample
 }
 
 // tie points an ending at the parts of the document that it speaks of.

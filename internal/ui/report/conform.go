@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform"
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -116,15 +117,7 @@ func describeConformed(in *conform.Instance) string {
 	for _, name := range slices.Sorted(maps.Keys(in.Constants)) {
 		parts = append(parts, name+" = "+in.Constants[name])
 	}
-	if in.Lose > 0 {
-		parts = append(parts, fmt.Sprintf("may lose %d", in.Lose))
-	}
-	if in.Duplicate > 0 {
-		parts = append(parts, fmt.Sprintf("may duplicate %d", in.Duplicate))
-	}
-	if in.Crash > 0 {
-		parts = append(parts, fmt.Sprintf("may crash %d", in.Crash))
-	}
+	parts = append(parts, execution.DescribeBudgets(in.Lose, in.Duplicate, in.Crash)...)
 	return strings.Join(parts, ", ")
 }
 
