@@ -166,7 +166,7 @@ func (r *proofRun) minimize(ctx context.Context) error {
 		}
 		if minimized.Stopped != nil {
 			r.stop(fmt.Sprintf("the givens of %s were not minimized: %v", proof.Name, minimized.Stopped))
-			return nil
+			return nil //nolint:nilerr // the end of a budget is part of the report
 		}
 		summary.Proof.Needed = claim.Names(minimized.Needed)
 	}

@@ -53,11 +53,12 @@ func (r *Report) proofScope() string {
 	}
 	least, most := r.Instances[0].MaxMessages, r.Instances[len(r.Instances)-1].MaxMessages
 	scope := ", with at most " + text.Count(most, "message") + " in transit"
-	if least != most {
+	switch {
+	case least != most:
 		scope = ", with at most N messages in transit on N nodes"
-	} else if r.Instances[0].AllSizes {
+	case r.Instances[0].AllSizes:
 		scope = ", with any number of messages in transit"
-	} else if most == 0 { // the channels themselves limit what is in transit
+	case most == 0: // the channels themselves limit what is in transit
 		scope = ""
 	}
 	if unproved := r.unprovedGivens(); r.Verdict == Holds && len(unproved) > 0 {

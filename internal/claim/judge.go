@@ -5,8 +5,8 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/ltl"
 	"github.com/arrowcheck/arrowcheck/internal/claim/serial"
-	"github.com/arrowcheck/arrowcheck/internal/claim/temporal"
 	"github.com/arrowcheck/arrowcheck/internal/claim/service"
+	"github.com/arrowcheck/arrowcheck/internal/claim/temporal"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"

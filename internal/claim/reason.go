@@ -17,7 +17,7 @@ type Reason struct {
 	State    int     // the state that the witnesses belong to
 	Nodes    []int   // ascending
 	Messages []value.Message
-	Starved []Starved // of an execution that loops or stops
+	Starved  []Starved // of an execution that loops or stops
 }
 
 // Explain gives the reason for what Decide found.
@@ -32,7 +32,7 @@ func Explain(e *execution.Execution, property *ir.Property, finding *Finding) Re
 		Span:     x.Span,
 		State:    finding.Steps,
 		Nodes:    slices.Compact(x.Nodes),
-		Starved: x.starved,
+		Starved:  x.starved,
 		Messages: slices.CompactFunc(x.Messages, value.Message.Equal),
 	}
 }
@@ -41,8 +41,8 @@ func Explain(e *execution.Execution, property *ir.Property, finding *Finding) Re
 type explainer struct {
 	*judge
 	*explain.Explainer
-	names []string
-	lines []string
+	names   []string
+	lines   []string
 	starved []Starved
 }
 

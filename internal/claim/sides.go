@@ -28,7 +28,9 @@ func NewSides(ev *eval.Evaluator, property *ir.Property) (*Sides, error) {
 	compile := func(side *ir.Expr) func() (uint64, *eval.Fault) { return asBit(ev.Cond(side)) }
 	if last := len(property.Over) - 1; last >= 0 && isAllNodes(property.Over[last].Domain) {
 		s.Width = ev.Size
-		compile = func(side *ir.Expr) func() (uint64, *eval.Fault) { return ev.NodesWhere(side, property.Over[last].Local) }
+		compile = func(side *ir.Expr) func() (uint64, *eval.Fault) {
+			return ev.NodesWhere(side, property.Over[last].Local)
+		}
 	}
 	s.premise = compile(property.Cond)
 	s.goal = compile(property.Goal)

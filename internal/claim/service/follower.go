@@ -164,7 +164,7 @@ func (f *Follower) closure(from []stateID, gap string) (Subset, error) {
 		}
 	}
 	include(from)
-	for i := 0; i < len(members); i++ {
+	for i := 0; i < len(members); i++ { //nolint:intrange // the list grows
 		if len(members) > f.MaxStates {
 			return 0, f.tooLarge()
 		}

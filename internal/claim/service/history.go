@@ -41,7 +41,7 @@ func FirstRefusal(e *execution.Execution, property *ir.Property) (*Refusal, erro
 	}
 	refusal := &Refusal{Service: f.service.Machine}
 	for k, step := range e.Steps {
-		if step.Fault != nil {
+		if step.Next == nil { // it faults, and so adds no event
 			break
 		}
 		reply, err := f.Follow(now, step.Emitted)
