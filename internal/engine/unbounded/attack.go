@@ -10,7 +10,7 @@ import (
 )
 
 // usualEfforts are the limits of the rounds. The first decides nearly every cell that any does.
-var usualEfforts = []int{2, 10, 50}
+var usualEfforts = []int{2, 10, 40}
 
 const (
 	// mostCases is into how many cases a goal is split when the first round has left it open.
@@ -34,11 +34,9 @@ func (s *session) workers() int {
 // goal is some facts that must be shown to contradict the hypotheses. The last says what goes wrong.
 type goal struct {
 	facts  []smt.Fact
+	split  bool // it is one case of another goal
 	closed bool
-	query  Query // the one that closed it, or else the fullest that was tried
-
-	tried bool // it has had a round
-	split bool // it is one case of another goal
+	query  Query // the one that closed it, or else the fullest
 
 	// satisfiable has the scripts that a solver has found a model of, and that no effort will close.
 	satisfiable map[string]bool
@@ -49,21 +47,22 @@ type attack struct {
 	*session
 	world         *theory.World
 	facts         []smt.Fact // those of the step, which every query gets
-	lemmas        []smt.Fact // those that a query may do without
+	before, after []smt.Fact // the invariants that may be assumed, and that a query may do without
 	effort        int
 	name, heading string
 }
 
-// onAll returns the goals after the round, which ends at the first that stays open.
+// onAll returns the goals after the round, which ends at the first that stays open. A goal that is not closed at once
+// is split into cases.
 func (a attack) onAll(ctx context.Context, goals []*goal) ([]*goal, error) {
 	for i := 0; i < len(goals); i++ {
-		if g := goals[i]; !g.closed && g.tried && !g.split {
+		if g := goals[i]; !g.split && !g.closed {
+			if err := a.on(ctx, g, tactics[:quickTactics]); err != nil {
+				return goals, err
+			}
 			goals = slices.Replace(slices.Clone(goals), i, i+1, a.cases(g)...)
 		}
-		if goals[i].closed {
-			continue
-		}
-		if err := a.on(ctx, goals[i]); err != nil || !goals[i].closed {
+		if err := a.on(ctx, goals[i], tactics); err != nil || !goals[i].closed {
 			return goals, err
 		}
 	}
@@ -71,6 +70,9 @@ func (a attack) onAll(ctx context.Context, goals []*goal) ([]*goal, error) {
 }
 
 func (a attack) cases(g *goal) (cases []*goal) {
+	if g.closed {
+		return []*goal{g}
+	}
 	last := len(g.facts) - 1
 	for _, one := range a.world.Cases(g.facts[last].Formula, mostCases) {
 		fact := smt.Fact{Why: g.facts[last].Why + ", in one of the ways that it can be", Formula: one}
@@ -79,55 +81,60 @@ func (a attack) cases(g *goal) (cases []*goal) {
 	return cases
 }
 
-// on gives each solver a turn at each version of a goal, until one closes it.
-func (a attack) on(ctx context.Context, g *goal) error {
-	if g.satisfiable == nil {
-		g.satisfiable = map[string]bool{}
+// on tries some tactics on a goal, until one closes it.
+func (a attack) on(ctx context.Context, g *goal, tactics []tactic) error {
+	if g.closed {
+		return nil
 	}
-	g.tried = true
 	note := func(answer, script string) { g.query = Query{a.name, smt.Comment(a.heading+answer) + script} }
 	if slices.ContainsFunc(g.facts, func(fact smt.Fact) bool { return fact.Formula == a.world.False }) {
 		g.closed = true
-		note("The goal simplifies to false: it is the hypothesis again, or nothing in it can go wrong.", smt.Script(g.facts))
+		note("The goal simplifies to false: the step changes nothing that it is about, or nothing can go wrong.", smt.Script(g.facts))
 		return nil
 	}
-	scripts := a.versions(g)
-	fullest := scripts[len(scripts)-1]
-	note("No solver found it unsat.", fullest)
-	limits := smt.Limits{Effort: a.effort, Memory: a.job.Memory.Limit() / int64(a.workers())}
-	for _, solver := range a.Solvers {
-		for _, script := range scripts {
-			if g.satisfiable[script] || g.satisfiable[fullest] || ctx.Err() != nil {
-				continue
-			}
-			answer, err := solver.Solve(ctx, script, limits)
-			if err != nil {
-				return fmt.Errorf("%s: %w", a.name, err)
-			}
-			g.satisfiable[script] = answer == smt.Sat
-			if answer == smt.Unsat {
-				g.closed = true
-				note(fmt.Sprintf("`%s FILE` found it unsat.", solver), script)
-				return nil
-			}
+	if g.satisfiable == nil {
+		g.satisfiable = map[string]bool{}
+	}
+	scripts := map[version]string{}
+	scriptOf := func(v version) string {
+		if scripts[v] == "" {
+			scripts[v] = smt.Script(a.factsFor(g, v))
 		}
+		return scripts[v]
+	}
+	limits := smt.Limits{Effort: a.effort, Memory: a.job.Memory.Limit() / int64(a.workers())}
+	tried := map[[2]string]bool{}
+	for _, t := range tactics {
+		if !a.suits(t) || ctx.Err() != nil {
+			continue
+		}
+		script := scriptOf(t.version)
+		attempt := [2]string{t.solver.String(), script}
+		if tried[attempt] || g.satisfiable[script] || len(g.satisfiable) > 0 && g.satisfiable[scriptOf(everything)] {
+			continue
+		}
+		tried[attempt] = true
+		answer, err := t.solver.Solve(ctx, script, limits)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", a.name, err)
+		case answer == smt.Sat:
+			g.satisfiable[script] = true
+		case answer == smt.Unsat:
+			g.closed = true
+			note(fmt.Sprintf("`%s FILE` found it unsat.", t.solver), script)
+			return nil
+		}
+	}
+	if a.Save != nil {
+		note("No solver found it unsat.", scriptOf(everything))
 	}
 	return nil
 }
 
-// versions returns scripts for a goal, from the one with the fewest facts to the one with all. What a proof does not
-// need can keep a solver from finding it.
-func (a attack) versions(g *goal) (scripts []string) {
-	needed := a.world.Subjects(slices.Concat(a.facts, g.facts))
-	related := slices.DeleteFunc(slices.Clone(a.lemmas), func(lemma smt.Fact) bool {
-		return slices.ContainsFunc(a.world.Subjects([]smt.Fact{lemma}), func(s *smt.Symbol) bool { return !slices.Contains(needed, s) })
-	})
-	for _, version := range []struct {
-		lemmas []smt.Fact
-		depth  theory.Depth
-	}{{related, theory.Basic}, {a.lemmas, theory.Basic}, {a.lemmas, theory.Full}} {
-		facts := slices.Concat(a.facts, version.lemmas, g.facts)
-		scripts = append(scripts, smt.Script(slices.Concat(a.world.AxiomsFor(facts, version.depth), facts)))
+func (a attack) suits(t tactic) bool {
+	if t.solver.Program != smt.Z3.Program && a.job.Memory.Limit() < solverMemory {
+		return false // only Z3 can be held to a budget of memory
 	}
-	return slices.Compact(scripts)
+	return slices.Contains(a.Solvers, t.solver.Program) && a.effort <= t.mostEffort
 }

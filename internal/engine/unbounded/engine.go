@@ -9,7 +9,6 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
-	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
@@ -17,7 +16,8 @@ import (
 // Engine decides proofs. Its job is the spec's smallest instance, and its verdicts are about every instance that is
 // at least as large.
 type Engine struct {
-	Solvers []smt.Solver
+	// Solvers names the programs that may be run, as smt.Installed does.
+	Solvers []string
 
 	// Efforts are the limits of the rounds in which the solvers take turns on a cell. None means the usual ones.
 	Efforts []int

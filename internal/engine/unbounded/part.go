@@ -156,11 +156,10 @@ func (p *part) waysToBreak(holds *smt.Term) []*smt.Term {
 	return []*smt.Term{w.Not(w.And(changed...))}
 }
 
-// lemmas lists what may be assumed in proving a row.
-func (p *part) lemmas(row *ir.Property) []smt.Fact {
-	facts := slices.Clone(p.hypotheses)
+// lemmas lists what may be assumed of the state after the step, in proving a row.
+func (p *part) lemmas(row *ir.Property) (facts []smt.Fact) {
 	if row == claim.WellFormed {
-		return facts // after a fault there is no state
+		return nil // after a fault there is no state
 	}
 	for _, other := range slices.Concat(p.givens, p.proof.Claims) {
 		if !p.proved(other) {
@@ -213,7 +212,7 @@ func (p *part) work(ctx context.Context, row *ir.Property, effort int) (err erro
 		return nil
 	}
 	a := attack{
-		session: p.session, world: p.step.World(), facts: p.step.Facts, lemmas: p.lemmas(row), effort: effort,
+		session: p.session, world: p.step.World(), facts: p.step.Facts, before: p.hypotheses, after: p.lemmas(row), effort: effort,
 		name:    fmt.Sprintf("%s %s %s", p.proof.Name, row.Name, p),
 		heading: p.heading(fmt.Sprintf("%s %s", row.Name, p), "that it is preserved, or true initially,"),
 	}
@@ -242,7 +241,7 @@ func (p *part) keepsDefined(ctx context.Context, ghost translate.Ghost) (_ []Que
 		heading: p.heading(fmt.Sprintf("the ghost %s %s", ghost.Name(), p), "that it is never undefined"),
 	}
 	g := &goal{facts: facts}
-	failed = p.step.Try(func() { err = a.on(ctx, g) })
+	failed = p.step.Try(func() { err = a.on(ctx, g, tactics) })
 	if failed != nil || !g.closed {
 		return nil, false, err
 	}

@@ -3,11 +3,13 @@ package expect
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/invariants"
@@ -117,6 +119,11 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 	for _, names := range groups(ir.Unseal(spec), expect) {
 		options.Properties = names
 		run, err := search(ctx, spec, options, expect.AllSizes)
+		if errors.Is(err, smt.ErrNoSolver) { // the other lines need none
+			expectation.Verdict = invariants.Unknown
+			expectation.Message = err.Error()
+			return expectation, nil
+		}
 		if err != nil {
 			return expectation, err
 		}

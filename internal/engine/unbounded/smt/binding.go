@@ -152,7 +152,10 @@ func (b *Builder) rebuild(t *Term, args []*Term) *Term {
 
 // Template is some terms as a function of parameters and of variables of their own. Templates that are written alike
 // are equal, so one can be the key for a symbol that stands for something about those terms.
-type Template struct{ tuple *Term }
+type Template struct {
+	tuple  *Term // the slots, and the terms
+	params int   // how many of the slots are parameters; the rest are its own variables
+}
 
 // Abstract makes a template of terms. Each largest part that has free variables, but none of own, becomes a
 // parameter, and is returned as its argument.
@@ -181,7 +184,7 @@ func (b *Builder) abstract(own, terms []*Term, stays func(*Term) bool) (template
 		slots[i] = b.canonicalVar(canonicalKey{t.Sort, i, false})
 	}
 	body := b.Substitution(old, slots)(b.make(opTuple, Bool, terms...))
-	return Template{b.make(opTuple, Bool, b.make(opTuple, Bool, slots...), body)}, args
+	return Template{b.make(opTuple, Bool, b.make(opTuple, Bool, slots...), body), len(args)}, args
 }
 
 // Fill returns a template's terms for some arguments, and for values of its own variables.

@@ -14,6 +14,15 @@ type Fact struct {
 	Formula *Term
 }
 
+// Formulas returns some facts without their comments.
+func Formulas(facts []Fact) []*Term {
+	formulas := make([]*Term, len(facts))
+	for i, fact := range facts {
+		formulas[i] = fact.Formula
+	}
+	return formulas
+}
+
 // Comment returns lines of text as a comment of a script.
 func Comment(text string) string {
 	w := &writer{}
@@ -27,11 +36,7 @@ func Comment(text string) string {
 func Script(facts []Fact) string {
 	w := &writer{uses: map[*Term]int{}, defined: map[*Term]string{}}
 	w.out.WriteString("(set-logic ALL)\n")
-	formulas := make([]*Term, len(facts))
-	for i, fact := range facts {
-		formulas[i] = fact.Formula
-	}
-	w.declare(formulas)
+	w.declare(Formulas(facts))
 	for _, fact := range facts {
 		if fact.Formula.IsLiteral() && fact.Formula.Value == 1 {
 			continue

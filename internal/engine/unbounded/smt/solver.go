@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ const (
 // Solver is a program with one choice of its settings. No choice decides every query, so they take turns.
 type Solver struct {
 	Program string
-	options []string
+	options string
 
 	// limit is the option that limits the solver's work, in steps of its own. Unlike a limit on time, it gives the
 	// same answer on a slow or a busy machine.
@@ -35,22 +36,31 @@ type Solver struct {
 var ErrNoSolver = errors.New("a proof for all sizes needs the solver Z3, and there is no z3 on the PATH; " +
 	"install it with `apt-get install z3`, `brew install z3` or `conda install -c conda-forge z3-solver`")
 
-// Installed lists the solvers on the PATH, in the order in which to try them. Z3 must be there.
-func Installed() ([]Solver, error) {
-	if _, err := exec.LookPath("z3"); err != nil {
+// The settings that are of use. Z3 with its own settings makes instances of quantifiers from instances, far deeper than
+// a step of a protocol needs.
+var (
+	Z3        = Solver{"z3", "", "rlimit=", 300_000}
+	Z3Shallow = Solver{"z3", "smt.qi.eager_threshold=2 smt.qi.lazy_threshold=3", "rlimit=", 300_000}
+
+	CVC5Enumerating  = Solver{"cvc5", "--enum-inst --no-e-matching", "--rlimit=", 30_000}
+	CVC5FiniteModels = Solver{"cvc5", "--finite-model-find", "--rlimit=", 15_000}
+)
+
+// Installed lists the solvers' programs that are on the PATH. Z3 must be there.
+func Installed() (programs []string, _ error) {
+	for _, solver := range []Solver{Z3, CVC5Enumerating} {
+		if _, err := exec.LookPath(solver.Program); err == nil {
+			programs = append(programs, solver.Program)
+		}
+	}
+	if !slices.Contains(programs, Z3.Program) {
 		return nil, ErrNoSolver
 	}
-	z3 := func(options ...string) Solver { return Solver{"z3", options, "rlimit=", 300_000} }
-	cvc5 := func(options ...string) Solver { return Solver{"cvc5", options, "--rlimit=", 30_000} }
-	solvers := []Solver{z3(), z3("smt.ematching=false")}
-	if _, err := exec.LookPath("cvc5"); err == nil {
-		solvers = append(solvers, cvc5("--full-saturate-quant"), cvc5("--finite-model-find"))
-	}
-	return solvers, nil
+	return programs, nil
 }
 
 // String gives the command that checks a saved script, without the file's name.
-func (s Solver) String() string { return strings.Join(append([]string{s.Program}, s.options...), " ") }
+func (s Solver) String() string { return strings.TrimSpace(s.Program + " " + s.options) }
 
 // Limits are what one run of a solver may use.
 type Limits struct {
@@ -60,7 +70,7 @@ type Limits struct {
 
 // patience ends a solver that has stopped counting its steps. It is far above the time that the steps take.
 func (l Limits) patience() time.Duration {
-	return 20*time.Second + time.Duration(l.Effort)*3*time.Second
+	return time.Minute + time.Duration(l.Effort)*5*time.Second
 }
 
 // Solve runs the solver on a script. The end of the context kills it, and gives Unknown. A solver that cannot be
@@ -72,7 +82,7 @@ func (s Solver) Solve(ctx context.Context, script string, limits Limits) (Answer
 	if s.Program == "z3" {
 		args = []string{"-in", "-memory:" + strconv.FormatInt(max(limits.Memory>>20, 1), 10)}
 	}
-	args = append(append(args, s.options...), s.limit+strconv.Itoa(limits.Effort*s.stepsPerEffort))
+	args = append(append(args, strings.Fields(s.options)...), s.limit+strconv.Itoa(limits.Effort*s.stepsPerEffort))
 	command := exec.CommandContext(ctx, s.Program, args...)
 	command.Stdin = strings.NewReader(script)
 	command.WaitDelay = time.Second

@@ -80,6 +80,9 @@ func (t *Term) Mentions(vars ...*Term) bool {
 // Closed reports whether the term has no free variable.
 func (t *Term) Closed() bool { return len(t.free) == 0 }
 
+// Quantified reports whether the term has a quantifier in it.
+func (t *Term) Quantified() bool { return t.height > 0 }
+
 // IsLiteral reports whether the term is a number, a truth value or a value of an enumeration.
 func (t *Term) IsLiteral() bool { return t.Op == OpLiteral }
 

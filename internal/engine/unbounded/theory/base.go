@@ -12,7 +12,10 @@ type base struct {
 	over   [][]*smt.Sort // the sorts of each family's variables
 	params []*smt.Sort
 
-	reaches, acyclic, sink, joined, forest, on *smt.Symbol
+	reaches, acyclic, sink, forest, on *smt.Symbol
+
+	// component names a node's connected component. Solvers know equality far better than any axioms for "joined".
+	component *smt.Symbol
 }
 
 func (w *World) baseGraph(edges []Edges) *Graph {
@@ -37,7 +40,19 @@ func (w *World) baseGraph(edges []Edges) *Graph {
 	if w.bases[template] == nil {
 		w.bases[template] = w.newBase(template, over, smt.SortsOf(args))
 	}
-	return w.bases[template].with(w, args)
+	g := w.bases[template].with(w, args)
+	g.Reaches = w.reflexive(g.Reaches)
+	return g
+}
+
+// reflexive spares the solver from finding out that a node is related to itself.
+func (w *World) reflexive(related func(a, b term) term) func(a, b term) term {
+	return func(a, b term) term {
+		if a == b {
+			return w.True
+		}
+		return related(a, b)
+	}
 }
 
 const termsPerFamily = 4
@@ -50,7 +65,7 @@ func (b *base) with(w *World, args []term) *Graph {
 		Reaches: func(x, y term) term { return apply(b.reaches, x, y) },
 		Acyclic: func() term { return apply(b.acyclic) },
 		sink:    func(x term) term { return apply(b.sink, x) },
-		joined:  func(x, y term) term { return apply(b.joined, x, y) },
+		joined:  func(x, y term) term { return w.Eq(apply(b.component, x), apply(b.component, y)) },
 		forest:  func() term { return apply(b.forest) },
 		On:      func(x, y, z term) term { return apply(b.on, x, y, z) },
 	}
@@ -73,7 +88,7 @@ func (w *World) newBase(edges smt.Template, over [][]*smt.Sort, params []*smt.So
 	b := &base{
 		edges: edges, over: over, params: params,
 		reaches: function("reaches", smt.Bool, 2), acyclic: function("acyclic", smt.Bool, 0), sink: function("sink", w.Node, 1),
-		joined: function("joined", smt.Bool, 2), forest: function("forest", smt.Bool, 0), on: function("on", smt.Bool, 3),
+		component: function("component", w.components, 1), forest: function("forest", smt.Bool, 0), on: function("on", smt.Bool, 3),
 	}
 	always := func(fact func(*Graph) term) func() term {
 		return func() term {
@@ -82,9 +97,12 @@ func (w *World) newBase(edges smt.Template, over [][]*smt.Sort, params []*smt.So
 		}
 	}
 	w.Axiom("paths of a directed graph", always((*Graph).pathAxioms), b.reaches)
+	w.Axiom("a path starts with an edge, and one to self ends with an edge", always((*Graph).nearEdgeAxioms), b.reaches)
+	w.fullAxiom("a path has a first edge and a last", always((*Graph).endEdgeAxioms), b.reaches)
 	w.Axiom("cycles of a directed graph", always((*Graph).cycleAxioms), b.acyclic)
 	w.Axiom("where paths end", always((*Graph).sinkAxioms), b.sink)
-	w.Axiom("connected nodes", always((*Graph).connectionAxioms), b.joined)
+	w.fullAxiom("where paths end", always((*Graph).sinkAxioms), b.acyclic)
+	w.Axiom("connected nodes", always((*Graph).connectionAxioms), b.component)
 	w.Axiom("a forest has no short cycle", always((*Graph).forestAxioms), b.forest)
 	w.Axiom("paths in a forest", always((*Graph).forestPathAxioms), b.on)
 	w.fullAxiom("a directed graph without forks and cycles is a forest", always((*Graph).directionAxioms), b.forest)
@@ -110,7 +128,6 @@ func (w *World) relateBases(part, whole *base) {
 
 func (g *Graph) pathAxioms() term {
 	w, reaches := g.w, g.Reaches
-	someEdge := func(condition func(from, to term) term) term { return w.AtLeast(1, g.where(condition)...) }
 	withoutForks := w.And(
 		w.all3(func(a, b, c term) term {
 			return w.Implies(w.And(reaches(a, b), reaches(a, c)), w.Or(reaches(b, c), reaches(c, b)))
@@ -122,40 +139,53 @@ func (g *Graph) pathAxioms() term {
 		w.All(func(a term) term { return reaches(a, a) }),
 		w.all3(func(a, b, c term) term { return w.Implies(w.And(reaches(a, b), reaches(b, c)), reaches(a, c)) }),
 		g.everyEdge(reaches),
-		// A path that is not empty has a first edge and a last.
-		w.all2(func(a, b term) term {
-			first := someEdge(func(from, to term) term { return w.And(w.Eq(from, a), reaches(to, b)) })
-			return w.Implies(w.And(reaches(a, b), w.Ne(a, b)), first)
-		}),
-		w.all2(func(a, b term) term {
-			last := someEdge(func(from, to term) term { return w.And(reaches(a, from), w.Eq(to, b)) })
-			return w.Implies(w.And(reaches(a, b), w.Ne(a, b)), last)
-		}),
 		w.Or(g.forks(), withoutForks))
+}
+
+// hasFirstEdge and hasLastEdge are about a path from a to b that is not empty.
+func (g *Graph) hasFirstEdge(a, b term) term {
+	w := g.w
+	first := w.AtLeast(1, g.where(func(from, to term) term { return w.And(w.Eq(from, a), g.Reaches(to, b)) })...)
+	return w.Implies(w.And(g.Reaches(a, b), w.Ne(a, b)), first)
+}
+
+func (g *Graph) hasLastEdge(a, b term) term {
+	w := g.w
+	last := w.AtLeast(1, g.where(func(from, to term) term { return w.And(g.Reaches(a, from), w.Eq(to, b)) })...)
+	return w.Implies(w.And(g.Reaches(a, b), w.Ne(a, b)), last)
+}
+
+func (g *Graph) endEdgeAxioms() term { return g.w.And(g.w.all2(g.hasFirstEdge), g.w.all2(g.hasLastEdge)) }
+
+// nearEdgeAxioms are the part of endEdgeAxioms that makes a solver think up one edge for each node, and not for each
+// pair. Most steps need no more.
+func (g *Graph) nearEdgeAxioms() term {
+	w := g.w
+	starts := w.All(func(a term) term {
+		return w.Or(w.All(func(b term) term { return w.Implies(g.Reaches(a, b), w.Eq(a, b)) }), g.exits(1, a))
+	})
+	if w.Actor == nil {
+		return starts
+	}
+	return w.And(starts, w.All(func(a term) term { return g.hasLastEdge(a, w.Actor) }))
 }
 
 func (g *Graph) cycleAxioms() term {
 	w := g.w
 	return w.And(
 		w.Eq(g.Acyclic(), g.everyEdge(func(from, to term) term { return w.Not(g.Reaches(to, from)) })),
-		w.Implies(g.Acyclic(), w.all2(func(a, b term) term { return w.Implies(w.And(g.Reaches(a, b), g.Reaches(b, a)), w.Eq(a, b)) })),
-		w.Implies(g.Acyclic(), w.All(func(a term) term { return g.endsAt(a, g.sink(a)) })))
+		w.Implies(g.Acyclic(), w.all2(func(a, b term) term { return w.Implies(w.And(g.Reaches(a, b), g.Reaches(b, a)), w.Eq(a, b)) })))
 }
 
 // sinkAxioms hold if sink gives some node without exits that can be reached, wherever there is one.
 func (g *Graph) sinkAxioms() term {
 	w := g.w
-	return w.Or(g.Acyclic(), w.all2(func(a, end term) term { return w.Implies(g.endsAt(a, end), g.endsAt(a, g.sink(a))) }))
+	return w.And(
+		w.Implies(g.Acyclic(), w.All(func(a term) term { return g.endsAt(a, g.sink(a)) })),
+		w.Or(g.Acyclic(), w.all2(func(a, end term) term { return w.Implies(g.endsAt(a, end), g.endsAt(a, g.sink(a))) })))
 }
 
-func (g *Graph) connectionAxioms() term {
-	w, joined := g.w, g.joined
-	return w.And(
-		w.All(func(a term) term { return joined(a, a) }),
-		w.all2(func(a, b term) term { return w.Eq(joined(a, b), joined(b, a)) }),
-		w.all3(func(a, b, c term) term { return w.Implies(w.And(joined(a, b), joined(b, c)), joined(a, c)) }),
-		g.everyEdge(joined))
-}
+func (g *Graph) connectionAxioms() term { return g.everyEdge(g.joined) }
 
 func (g *Graph) forestAxioms() term { return g.w.Implies(g.forest(), g.everyEdge(g.w.Ne)) }
 

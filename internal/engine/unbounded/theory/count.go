@@ -160,7 +160,9 @@ func (w *World) relateCounts(c, other *count) {
 		var fit []term
 		for _, g := range w.groups {
 			inside := w.All(func(a term) term { return w.Implies(w.Or(p.has(a), q.has(a)), g.has(a)) })
-			fit = append(fit, w.Implies(inside, w.Le(w.Add(p.size, q.size), g.size)))
+			covered := w.All(func(a term) term { return w.Implies(g.has(a), w.Or(p.has(a), q.has(a))) })
+			together := w.Add(p.size, q.size)
+			fit = append(fit, w.Implies(inside, w.And(w.Le(together, g.size), w.Or(covered, w.Lt(together, g.size)))))
 		}
 		return w.Forall(slices.Concat(p.params, q.params), w.Or(meet, w.And(fit...)))
 	}, c.symbol, other.symbol)

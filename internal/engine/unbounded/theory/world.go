@@ -31,6 +31,7 @@ type World struct {
 	ends   map[*smt.Sort][]*smt.Symbol // for a sort of messages, the functions that give the sender and the receiver
 
 	id, nodeAt *smt.Symbol
+	components *smt.Sort
 	tree       *Tree
 	bases      map[smt.Template]*base
 	baseList   []*base
@@ -63,7 +64,7 @@ func New(minNodes int) *World {
 	w := &World{
 		Builder: b, Node: b.Sort("Node"), N: b.Constant("N", smt.Int), ends: map[*smt.Sort][]*smt.Symbol{},
 		bases: map[smt.Template]*base{}, counts: map[smt.Template]*count{}, functions: map[functionKey]*smt.Symbol{},
-		costly: map[*smt.Symbol]bool{},
+		costly: map[*smt.Symbol]bool{}, components: b.Sort("Component"),
 	}
 	w.N.Symbol.Magnitude = Huge
 	w.groups = []group{{func(term) term { return w.True }, w.N}}
@@ -121,16 +122,14 @@ func (w *World) AxiomsFor(facts []smt.Fact, depth Depth) []smt.Fact {
 	return chosen
 }
 
-// Subjects lists the symbols of some facts that bring axioms about paths or counts with them.
-func (w *World) Subjects(facts []smt.Fact) (subjects []*smt.Symbol) {
-	for _, fact := range facts {
-		smt.Walk(func(t term) bool {
-			if w.costly[t.Symbol] && !slices.Contains(subjects, t.Symbol) {
-				subjects = append(subjects, t.Symbol)
-			}
-			return true
-		}, fact.Formula)
-	}
+// Subjects lists the symbols of some formulas that bring axioms about paths or counts with them.
+func (w *World) Subjects(formulas ...term) (subjects []*smt.Symbol) {
+	smt.Walk(func(t term) bool {
+		if w.costly[t.Symbol] && !slices.Contains(subjects, t.Symbol) {
+			subjects = append(subjects, t.Symbol)
+		}
+		return true
+	}, formulas...)
 	return subjects
 }
 

@@ -233,7 +233,7 @@ func (t *translator) each(local *ir.Local, members []member, evaluate func(membe
 		m = t.renamed(m)
 		t.locals[local] = m.element
 		faults := t.faultsOf(func() { evaluate(m) })
-		t.failIf(t.Exists(m.Vars, t.And(m.Guard, faults)))
+		t.failIf(t.Exists(m.Vars, t.And(m.Guard, t.Assuming(m.Guard, faults))))
 	}
 }
 

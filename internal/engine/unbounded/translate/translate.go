@@ -138,7 +138,7 @@ func (t *translator) faultsOf(evaluate func()) term {
 
 // under evaluates something that can fault only where a condition is true.
 func (t *translator) under(condition term, evaluate func()) {
-	t.failIf(t.And(condition, t.faultsOf(evaluate)))
+	t.failIf(t.And(condition, t.Assuming(condition, t.faultsOf(evaluate))))
 }
 
 // function declares a symbol whose meaning the state or the step decides, and applies it.
