@@ -69,7 +69,7 @@ func (r *reader) follow(block string) string {
 		require.NoError(r, os.MkdirAll(filepath.Dir(filepath.Join(r.dir, title)), 0o755))
 		require.NoError(r, os.WriteFile(filepath.Join(r.dir, title), []byte(body), 0o644))
 	}
-	if language != "console" {
+	if language != "console" || strings.Contains(body, "--nodes all") && !r.hasSolver() {
 		return block
 	}
 	updated := "```console\n"
@@ -83,6 +83,12 @@ func (r *reader) follow(block string) string {
 		updated += "$ " + command + "\n" + want
 	}
 	return updated + "```"
+}
+
+// hasSolver skips no more than the one block that needs Z3.
+func (r *reader) hasSolver() (found bool) {
+	r.Run("z3", func(t *testing.T) { found = tooltest.Program(t, "z3") != "" })
+	return found
 }
 
 func (r *reader) run(command string) string {

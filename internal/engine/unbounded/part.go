@@ -214,7 +214,7 @@ func (p *part) work(ctx context.Context, row *ir.Property, effort int) (err erro
 	a := attack{
 		session: p.session, world: p.step.World(), facts: p.step.Facts, before: p.hypotheses, after: p.lemmas(row), effort: effort,
 		name:    fmt.Sprintf("%s %s %s", p.proof.Name, row.Name, p),
-		heading: p.heading(fmt.Sprintf("%s %s", row.Name, p), "that it is preserved, or true initially,"),
+		heading: p.heading(fmt.Sprintf("%s %s", row.Name, p), "this cell holds"),
 	}
 	o.failed = p.step.Try(func() { o.goals, err = a.onAll(ctx, o.goals) })
 	return err
@@ -222,7 +222,7 @@ func (p *part) work(ctx context.Context, row *ir.Property, effort int) (err erro
 
 func (p *part) heading(subject, meaning string) string {
 	spec := p.job.Config.Spec
-	return fmt.Sprintf("%s, proof %s: %s\nIf this query and all others of its name are unsat, that shows %s for every N from %d.\n",
+	return fmt.Sprintf("%s, proof %s: %s\nIf this query and all others of its name are unsat, %s for every N from %d.\n",
 		text.Printable(spec.Files[0].Name), p.proof.Name, subject, meaning, spec.MinNodes)
 }
 
@@ -238,7 +238,7 @@ func (p *part) keepsDefined(ctx context.Context, ghost translate.Ghost) (_ []Que
 	a := attack{
 		session: p.session, world: p.step.World(), effort: p.efforts()[0],
 		name:    fmt.Sprintf("%s ghost %s %s", p.proof.Name, ghost.Name(), p),
-		heading: p.heading(fmt.Sprintf("the ghost %s %s", ghost.Name(), p), "that it is never undefined"),
+		heading: p.heading(fmt.Sprintf("the ghost %s %s", ghost.Name(), p), "it is never undefined"),
 	}
 	g := &goal{facts: facts}
 	failed = p.step.Try(func() { err = a.on(ctx, g, tactics) })

@@ -155,7 +155,9 @@ func (g *Graph) hasLastEdge(a, b term) term {
 	return w.Implies(w.And(g.Reaches(a, b), w.Ne(a, b)), last)
 }
 
-func (g *Graph) endEdgeAxioms() term { return g.w.And(g.w.all2(g.hasFirstEdge), g.w.all2(g.hasLastEdge)) }
+func (g *Graph) endEdgeAxioms() term {
+	return g.w.And(g.w.all2(g.hasFirstEdge), g.w.all2(g.hasLastEdge))
+}
 
 // nearEdgeAxioms are the part of endEdgeAxioms that makes a solver think up one edge for each node, and not for each
 // pair. Most steps need no more.
