@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,6 +28,9 @@ const mostNodesOfAllTrees = 4
 
 // proveForAllSizes is Prove with AllSizes. Its report has one instance, the smallest, which stands for all.
 func proveForAllSizes(ctx context.Context, spec *ir.Spec, options ProofOptions) (*Report, error) {
+	if runtime.GOOS == "js" { // this also keeps the translator out of the playground's download
+		return nil, errors.New("a proof for every size needs a solver, which a browser cannot start")
+	}
 	proofs, err := options.proofsOf(spec)
 	if err != nil {
 		return nil, err

@@ -71,7 +71,8 @@ export class Tab {
      * @type {string[]}
      */
     this.problems = [];
-    this.home = "";
+    /** The origins that were visited. A page that is being left may still send a request. */
+    this.homes = new Set();
     page.on("pageerror", (error) => this.problems.push(String(error)));
     page.on("console", (message) => {
       const refused = message.text().startsWith("Failed to load resource");
@@ -83,7 +84,7 @@ export class Tab {
     });
     page.on("request", (request) => {
       const address = request.url();
-      if (/^https?:/.test(address) && new URL(address).origin !== this.home)
+      if (/^https?:/.test(address) && !this.homes.has(new URL(address).origin))
         this.problems.push(`a request for ${address}`);
     });
   }
@@ -96,7 +97,7 @@ export class Tab {
    */
   async visit(target, hash = "", ready = "#stage .node") {
     const address = target.startsWith("http://") ? new URL(target) : pathToFileURL(target);
-    this.home = address.origin;
+    this.homes.add(address.origin);
     if (this.page.url().split("#")[0] === address.href) await this.page.goto("about:blank");
     await this.page.goto(address.href + hash);
     await this.page.waitForSelector(ready);

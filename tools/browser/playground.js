@@ -132,6 +132,13 @@ playing("a long run shows progress, leaves the editor alive, and ends at Stop or
   await tab.sees("#verdict", "memory");
 });
 
+playing("a spec that is too deep for a browser's stack gets an error, and the checker goes on", async () => {
+  await follow(fragmentOf({ text: `invariant deep: ${"(".repeat(1000)}` }));
+  await tab.sees("#problems", "Line 1");
+  await follow(fragmentOf({ text: "invariant shallow: truth" }));
+  await tab.sees("#problems", "truth");
+});
+
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 
 playing("a link carries the spec and its options, and its text stays text", async () => {

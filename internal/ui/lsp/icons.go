@@ -39,7 +39,9 @@ var (
 	}
 )
 
-func isProperty(keyword string) bool { return slices.Contains(ir.PropertyKinds(), ir.PropertyKind(keyword)) }
+func isProperty(keyword string) bool {
+	return slices.Contains(ir.PropertyKinds(), ir.PropertyKind(keyword))
+}
 
 // iconsOf is false for a declaration that names nothing new.
 func iconsOf(kind string) (icons, bool) {

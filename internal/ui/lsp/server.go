@@ -119,7 +119,9 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 }
 
 // DidSave matters because a file that another one extends may be on disk for the first time.
-func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error { return s.refresh() }
+func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
+	return s.refresh()
+}
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {
 	return s.refresh()

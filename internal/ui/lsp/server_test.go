@@ -336,7 +336,9 @@ func BenchmarkAnswers(b *testing.B) {
 	at := e.at("a.ioa", "\nvar |")
 	for name, ask := range map[string]func() (any, error){
 		"change": func() (any, error) { return e.set("a.ioa", source), nil },
-		"hover":  func() (any, error) { return e.server.Hover(b.Context(), &protocol.HoverParams{TextDocumentPositionParams: at}) },
+		"hover": func() (any, error) {
+			return e.server.Hover(b.Context(), &protocol.HoverParams{TextDocumentPositionParams: at})
+		},
 		"completion": func() (any, error) {
 			return e.server.Completion(b.Context(), &protocol.CompletionParams{TextDocumentPositionParams: at})
 		},

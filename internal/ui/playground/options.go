@@ -51,6 +51,9 @@ func (o options) parse() (invariants.ProofOptions, error) {
 	if o.Crash != "" {
 		parsed.Crash = new(form.number("Crash", o.Crash, 0))
 	}
+	if o.Nodes == "all" {
+		form.refuse("Nodes", o.Nodes, "needs a solver, so it works only on the command line")
+	}
 	if o.Nodes != "" {
 		least, most, isRange := strings.Cut(o.Nodes, "..")
 		if !isRange {

@@ -109,6 +109,7 @@ invariant up: down == {}
 	for cause, chosen := range map[string]options{
 		`Nodes: "1,2"`:     {"nodes": "1,2"},
 		`Nodes: "0"`:       {"nodes": "0"},
+		"needs a solver":   {"nodes": "all"},
 		`Lose: "-1"`:       {"lose": "-1"},
 		`memory: "lots"`:   {"memory": "lots"},
 		"NAME=VALUE":       {"set": "2"},

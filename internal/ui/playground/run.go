@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/ui/report"
@@ -45,6 +47,8 @@ func (r request) run(ctx context.Context, progress func(string)) (*result, error
 		return nil, err
 	}
 	options.Progress = inWords(progress)
+	ctx, stop := memory.Watch(ctx, options.MaxMemory) // the run has its worker to itself
+	defer stop()
 	var run *invariants.Report
 	switch {
 	case r.Task == "prove":
@@ -65,6 +69,7 @@ func inWords(progress func(string)) func(invariants.Progress) {
 	var last time.Time
 	instance := 0
 	return func(p invariants.Progress) {
+		runtime.Gosched() // WebAssembly interrupts no goroutine, so the watch on memory runs only when asked
 		if p.Instance == instance && time.Since(last) < progressInterval {
 			return
 		}
@@ -85,17 +90,18 @@ func resultOf(run *invariants.Report) (*result, error) {
 		return nil, err
 	}
 	r := &result{Verdict: run.Verdict, Summary: text.Printable(run.String()), Report: words.String(), Traces: []savedTrace{}}
-	for _, trace := range report.Traces(document) {
+	for i, trace := range report.Traces(document) {
 		var file strings.Builder
 		if err := trace.Render(&file, "json", traces.RenderOptions{}); err != nil {
 			return nil, err
 		}
-		r.Traces = append(r.Traces, savedTrace{Title: titleOf(trace), Witness: trace.Kind == traces.Witness, File: file.String()})
+		title := fmt.Sprintf("%d. %s", i+1, titleOf(trace))
+		r.Traces = append(r.Traces, savedTrace{Title: title, Witness: trace.Kind == traces.Witness, File: file.String()})
 	}
 	return r, nil
 }
 
-// titleOf tells a trace from the others of its run. A proof can have one for each claim and rule.
+// titleOf names the rule too in a proof, which can have a trace for each.
 func titleOf(trace *traces.Trace) string {
 	switch name := text.Printable(trace.Property.Name); {
 	case trace.Kind == traces.Witness:

@@ -99,7 +99,7 @@ func TestWatchExpressions(t *testing.T) {
 	assert.JSONEq(t, `{"text": "0"}`, c.watch(1, "root.got").Raw)
 	assert.JSONEq(t, `{"text": "2", "changed": true}`, c.watch(2, "root.got").Raw)
 	assert.Contains(t, c.watch(2, "forall v in nodes: v.got < 2").Get("why").Raw, "got is 2")
-	for expression, cause := range map[string]string{"root.gott": "got", "2 / root.got": "zero", "": "expression", "1 +": "expression"} {
+	for expression, cause := range map[string]string{"root.gott": "got", "2 / root.got": "zero", "": "expected", "1 +": "expected"} {
 		answer := c.watch(0, expression)
 		assert.True(t, answer.Get("failed").Bool(), expression)
 		assert.Contains(t, answer.Get("text").Str, cause)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
+	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
 	"github.com/arrowcheck/arrowcheck/internal/tool/query"
 	"github.com/arrowcheck/arrowcheck/internal/ui/page"
 )
@@ -47,6 +48,9 @@ func (s *Session) serveWatches(r request) (any, error) {
 // watch evaluates an expression in state k.
 func (d *draft) watch(ctx context.Context, source string, k int) (watched, error) {
 	q, err := query.Compile(d.Machine, source)
+	if faults, placed := errors.AsType[syntax.Errors](err); placed {
+		return watched{}, errors.New(faults[0].Message) // the page shows the expression already
+	}
 	if err != nil {
 		return watched{}, err
 	}
