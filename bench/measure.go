@@ -26,12 +26,13 @@ type measure struct {
 
 func (m measure) time() string { return fmt.Sprintf("%.2f s", m.seconds) }
 
-func (m measure) memory() string { return fmt.Sprintf("%.0f", float64(m.peakBytes)/float64(m.states)) }
+func (m measure) memory() string { return fmt.Sprintf("%.1f", float64(m.peakBytes)/float64(m.states)) }
 
 // runner starts the checkers. After its first error it starts no more.
 type runner struct {
 	binary  string
 	repeats int
+	cpuTime bool
 	err     error
 }
 
@@ -56,7 +57,7 @@ func (r *runner) output(program string, args ...string) ([]byte, *os.ProcessStat
 // inTurn runs each search once a round, so that all meet the same changes in the machine's speed, and returns the medians.
 func (r *runner) inTurn(searches ...func() measure) (medians []measure) {
 	runs := make([][]measure, len(searches))
-	for range r.repeats {
+	for range max(r.repeats, 1) {
 		for i, search := range searches {
 			runs[i] = append(runs[i], search())
 		}
@@ -68,32 +69,46 @@ func (r *runner) inTurn(searches ...func() measure) (medians []measure) {
 	return medians
 }
 
-// check times arrowcheck's whole process.
-func (r *runner) check(args string) func() measure {
+func (r *runner) check(args string) func() measure { return r.command(r.binary, "check "+args) }
+
+// command times the whole process of some build of arrowcheck.
+func (r *runner) command(program, args string) func() measure {
 	return func() measure {
 		start := time.Now()
-		out, process := r.output(r.binary, strings.Fields("check --format json "+args)...)
-		seconds := time.Since(start).Seconds()
+		out, process := r.output(program, strings.Fields(args+" --format json")...)
+		elapsed := time.Since(start)
 		var report invariants.Report
-		if r.err = cmp.Or(r.err, json.Unmarshal(out, &report)); r.err != nil {
+		r.err = cmp.Or(r.err, json.Unmarshal(out, &report))
+		if r.err != nil {
 			return measure{}
 		}
-		log.Printf("%.2f s: arrowcheck check %s", seconds, args)
+		if r.cpuTime {
+			elapsed = process.UserTime() + process.SystemTime()
+		}
+		log.Printf("%.2f s: arrowcheck %s", elapsed.Seconds(), args)
 		instance, usage := report.Instances[0], process.SysUsage().(*syscall.Rusage)
-		return measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss << 10, seconds}
+		return measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss * kibibyte, elapsed.Seconds()}
 	}
 }
 
+const kibibyte = 1 << 10
+
 // peer times a peer's search, without the time that compiling its model takes.
-func (r *runner) peer(tool, model, nodes string) func() measure {
+func (r *runner) peer(tool, args string) func() measure {
 	return func() measure {
 		m := measure{tool: tool}
-		if out, _ := r.output("bench/peers/run-peer", tool, model, nodes); r.err == nil {
-			var compiling float64
-			_, r.err = fmt.Sscanf(string(out), "states=%d build_s=%f search_s=%f peak_kb=%d", &m.states, &compiling, &m.seconds, &m.peakBytes)
-			m.peakBytes <<= 10
-			log.Printf("%.2f s: %s %s %s", m.seconds, tool, model, nodes)
+		out, _ := r.output("bench/peers/run-peer", strings.Fields(tool+" "+args)...)
+		if r.err != nil {
+			return m
 		}
+		var compiling, cpu float64
+		_, r.err = fmt.Sscanf(string(out), "states=%d build_s=%f search_s=%f cpu_s=%f peak_kb=%d",
+			&m.states, &compiling, &m.seconds, &cpu, &m.peakBytes)
+		m.peakBytes *= kibibyte
+		if r.cpuTime {
+			m.seconds = cpu
+		}
+		log.Printf("%.2f s: %s %s", m.seconds, tool, args)
 		return m
 	}
 }

@@ -60,9 +60,15 @@ type watched struct {
 	probe probe
 }
 
+// manyNodes is the size from which it pays to evaluate again only what a step may have changed.
+const manyNodes = 12
+
 // NewMonitor compiles properties whose kinds are Watchable. WellFormed is watched whether or not it is among them.
 func NewMonitor(m *machine.Machine, properties []*ir.Property) *Monitor {
 	monitor := &Monitor{runner: m.NewRunner(), ev: m.NewEvaluator()}
+	if m.Size >= manyNodes {
+		monitor.ev.KeepResults()
+	}
 	for _, property := range properties {
 		monitor.watched = append(monitor.watched, watched{property, KindOf(property).watch(monitor, property)})
 	}

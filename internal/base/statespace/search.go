@@ -15,7 +15,7 @@ var ErrTooManyStates = errors.New("the limit on states is reached")
 
 // The search takes its states in chunks, each cut into batches. Only the batches depend on the number of workers.
 const (
-	chunkWords       = 1 << 19 // of successors, aimed at
+	chunkWords       = 1 << 17 // of successors, aimed at
 	maxChunkStates   = 1 << 15
 	maxChunkGrowth   = 4 // from one chunk to the next
 	batchesPerWorker = 8

@@ -15,12 +15,17 @@ import (
 const (
 	maxTurnStates = 1 << 16 // over all orders
 	maxTurnLength = 1 << 11 // the steps, and the messages, of one order
+	shortTurn     = 1 << 7  // the steps before it is asked whether a turn goes round in a circle
 )
 
 // Serial runs the serial execution of a serializable property. Each goroutine needs its own.
 type Serial struct {
 	property *ir.Property
 	runner   *machine.Runner
+
+	// resting has, for each node, variables with which it is known to have no action enabled. It is nil if more than a
+	// node's own variables decide that.
+	resting [][]value.Value
 }
 
 // Turn is one request of a serial execution, with all that follows from it until nothing is enabled.
@@ -36,7 +41,11 @@ type Turn struct {
 func New(m *machine.Machine, root int, property *ir.Property) *Serial {
 	runner := m.Loosened(m.Config.Order(), nil).NewRunner()
 	runner.SetRoot(root)
-	return &Serial{property: property, runner: runner}
+	s := &Serial{property: property, runner: runner}
+	if len(m.Spec.Globals) == 0 && len(m.Spec.Vars) > 0 && !m.Coupled() {
+		s.resting = make([][]value.Value, m.Size)
+	}
+	return s
 }
 
 // StopWhen makes each turn unknown once stopped returns true.
@@ -48,7 +57,7 @@ func (s *Serial) Turn(from *value.State, node int) Turn {
 	if len(requests) == 0 {
 		return Turn{Refused: true}
 	}
-	turn := (&orders{Runner: s.runner, known: map[string]*Turn{}}).settle(requests, 0)
+	turn := (&orders{Runner: s.runner, serial: s, known: map[string]*Turn{}}).settle(requests, 0)
 	if turn.Unknown != "" {
 		turn.Unknown = fmt.Sprintf("after %s at node %s, the serial execution %s",
 			s.property.Request.Name, s.runner.Graph.Names[node], turn.Unknown)
@@ -58,10 +67,34 @@ func (s *Serial) Turn(from *value.State, node int) Turn {
 
 // FairSteps lists the outcomes of the actions and receives that are enabled in a state.
 func FairSteps(r *machine.Runner, s *value.State) []*machine.Step {
+	return fairSteps(r, s, r.NodesOf(nil))
+}
+
+// stepsOf is FairSteps, without trying the actions of the nodes that are resting.
+func (s *Serial) stepsOf(state *value.State) []*machine.Step {
+	if s.resting == nil || state.Down != 0 {
+		return FairSteps(s.runner, state)
+	}
+	var changed value.NodeSet
+	for node, vars := range state.Nodes {
+		if s.resting[node] == nil || &s.resting[node][0] != &vars[0] {
+			changed = changed.With(node)
+			s.resting[node] = vars
+		}
+	}
+	steps := fairSteps(s.runner, state, changed)
+	for _, step := range steps {
+		if !step.HasMessage() {
+			s.resting[step.Node] = nil
+		}
+	}
+	return steps
+}
+
+func fairSteps(r *machine.Runner, s *value.State, acting value.NodeSet) []*machine.Step {
 	var steps []*machine.Step
-	for move, fault := range r.Moves(s) {
+	for move, fault := range r.CandidatesAt(s, acting, machine.Move.Internal) {
 		switch {
-		case !move.Internal():
 		case fault != nil:
 			step := &machine.Step{Move: move}
 			step.Fault = fault
@@ -76,7 +109,8 @@ func FairSteps(r *machine.Runner, s *value.State) []*machine.Step {
 // orders is a depth-first search of the ways to finish one request.
 type orders struct {
 	*machine.Runner
-	known map[string]*Turn // nil while the state is on the search's path
+	serial *Serial
+	known  map[string]*Turn // nil while the state is on the search's path
 }
 
 // settle returns the one outcome that all of the steps lead to.
@@ -108,6 +142,15 @@ func (o *orders) settle(steps []*machine.Step, depth int) Turn {
 }
 
 func (o *orders) finish(s *value.State, depth int) Turn {
+	if len(o.known) == 0 && depth < shortTurn && len(s.Messages) <= maxTurnLength {
+		// Most turns never have a choice, and need no record of their states.
+		switch steps := o.serial.stepsOf(s); len(steps) {
+		case 0:
+			return Turn{End: s}
+		case 1:
+			return o.settle(steps, depth)
+		}
+	}
 	key := string(s.AppendKey(nil))
 	switch known, seen := o.known[key]; {
 	case known != nil:
@@ -121,7 +164,7 @@ func (o *orders) finish(s *value.State, depth int) Turn {
 	}
 	o.known[key] = nil
 	turn := Turn{End: s}
-	if steps := FairSteps(o.Runner, s); len(steps) > 0 {
+	if steps := o.serial.stepsOf(s); len(steps) > 0 {
 		turn = o.settle(steps, depth)
 	}
 	o.known[key] = &turn

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
@@ -45,6 +46,12 @@ type simulation struct {
 
 // Decide implements engine.Engine.
 func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, error) {
+	// Walks keep little alive and make much garbage, so without ballast the collector would run all the time. Its pages
+	// are never touched.
+	const mostBallast, ballastShare = 16 << 20, 64
+	ballast := make([]byte, min(mostBallast, job.Memory.Limit()/ballastShare))
+	defer runtime.KeepAlive(ballast)
+
 	s := &simulation{Engine: e, job: job}
 	total, err := s.walkAll(ctx)
 	if err != nil {

@@ -35,7 +35,7 @@ func (ev *Evaluator) literal(e *ir.Expr) func() value.Value {
 func (ev *Evaluator) bag(e *ir.Expr) func() value.Value {
 	return func() value.Value {
 		var items []value.Value
-		for _, message := range ev.messages {
+		for _, message := range ev.allMessages() {
 			if message.Kind() == e.Message.Index {
 				items = append(items, value.Value(message))
 			}
@@ -213,7 +213,7 @@ func (ev *Evaluator) loop(local *ir.Local, domain *ir.Expr, body func()) func() 
 			if !ev.spend(len(ev.messages), &domain.Span) {
 				return
 			}
-			for _, message := range ev.messages {
+			for _, message := range ev.allMessages() {
 				if message.N == kind {
 					s.value = value.Value(message)
 					body()
@@ -247,7 +247,7 @@ func (ev *Evaluator) eachNode(s *slot, set uint64, at *ir.Span, body func()) {
 // filteredLoop is loop over the elements that pass a comprehension's filter.
 func (ev *Evaluator) filteredLoop(e *ir.Expr, body func()) func() {
 	if domain := e.Args[0]; domain.Type.IsNodeSet() {
-		s, set, passing := ev.slot(e.Local), ev.word(domain), ev.sieve(e.Args[1], e.Local)
+		s, set, passing := ev.slot(e.Local), ev.word(domain), ev.keptSieve(e.Args[1], e.Local)
 		return func() { ev.eachNode(s, passing(uint64(set())), &domain.Span, body) }
 	}
 	filter := ev.cond(e.Args[1])
@@ -263,7 +263,7 @@ func (ev *Evaluator) filteredLoop(e *ir.Expr, body func()) func() {
 func (ev *Evaluator) tally(e *ir.Expr, want bool) func() int64 {
 	domain := e.Args[0]
 	if domain.Type.IsNodeSet() {
-		set, passing := ev.word(domain), ev.sieve(e.Args[1], e.Local)
+		set, passing := ev.word(domain), ev.keptSieve(e.Args[1], e.Local)
 		return func() int64 {
 			nodes := uint64(set())
 			hits := passing(nodes)
@@ -275,7 +275,11 @@ func (ev *Evaluator) tally(e *ir.Expr, want bool) func() int64 {
 	}
 	var hits int64
 	test := ev.cond(e.Args[1])
-	loop := ev.loop(e.Local, domain, func() { hits += bit(test() == want) })
+	count := func() { hits += bit(test() == want) }
+	loop := ev.matchingLoop(e, count)
+	if loop == nil || !want {
+		loop = ev.loop(e.Local, domain, count)
+	}
 	return func() int64 {
 		hits = 0
 		loop()

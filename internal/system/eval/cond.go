@@ -143,7 +143,7 @@ func (ev *Evaluator) subset(e *ir.Expr) func() bool {
 
 func (ev *Evaluator) quiet() func() bool {
 	return cached(ev, 1, new(int64), new(int64), func() bool {
-		quiet, fault := ev.Quiet(&value.State{Nodes: ev.nodes, Globals: ev.globals, Messages: ev.messages, Down: ev.down})
+		quiet, fault := ev.Quiet(&value.State{Nodes: ev.nodes, Globals: ev.globals, Messages: ev.allMessages(), Down: ev.down})
 		if ev.fault == nil {
 			ev.fault = fault
 		}

@@ -55,17 +55,23 @@ func cachedDef[T any](ev *Evaluator, def *ir.Def, body func() T) func() T {
 func cached[T any](ev *Evaluator, entries int, first, second *int64, compute func() T) func() T {
 	type entry struct {
 		stamp  uint64
+		topics uint64
 		result T
 	}
 	table, size := make([]entry, 2*entries), int64(ev.Size)
 	return func() T {
 		known := &table[int(*second*size+*first)*2+ev.bank]
 		if known.stamp != ev.stamp {
+			outer := ev.topics
+			ev.topics = 0
 			known.result = compute()
+			known.topics = ev.topics
+			ev.topics = outer
 			if ev.fault == nil {
 				known.stamp = ev.stamp
 			}
 		}
+		ev.topics |= known.topics
 		return known.result
 	}
 }

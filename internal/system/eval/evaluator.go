@@ -22,6 +22,9 @@ type Evaluator struct {
 	fault *Fault
 	meter
 
+	ledger *ledger // or nil
+	topics uint64  // that the running evaluation has read so far: see ledger
+
 	// What a running body needs.
 	effect   *Effect
 	choose   Chooser
@@ -33,7 +36,7 @@ type Evaluator struct {
 	defs     map[*ir.Def]*compiledDef
 	facts    map[*ir.Def]*Reads
 	tracker  Tracker // or nil
-	inGhost  bool // compiling the branches of a ghost if
+	inGhost  bool    // compiling the branches of a ghost if
 
 	overrides Overrides
 	constants map[*ir.Const]*value.Value // set only while the instance is being built
@@ -98,7 +101,12 @@ func (ev *Evaluator) SetNext(s *value.State) {
 }
 
 // Advance makes the next state the current one, and keeps what is cached for it.
-func (ev *Evaluator) Advance() { ev.frame, ev.other = ev.other, ev.frame }
+func (ev *Evaluator) Advance() {
+	if ev.ledger != nil {
+		ev.noteStep()
+	}
+	ev.frame, ev.other = ev.other, ev.frame
+}
 
 // SetSelf sets self.
 func (ev *Evaluator) SetSelf(node int) { ev.self = int64(node) }
@@ -126,7 +134,7 @@ func (ev *Evaluator) GraphOf(e *ir.Expr) func() (*Graph, *Fault) { return entry(
 
 // NodesWhere compiles the set of nodes for which a condition on one node is true.
 func (ev *Evaluator) NodesWhere(e *ir.Expr, node *ir.Local) func() (uint64, *Fault) {
-	passing, all := ev.sieve(e, node), ev.AllNodes()
+	passing, all := ev.keptSieve(e, node), ev.AllNodes()
 	return entry(ev, func() uint64 { return passing(all) })
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
@@ -14,7 +15,9 @@ type Graph struct {
 	forks      uint64 // the nodes that more than one edge leaves
 	undirected bool   // it includes T
 
-	// Both tables are filled in when first needed.
+	// The tables are filled in when first needed.
+	sinkOf                   []int8
+	hasSinks                 bool
 	reachedBy, lineage       []uint64
 	hasReachedBy, hasLineage bool
 	spanning                 bool
@@ -22,12 +25,14 @@ type Graph struct {
 
 func newGraph(size int) *Graph {
 	words := make([]uint64, 3*size, 3*size+8)
-	return &Graph{Out: words[:size], reachedBy: words[size : 2*size], lineage: words[2*size:]}
+	return &Graph{Out: words[:size], reachedBy: words[size : 2*size], lineage: words[2*size:], sinkOf: make([]int8, size, size+64)}
 }
 
 func (g *Graph) reset() {
 	clear(g.Out)
-	g.edges, g.forks, g.undirected, g.hasReachedBy, g.hasLineage = 0, 0, false, false, false
+	g.edges, g.forks = 0, 0
+	g.undirected = false
+	g.hasReachedBy, g.hasLineage, g.hasSinks = false, false, false
 }
 
 func (g *Graph) add(from, to int64) {
@@ -86,6 +91,9 @@ func (g *Graph) acyclic() bool {
 	if g.undirected {
 		return g.edges == len(g.Out)-1 // T is connected, so any further edge closes a cycle
 	}
+	if g.forks == 0 && len(g.Out) >= manyNodes {
+		return !slices.Contains(g.sinks(), onACycle)
+	}
 	var onCycle uint64
 	for v, sources := range g.closure() {
 		onCycle |= sources >> (v & 63) & 1
@@ -100,8 +108,47 @@ func (g *Graph) inTree() bool {
 	return g.edges == len(g.Out)-1 && g.forks == 0 && g.acyclic()
 }
 
+// manyNodes is the size from which a table of all sinks costs less than following each path.
+const manyNodes = 12
+
+// What the table of sinks has in place of a node.
+const (
+	onACycle = -1 // or on the way to one
+	notYet   = -2
+)
+
+// sinks returns where the path from each node ends, in a graph without forks. It follows each edge twice.
+func (g *Graph) sinks() []int8 {
+	sinkOf := g.sinkOf
+	if g.hasSinks {
+		return sinkOf
+	}
+	g.hasSinks = true
+	for v := range sinkOf {
+		sinkOf[v] = notYet
+	}
+	for start := range sinkOf {
+		var path uint64
+		v := start
+		for ; sinkOf[v] == notYet && g.Out[v] != 0; v = bits.TrailingZeros64(g.Out[v]) {
+			sinkOf[v] = onACycle // which is right if the path comes back here
+			path |= 1 << (v & 63)
+		}
+		if g.Out[v] == 0 {
+			sinkOf[v] = int8(v)
+		}
+		for ; path != 0; path &= path - 1 {
+			sinkOf[bits.TrailingZeros64(path)] = sinkOf[v]
+		}
+	}
+	return sinkOf
+}
+
 // sink follows the one path from a node. It stops early at a fork, or somewhere on a cycle.
 func (g *Graph) sink(v int64) (end int64, ok bool) {
+	if g.forks == 0 && len(g.Out) >= manyNodes && g.sinks()[v] != onACycle {
+		return int64(g.sinkOf[v]), true
+	}
 	for range g.Out {
 		out := g.Out[v]
 		if out == 0 || g.forks>>(v&63)&1 != 0 {

@@ -77,12 +77,24 @@ func (in *Instance) Plays(node int, role *ir.Role) bool {
 	return role == nil || in.Roles[role.Index].Has(node)
 }
 
+// varsOf returns a node's variables, for reading.
+func (ev *Evaluator) varsOf(node int64) []value.Value {
+	ev.topics |= 1 << (node & 63)
+	return ev.nodes[node]
+}
+
+// allMessages returns the messages in transit, for reading.
+func (ev *Evaluator) allMessages() []value.Message {
+	ev.topics = allTopics
+	return ev.messages
+}
+
 // variable compiles the reading of a node's variable. It faults if the node has no such variable.
 func (ev *Evaluator) variable(e *ir.Expr) func() value.Value {
 	node := ev.word(e.Args[0])
 	index := e.Var.Index
 	if e.Var.Role == nil {
-		return func() value.Value { return ev.nodes[node()][index] }
+		return func() value.Value { return ev.varsOf(node())[index] }
 	}
 	owners := ev.NodesOf(e.Var.Role)
 	return func() value.Value {
@@ -91,7 +103,7 @@ func (ev *Evaluator) variable(e *ir.Expr) func() value.Value {
 			ev.noSuchVariable(e, v)
 			return value.Value{}
 		}
-		return ev.nodes[v][index]
+		return ev.varsOf(int64(v))[index]
 	}
 }
 

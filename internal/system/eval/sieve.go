@@ -123,6 +123,7 @@ func (ev *Evaluator) equalitySieve(e *ir.Expr, x *ir.Local) sieve {
 	case isLocal(right, x) && isVariableOf(left, x):
 		index := left.Var.Index
 		return func(nodes uint64) (passing uint64) {
+			ev.topics |= nodes
 			for rest := nodes; rest != 0; rest &= rest - 1 {
 				node := bits.TrailingZeros64(rest)
 				passing |= uint64(bit((ev.nodes[node][index].N == int64(node)) == want)) << (node & 63)
@@ -151,12 +152,18 @@ func (ev *Evaluator) variableSieve(variable *ir.Expr, x *ir.Local, other func() 
 	if !isVariableOf(variable, x) {
 		return nil
 	}
+	holdsNode := isNodeWord(variable.Type)
 	index, flip := variable.Var.Index, uint64(bit(want)-1)
 	return func(nodes uint64) uint64 {
 		if nodes == 0 {
 			return 0
 		}
 		word := other()
+		if holdsNode && word >= 0 && nodes&(nodes-1) != 0 {
+			ev.topics |= 1 << (word & 63)
+		} else {
+			ev.topics |= nodes
+		}
 		var equal uint64
 		for rest := nodes; rest != 0; rest &= rest - 1 {
 			node := bits.TrailingZeros64(rest)

@@ -109,11 +109,11 @@ func (ev *Evaluator) wordPart(e *ir.Expr) func() int64 {
 		index := e.Var.Index
 		node := ev.place(owner)
 		if node != nil && e.Var.Role == nil {
-			return func() int64 { return ev.nodes[*node][index].N }
+			return func() int64 { return ev.varsOf(*node)[index].N }
 		}
 		if e.Var.Role == nil {
 			computed := ev.word(owner)
-			return func() int64 { return ev.nodes[computed()][index].N }
+			return func() int64 { return ev.varsOf(computed())[index].N }
 		}
 	case e.Op == ir.OpIndex:
 		container, key := ev.value(owner), ev.word(e.Args[1])
@@ -223,7 +223,7 @@ func (ev *Evaluator) size(collection *ir.Expr) func() int64 {
 	case collection.Op == ir.OpBag:
 		kind := int64(collection.Message.Index)
 		return func() (size int64) {
-			for _, message := range ev.messages {
+			for _, message := range ev.allMessages() {
 				size += bit(message.N == kind)
 			}
 			return size

@@ -80,9 +80,6 @@ func assignment(m *machine.Machine, v *ir.Var, held value.Value) string {
 	return v.Name + " = " + m.TypeOf(v).Format(held, m.Graph.Names)
 }
 
-// MoveName returns the name of a move's rule, or of the environment's fault.
-func MoveName(move machine.Move) string { return move.Name() }
-
 // Content writes a message without its sender and receiver.
 func Content(m *machine.Machine, message value.Message) string {
 	return m.MessageTypes[message.Kind()].Format(value.Value(message), m.Graph.Names)

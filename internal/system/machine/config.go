@@ -33,10 +33,6 @@ type Config struct {
 	// is 0 for all but crashes.
 	Budgets map[MoveKind]int
 
-	// Fifo, Lose and Duplicate are the old form of Network and Budgets. New fills in each form from the other.
-	Fifo            bool
-	Lose, Duplicate int
-
 	// Properties are the selected properties. They decide which ghosts the state holds, unless AllGhosts is set.
 	Properties []*ir.Property
 	AllGhosts  bool
@@ -49,9 +45,6 @@ type Config struct {
 func (c Config) Order() ir.Order {
 	if c.Network != nil {
 		return *c.Network
-	}
-	if c.Fifo {
-		return ir.Fifo
 	}
 	return c.Spec.Channels[0].Order
 }

@@ -130,7 +130,6 @@ func (m *Machine) Budgets() map[MoveKind]int {
 }
 
 func (m *Machine) setBudgets() (err error) {
-	m.budgets[Lose], m.budgets[Duplicate] = m.Config.Lose, m.Config.Duplicate
 	if m.Spec.Crashes != nil {
 		m.budgets[Crash], err = m.count(m.Spec.Crashes.Count, "the number of crashes")
 	}

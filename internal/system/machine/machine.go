@@ -20,7 +20,7 @@ type Machine struct {
 	budgets    [moveKinds]int
 	receivers  [][]*ir.Rule    // by the kind of message
 	discards   [][]*ir.Discard // by the kind of message
-	gates [][]*ir.Expr // by the rules' indexes
+	gates      [][]*ir.Expr    // by the rules' indexes
 	footprints []footprint     // by the rules' indexes
 }
 
@@ -71,8 +71,6 @@ func build(config Config, ghosts eval.Ghosts) (*Machine, error) {
 	if err := m.setBudgets(); err != nil {
 		return nil, err
 	}
-	m.Config.Fifo = m.Channels[0].IsFifo()
-	m.Config.Lose, m.Config.Duplicate = m.Budget(Lose), m.Budget(Duplicate)
 	m.traceFootprints()
 	return m, nil
 }

@@ -17,8 +17,13 @@ func (r *Runner) Moves(s *value.State) iter.Seq2[Move, *eval.Fault] {
 
 // Candidates yields those of Moves that are wanted, which may depend only on a move's kind, rule and node.
 func (r *Runner) Candidates(s *value.State, wanted func(Move) bool) iter.Seq2[Move, *eval.Fault] {
+	return r.CandidatesAt(s, r.NodesOf(nil), wanted)
+}
+
+// CandidatesAt is Candidates with the inputs, actions and crashes of only some nodes.
+func (r *Runner) CandidatesAt(s *value.State, nodes value.NodeSet, wanted func(Move) bool) iter.Seq2[Move, *eval.Fault] {
 	return func(yield func(Move, *eval.Fault) bool) {
-		for node := range s.Nodes {
+		for node := range nodes.All() {
 			for _, rule := range r.Spec.Rules {
 				if rule.Kind == ir.Receive || !r.Offers(s, rule, node) || !wanted(Move{Rule: rule, Node: node}) {
 					continue

@@ -36,9 +36,6 @@ func (m Move) Name() string {
 // Internal reports whether the move is an action or a receive, and no twin. Whether it is forced is for Owes to say.
 func (m Move) Internal() bool { return m.Kind == ByRule && m.Rule != nil && m.Rule.Kind != ir.Input }
 
-// Fair is the old name of Internal.
-func (m Move) Fair() bool { return m.Internal() }
-
 // Bind sets self and the names that the move's rule gives its parameters, fields and sender.
 func (m Move) Bind(ev *eval.Evaluator) {
 	ev.SetSelf(m.Node)

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
@@ -22,7 +24,7 @@ type candidate struct {
 	weight float64
 }
 
-// gather lists the candidates in the current state.
+// gather lists the candidates in the current state, but for the nodes' own inputs: see takeInput.
 func (w *Walker) gather() {
 	w.inputs = w.inputs[:0]
 	w.fair = w.fair[:0]
@@ -33,7 +35,9 @@ func (w *Walker) gather() {
 			w.own[node] = w.offers(node)
 		}
 		for _, o := range w.own[node] {
-			w.add(machine.Move{Rule: o.rule, Node: node}, o.args)
+			if o.rule.Fairness != ir.Unfair {
+				w.add(machine.Move{Rule: o.rule, Node: node}, o.args)
+			}
 		}
 		if mayCrash && w.runner.MayCrash(node) && !w.state.Down.Has(node) {
 			w.add(machine.Move{Kind: machine.Crash, Node: node}, nil)
@@ -46,6 +50,22 @@ func (w *Walker) gather() {
 			}
 		}
 	}
+}
+
+// takeInput takes one of the moves that need never be taken. A large system has many, and seldom takes one, so they
+// are listed only here.
+func (w *Walker) takeInput() *machine.Step {
+	receipts := slices.Clone(w.inputs)
+	w.inputs = w.inputs[:0]
+	for node, offers := range w.own {
+		for _, o := range offers {
+			if o.rule.Fairness == ir.Unfair {
+				w.add(machine.Move{Rule: o.rule, Node: node}, o.args)
+			}
+		}
+	}
+	w.inputs = append(w.inputs, receipts...)
+	return w.takeOne(w.inputs)
 }
 
 func (w *Walker) add(move machine.Move, args [][]value.Value) {

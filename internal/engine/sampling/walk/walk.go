@@ -85,16 +85,18 @@ func (w *Walker) next(ending bool) *machine.Step {
 	if ending {
 		return w.takeOne(w.fair)
 	}
-	order := [][]candidate{w.fair, w.inputs, w.faults}
+	takeFair := func() *machine.Step { return w.takeOne(w.fair) }
+	first, second := takeFair, w.takeInput
 	if w.style.wantsInput(w.fair, w.rng) {
-		order[0], order[1] = order[1], order[0]
+		first, second = second, first
 	}
-	for _, candidates := range order {
-		if step := w.takeOne(candidates); step != nil {
-			return step
-		}
+	if step := first(); step != nil {
+		return step
 	}
-	return nil
+	if step := second(); step != nil {
+		return step
+	}
+	return w.takeOne(w.faults)
 }
 
 // takeOne draws candidates by weight until one can be taken.

@@ -61,8 +61,7 @@ func (s System) budgeted(fault machine.MoveKind) bool {
 	if budget, given := s.Config.Budgets[fault]; given {
 		return budget > 0
 	}
-	return fault == machine.Crash && s.Config.Spec.Crashes != nil ||
-		fault == machine.Lose && s.Config.Lose > 0 || fault == machine.Duplicate && s.Config.Duplicate > 0
+	return fault == machine.Crash && s.Config.Spec.Crashes != nil
 }
 
 // Step is every way to take one move from a well-typed state, or every way to start. It is not safe for concurrent use.
