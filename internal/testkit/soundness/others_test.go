@@ -126,7 +126,10 @@ func (s subject) simulateSoundly(t require.TestingT, want *reference.Result, see
 		expected := want.Findings[result.Name]
 		if result.Verdict == invariants.Violated && !expected.Limited {
 			assert.Equal(t, reference.Violated, expected.Verdict, "a walk violates %s", result.Name)
-			assert.GreaterOrEqual(t, len(result.Trace.Steps), expected.Steps, result.Name)
+			// A walk may find a fair loop that is shorter than the way to a fault in the formula.
+			if result.Kind != string(ir.Liveness) && result.Kind != string(ir.Temporal) {
+				assert.GreaterOrEqual(t, len(result.Trace.Steps), expected.Steps, result.Name)
+			}
 			facts = append(facts, "a walk violates a property of the kind "+result.Kind)
 		}
 	}
