@@ -22,7 +22,7 @@ type safetyExpander struct {
 	watcher        watcher
 	stateTests     []propertyTest
 	stepTests      []propertyTest
-	expanded *packed.Vector // the current state: current, or one that the grid's worker holds
+	expanded       *packed.Vector // the current state: current, or one that the grid's worker holds
 	before, after  value.State
 	looking        bool // the evaluator sees the current state
 	lookAtCurrent  func()
@@ -129,6 +129,9 @@ func (x *safetyExpander) takeTally() tally {
 
 func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Transition, out *statespace.Successors) {
 	cut, fault := x.take(&x.current, *t)
+	if x.Missed { // next may still hold a message that is to be discarded, so nothing may be concluded from it
+		return
+	}
 	if cut < 0 && fault == nil {
 		if len(x.stepTests) > 0 {
 			x.judgeStep(state, t)
