@@ -185,12 +185,19 @@ func requireMixed(t *testing.T, mix map[string]int, least int) {
 	assert.GreaterOrEqual(t, mix["either"], min(least, 1))
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a few seconds")
+	}
+}
+
 func TestBundledSpecsAgreeWithBruteForce(t *testing.T) {
+	skipIfShort(t)
 	mix := map[string]int{}
 	names := append(specs.Names(), "../../../testdata/cases/arrow-polite.ioa", "../../../testdata/cases/arrow-no-flip.ioa")
 	for i, name := range names {
 		spec := load(t, name)
-		if len(spec.Uses) > 0 || testing.Short() && i%3 != 0 {
+		if len(spec.Uses) > 0 {
 			continue // those with channels, crashes or roles have their own sizes and networks
 		}
 		for j, scope := range []model.Scope{{}, {Network: "fifo", Lose: 1}, {Network: "unordered", Duplicate: 1}} {
@@ -201,9 +208,7 @@ func TestBundledSpecsAgreeWithBruteForce(t *testing.T) {
 			newSystem(t, spec, scope).compare(t, uint64(3*i+j), 4**effort, mix)
 		}
 	}
-	if !testing.Short() {
-		requireMixed(t, mix, 1)
-	}
+	requireMixed(t, mix, 1)
 }
 
 // In this spec the order of arrivals matters, and is easy to guess wrong.
@@ -219,6 +224,7 @@ receive pass: note(x) from u when sum != 0 { send note(1 - x) to last; last = u 
 `
 
 func TestRacesAgreeWithBruteForce(t *testing.T) {
+	skipIfShort(t)
 	mix := map[string]int{}
 	for i, extra := range []string{
 		"",
@@ -238,6 +244,7 @@ func TestRacesAgreeWithBruteForce(t *testing.T) {
 }
 
 func TestChannelsAndCrashesAgreeWithBruteForce(t *testing.T) {
+	skipIfShort(t)
 	const (
 		echo     = "\nmessage ack\ninput both { send note(0) to root; send ack to root; send note(1) to root }\nreceive got: ack { told = 0 }"
 		restarts = "\nvolatile var up: bool = false\ninput rise { up = true }\nrestart { told = 0; send note(1) to root }"

@@ -57,6 +57,7 @@ func stream(t testing.TB, lines int) (peaks [2]uint64) {
 }
 
 func TestALongLogTakesConstantMemory(t *testing.T) {
+	skipIfShort(t)
 	peaks := stream(t, 100_000)
 	assert.Less(t, peaks[1], peaks[0]*5/4)
 }
