@@ -10,6 +10,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/tool/conform/logfile"
 	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -48,21 +49,12 @@ func setupConform(flags *pflag.FlagSet) action {
 	out := addReporting(flags)
 	flags.Lookup("trace-dir").Usage = "save there the longest prefix that matches, or the violation"
 
-	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := con.loadSpec(args[0])
-		if err != nil {
-			return exitError, err
-		}
-		if err := out.prepare(); err != nil {
-			return exitError, err
-		}
-		ctx, cancel := limit.apply(ctx)
-		defer cancel()
+	return out.onSpec(limit, func(ctx context.Context, con *console, spec *model.Spec, args []string) (report.Document, error) {
 		var logs []logfile.Log
 		for _, path := range args[1:] {
 			log, release, err := logfile.Open(ctx, path)
 			if err != nil {
-				return exitError, err
+				return nil, err
 			}
 			defer release()
 			logs = append(logs, log)
@@ -74,8 +66,8 @@ func setupConform(flags *pflag.FlagSet) action {
 		}
 		result, err := conform.Check(ctx, ir.Unseal(spec), logs, options)
 		if err != nil {
-			return exitError, err
+			return nil, err
 		}
-		return out.write(con, report.OfConformance(result))
-	}
+		return report.OfConformance(result), nil
+	})
 }

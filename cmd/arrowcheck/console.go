@@ -12,21 +12,21 @@ import (
 
 // console is where a command writes.
 type console struct {
-	stdout   *checkedWriter
-	stderr   io.Writer
-	isTerminal bool // standard output is one
-	color    bool           // standard output may have colour
-	progress *progress.Line // does nothing unless standard error is a terminal
+	stdout     *checkedWriter
+	stderr     io.Writer
+	isTerminal bool           // standard output is one
+	color      bool           // standard output may have colour
+	progress   *progress.Line // does nothing unless standard error is a terminal
 
 	ownsProcess bool // the command is all that the process does, so it may measure and limit the whole
 }
 
 func newConsole(stdout, stderr *os.File) *console {
 	con := &console{
-		stdout: &checkedWriter{w: stdout},
-		stderr: stderr,
+		stdout:     &checkedWriter{w: stdout},
+		stderr:     stderr,
 		isTerminal: term.IsTerminal(int(stdout.Fd())),
-		color:  isTerminal(stdout) && os.Getenv("NO_COLOR") == "",
+		color:      isTerminal(stdout) && os.Getenv("NO_COLOR") == "",
 	}
 	if isTerminal(stderr) {
 		con.progress = progress.New(stderr, func() int {

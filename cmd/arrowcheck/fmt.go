@@ -25,9 +25,9 @@ func init() {
 		summary: "Lay out specs in the standard way",
 		details: `A PATH is a file, a folder of .ioa files, or - for standard input. Comments and line breaks are kept.
 Without a flag, the result is printed. A file with a fault in its syntax is reported and left alone.`,
-		examples: []string{"fmt specs/arrow.ioa", "fmt --check specs", "fmt --write mine.ioa"},
+		examples:  []string{"fmt specs/arrow.ioa", "fmt --check specs", "fmt --write mine.ioa"},
 		editsArgs: true,
-		setup:    setupFmt,
+		setup:     setupFmt,
 	})
 }
 

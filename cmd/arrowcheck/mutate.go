@@ -8,6 +8,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/tool/mutate"
 	"github.com/arrowcheck/arrowcheck/internal/ui/report"
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -47,23 +48,14 @@ func setupMutate(flags *pflag.FlagSet) action {
 	out.addFormats(flags)
 	out.addEveryMutant(flags)
 
-	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := con.loadSpec(args[0])
-		if err != nil {
-			return exitError, err
-		}
-		if err := out.prepare(); err != nil {
-			return exitError, err
-		}
-		ctx, cancel := limit.apply(ctx)
-		defer cancel()
+	return out.onSpec(limit, func(ctx context.Context, con *console, spec *model.Spec, args []string) (report.Document, error) {
 		options.Progress = func(done mutate.Tally, planned int) {
 			con.progress.Show(fmt.Sprintf("[%d/%d] %d caught, %d survived  %s", done.All(), planned, done.Caught, done.Survived, args[0]))
 		}
 		result, err := mutate.Run(ctx, spec, options)
 		if err != nil {
-			return exitError, err
+			return nil, err
 		}
-		return out.write(con, report.OfMutation(result))
-	}
+		return report.OfMutation(result), nil
+	})
 }

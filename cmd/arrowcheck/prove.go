@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
 func init() {
@@ -58,21 +60,12 @@ func setupProve(flags *pflag.FlagSet) action {
 	limit := addBudgets(flags, &options.Options)
 	out := addReporting(flags)
 
-	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-		spec, err := con.loadSpec(args[0])
-		if err != nil {
-			return exitError, err
-		}
-		if err := out.prepare(); err != nil {
-			return exitError, err
-		}
-		ctx, cancel := limit.apply(ctx)
-		defer cancel()
+	return out.onSpec(limit, func(ctx context.Context, con *console, spec *model.Spec, _ []string) (report.Document, error) {
 		options.Progress = con.progress.Update
 		run, err := invariants.Prove(ctx, spec, options)
 		if err != nil {
-			return exitError, err
+			return nil, err
 		}
-		return out.finish(con, run)
-	}
+		return report.OfRun(run), nil
+	})
 }

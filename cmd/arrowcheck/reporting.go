@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/ui/report"
 	"github.com/arrowcheck/arrowcheck/invariants"
+	"github.com/arrowcheck/arrowcheck/model"
 )
 
 // reporting is where a command's report goes, and in what form.
@@ -70,6 +72,29 @@ func (r *reporting) prepare() error {
 		return outfile.CheckWritable(r.output)
 	}
 	return nil
+}
+
+// specJob is the work of a command whose first argument is a spec.
+type specJob func(ctx context.Context, con *console, spec *model.Spec, args []string) (report.Document, error)
+
+// onSpec makes the action that loads the spec, does the job within the time limit, and writes its report.
+func (r *reporting) onSpec(limit *timeLimit, job specJob) action {
+	return func(ctx context.Context, con *console, args []string) (exitCode, error) {
+		spec, err := con.loadSpec(args[0])
+		if err != nil {
+			return exitError, err
+		}
+		if err := r.prepare(); err != nil {
+			return exitError, err
+		}
+		ctx, cancel := limit.apply(ctx)
+		defer cancel()
+		doc, err := job(ctx, con, spec, args)
+		if err != nil {
+			return exitError, err
+		}
+		return r.write(con, doc)
+	}
 }
 
 // finish writes the report of a run and its traces, and gives the exit code.

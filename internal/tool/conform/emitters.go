@@ -95,8 +95,10 @@ func (m *matcher) showing(emitters emitters, s *value.State, e *entry) []machine
 	receipts := func(move machine.Move) bool {
 		return move.Node == e.Node && move.Rule != nil && move.HasMessage() && emitters[move.Rule.Index].mayBeginWith(wanted.Event)
 	}
-	for move := range m.Candidates(s, receipts) {
-		moves = append(moves, move)
+	for move, fault := range m.Candidates(s, receipts) {
+		if !m.note(fault) {
+			moves = append(moves, move)
+		}
 	}
 	return moves
 }

@@ -181,7 +181,10 @@ func (m *matcher) earlyFaults(found []*trail, t *trail) []*trail {
 	if m.mode != allFaults {
 		return found
 	}
-	for fault := range m.Candidates(t.state, func(move machine.Move) bool { return move.Rule == nil }) {
+	for fault, limit := range m.Candidates(t.state, func(move machine.Move) bool { return move.Rule == nil }) {
+		if m.note(limit) {
+			continue
+		}
 		if next := m.strike(t, fault); next != nil {
 			found = append(found, next)
 		}

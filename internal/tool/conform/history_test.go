@@ -153,21 +153,30 @@ func TestWhatAHistoryCannotShow(t *testing.T) {
 	}
 }
 
-// BenchmarkHistory gives the time for a linearizable history, as a multiple of Porcupine's for the same one.
+// BenchmarkHistory gives the time for a history, as a multiple of Porcupine's for the same one. With stale reads the
+// history is not linearizable, and Porcupine only says so, while conform also finds the first line that is to blame.
 func BenchmarkHistory(b *testing.B) {
 	register := load(b, "services/register")
-	for _, clients := range []int{3, 5, 10} {
-		b.Run(fmt.Sprint(clients, " clients"), func(b *testing.B) {
-			log, events := registerHistory(rand.New(rand.NewPCG(1, 1)), clients, 1_000_000, 10_000, 0)
-			options := registerOptions(clients, 1_000_000)
-			options.MaxStates = 2_000_000
+	for _, c := range []struct {
+		clients int
+		stale   float64
+	}{{3, 0}, {5, 0}, {10, 0}, {5, 0.003}, {10, 0.003}} {
+		b.Run(fmt.Sprintf("%d clients, stale %g", c.clients, c.stale), func(b *testing.B) {
+			log, events := registerHistory(rand.New(rand.NewPCG(1, 1)), c.clients, 1_000_000, 10_000, c.stale)
+			options := registerOptions(c.clients, 1_000_000)
+			options.MaxStates = 5_000_000
+			var report *conform.Report
 			for b.Loop() {
-				require.Equal(b, conform.Conforms, check(b, register, options, log).Outcome)
+				report = check(b, register, options, log)
 			}
 			ours := b.Elapsed().Seconds() / float64(b.N)
 			start := time.Now()
-			require.True(b, porcupine.CheckEvents(registerModel, events))
+			linearizable := porcupine.CheckEvents(registerModel, events)
 			b.ReportMetric(ours/time.Since(start).Seconds(), "x-porcupine")
+			b.ReportMetric(float64(report.Matched), "events")
+			b.ReportMetric(float64(report.States), "states")
+			require.Equal(b, linearizable, report.Outcome == conform.Conforms)
+			require.NotEqual(b, conform.Undecided, report.Outcome)
 		})
 	}
 }

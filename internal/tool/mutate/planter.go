@@ -35,7 +35,7 @@ type planter struct {
 	*targets
 	spec        *ir.Spec
 	declaration *syntax.Decl
-	role string // the name of the role that the declaration stands in, if any
+	role        string // the name of the role that the declaration stands in, if any
 	edits       []edit
 }
 

@@ -173,13 +173,14 @@ func (d conformDocument) writeMismatches(p *page) {
 	if len(first.State) > 0 {
 		p.linef("Node %s had %s.", first.Node, strings.Join(first.State, ", "))
 	}
-	if len(first.Allowed) > 0 {
+	switch {
+	case len(first.Allowed) > 0:
 		p.line("The spec allowed it:")
 		p.list(first.Allowed)
-	} else if len(first.State) > 0 {
-		p.line("The spec allowed it no step.")
-	} else if len(d.result.Recent) > 0 && d.result.History {
+	case len(d.result.Recent) > 0 && d.result.History:
 		p.line("The spec allowed it no event.")
+	case len(first.State) > 0:
+		p.line("The spec allowed it no step.")
 	}
 	var others []string
 	for _, miss := range d.result.Mismatches[1:] {

@@ -97,7 +97,8 @@ func (d *Decoder) fill(e *Entry, content string) error {
 		return err
 	}
 	if head.kind == Step && d.history {
-		head = d.eventOfStep(e)
+		d.noteLostEvents(e)
+		head.kind = 0
 	}
 	if head.kind == 0 || head.kind == Event && !d.history {
 		d.noteSkippedLine(e, head)
@@ -120,14 +121,13 @@ func (d *Decoder) fill(e *Entry, content string) error {
 	return d.fillStep(e, head.name)
 }
 
-// eventOfStep skips a step in a history, and warns if an event is lost with it.
-func (d *Decoder) eventOfStep(e *Entry) head {
+// noteLostEvents warns if a step, which a history skips, takes an event with it.
+func (d *Decoder) noteLostEvents(e *Entry) {
 	for _, m := range d.record.members {
 		if d.record.marksEvent(m) || m.key == keyEmits && len(m.value.Array()) > 0 {
 			d.warnOnce(e, keyRule, `a line with "rule" is skipped with its events; give each event a line of its own`)
 		}
 	}
-	return head{}
 }
 
 func (d *Decoder) fillEvent(e *Entry, name gjson.Result) error {

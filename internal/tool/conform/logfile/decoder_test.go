@@ -67,7 +67,7 @@ func TestNoEventIsLostInSilence(t *testing.T) {
 		history       bool
 		line, message string
 	}{
-		{true, `{"node": 0, "event": "sould"}`, "did you mean sold?"},
+		{true, `{"node": 0, "event": "sokd"}`, "did you mean sold?"},
 		{true, `{"node": 0, "event": "bought", "fields": {}}`, "it has sold, closed"},
 		{true, `{"node": 0, "event": "starting up"}`, `skipped, because the spec has no event "starting up"`},
 		{true, `{"event": "sold"}`, `has no "node"`},
