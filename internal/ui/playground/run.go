@@ -108,7 +108,7 @@ func titleOf(trace *traces.Trace) string {
 		return "Witness of " + name
 	case trace.Kind == traces.Induction && len(trace.Steps) > 0:
 		step := trace.Steps[0]
-		return fmt.Sprintf("Counterexample to the induction of %s, by %s", name, text.Printable(cmp.Or(step.Rule, string(step.Kind))))
+		return fmt.Sprintf("Counterexample to the induction of %s, by %s", name, text.Printable(cmp.Or(step.Rule, step.Kind)))
 	default:
 		return "Counterexample to " + name
 	}

@@ -44,9 +44,10 @@ type specFile struct {
 	path string
 }
 
-func newSpecFile(t *testing.T, content string) specFile {
+// newSpecFile starts with the spec overtaking.
+func newSpecFile(t *testing.T) specFile {
 	f := specFile{t, filepath.Join(t.TempDir(), "my.ioa")}
-	require.NoError(t, os.WriteFile(f.path, []byte(content), 0o644))
+	require.NoError(t, os.WriteFile(f.path, []byte(overtaking), 0o644))
 	return f
 }
 
@@ -77,7 +78,7 @@ func TestATraceIsJudgedOnTheSpecAsItIsNow(t *testing.T) {
 		"fifo":           {"unordered", "fifo", 1, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			file := newSpecFile(t, overtaking)
+			file := newSpecFile(t)
 			trace := file.counterexample()
 			file.edit(test.from, test.to)
 
@@ -97,7 +98,7 @@ func TestATraceIsJudgedOnTheSpecAsItIsNow(t *testing.T) {
 }
 
 func TestAnEditKeepsTheStepsThatAreStillPossible(t *testing.T) {
-	file := newSpecFile(t, overtaking)
+	file := newSpecFile(t)
 	c := file.serve(oneNode, nil)
 	c.take("start", "part(2)", "part(1)")
 	assert.True(t, c.now("doc.states.3.broken").Exists())
@@ -122,7 +123,7 @@ func TestAnEditKeepsTheStepsThatAreStillPossible(t *testing.T) {
 }
 
 func TestAnEditOfAnInheritedSpecIsFollowed(t *testing.T) {
-	base := newSpecFile(t, overtaking)
+	base := newSpecFile(t)
 	variant := specFile{t, filepath.Join(filepath.Dir(base.path), "variant.ioa")}
 	require.NoError(t, os.WriteFile(variant.path, []byte(`extends "my.ioa"`), 0o644))
 	c := variant.serve(oneNode, nil)
@@ -132,7 +133,7 @@ func TestAnEditOfAnInheritedSpecIsFollowed(t *testing.T) {
 }
 
 func TestUndoNeverBringsBackAnOldSpec(t *testing.T) {
-	file := newSpecFile(t, overtaking)
+	file := newSpecFile(t)
 	c := file.serve(oneNode, nil)
 	c.take("start", "part(2)", "part(1)")
 	c.ok("POST", "/restart", "")
@@ -143,7 +144,7 @@ func TestUndoNeverBringsBackAnOldSpec(t *testing.T) {
 }
 
 func TestANewServerTakesOverATabsSteps(t *testing.T) {
-	file := newSpecFile(t, overtaking)
+	file := newSpecFile(t)
 	first := file.serve(oneNode, nil)
 	first.take("start", "part(2)")
 	backup := first.ok("GET", first.at("/backup", 0), "")
@@ -155,7 +156,7 @@ func TestANewServerTakesOverATabsSteps(t *testing.T) {
 }
 
 func TestOpeningATraceKeepsTheFaultsOfTheCommandLine(t *testing.T) {
-	file := newSpecFile(t, overtaking)
+	file := newSpecFile(t)
 	c := file.serve(model.Scope{MinNodes: 2, Lose: 1}, nil)
 	c.ok("POST", c.at("/open", 0), tracetest.Render(t, file.counterexample(), "json"))
 	assert.Contains(t, c.now("doc.setting").Str, "1 node")

@@ -138,7 +138,7 @@ export class Timeline {
   draw(view) {
     const { doc, row } = this;
     const { scrollTop, clientHeight } = byId("scroller");
-    if (clientHeight === 0) return;
+    if (clientHeight === 0 || this.width < this.unit) return;
     const first = clamp(Math.floor(scrollTop / row) - 1, 0, doc.states.length - 1);
     const last = Math.min(doc.states.length - 1, Math.ceil((scrollTop + clientHeight) / row));
     const rows = range(last - first + 1).map((i) => first + i);
