@@ -166,6 +166,26 @@ func TestProveSaysUnknownOfWhatItDidNotCover(t *testing.T) {
 	}
 }
 
+func TestTheCapOnMessagesCountsWhatInitSends(t *testing.T) {
+	const crowded = `protocol crowded message m message note channel board set: note
+		var flooded: bool = false
+		init { send m to self; send m to self }
+		receive take: m { }
+		input notice assume size(m) > N { flooded = true }
+		invariant calm: forall v in nodes: not v.flooded`
+	report := proveText(t, crowded, proving("calm", ""))
+	assert.Equal(t, invariants.Unknown, report.Verdict)
+	assert.Contains(t, report.Reason, "a reachable state has more")
+}
+
+func TestTheCapOnMessagesDoesNotCountCrashes(t *testing.T) {
+	const once = `protocol once crashes 1 message m
+		var sent: bool = false
+		action go when not sent { sent = true; send m to self }
+		invariant own: forall v in nodes: count(x in m: x.from == v) == (if v.sent then 1 else 0)`
+	assert.Equal(t, invariants.Holds, proveText(t, once, proving("own", "")).Verdict)
+}
+
 func TestProveStopsWithItsContext(t *testing.T) {
 	spec, err := model.Load("path-reversal")
 	require.NoError(t, err)

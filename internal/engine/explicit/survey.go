@@ -31,8 +31,12 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 	search := newSafety(sp, nil, true)
 	search.triedGrid = true // only lists keep count of the most items
 	guard := floodGuard(ctx, sp.Machine)
+	faults := 0 // each of them is an item too, once it has happened
+	for _, fault := range machine.Budgeted() {
+		faults += sp.Budget(fault.Kind)
+	}
 	search.flood = func(states int) error {
-		survey.MostMessages = max(0, sp.mostItems-job.Config.Budgets[machine.Lose]-job.Config.Budgets[machine.Duplicate])
+		survey.MostMessages = max(0, sp.mostItems-faults)
 		if 0 < enough && enough < survey.MostMessages {
 			return errEnough
 		}
@@ -42,10 +46,12 @@ func (Engine) Survey(ctx context.Context, job engine.Job, sought []*value.State,
 	options.KeepPaths = math.MaxInt
 	graph, stopped := statespace.Search(ctx, search, options)
 	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
-	if graph.States() > 0 && graph.Path(0) != nil {
+	canScan := graph.States() > 0 && graph.Path(0) != nil
+	if canScan {
 		survey.MostMessages = max(survey.MostMessages, sp.scan(graph, sought, survey.Reached))
 	}
-	survey.Complete = stopped == nil && graph.Complete && search.sightings[event{claim.WellFormed, limit}] == nil
+	counted := canScan || faults == 0 // otherwise MostMessages may be too low
+	survey.Complete = stopped == nil && graph.Complete && counted && search.sightings[event{claim.WellFormed, limit}] == nil
 	return survey, nil
 }
 

@@ -116,11 +116,11 @@ func Decide(ctx context.Context, problem Problem) (*Grid, error) {
 	return grid, nil
 }
 
-// KeepsCap reports whether it can be shown that no step from a state that satisfies the hypotheses leaves more than
-// MaxMessages in transit.
+// KeepsCap reports whether it can be shown that no initial state has more than MaxMessages in transit, and that no
+// step from a state that satisfies the hypotheses leaves more.
 func KeepsCap(ctx context.Context, problem Problem) bool {
 	p := newProver(ctx, problem)
-	if p.prepare(&Grid{}) != nil {
+	if p.prepare(&Grid{}) != nil || slices.ContainsFunc(p.starts, p.mayStartPastCap) {
 		return false
 	}
 	var cases []moveCase
@@ -136,6 +136,17 @@ func KeepsCap(ctx context.Context, problem Problem) bool {
 			}
 			return nil
 		})
+	})
+}
+
+// mayStartPastCap is false if it can be shown that init never sends more than MaxMessages.
+func (p *prover) mayStartPastCap(start *machine.Start) bool {
+	return nil != p.encode(func(en *symbolic.Encoder) error {
+		candidate := en.Candidate(start)
+		if en.Possible(candidate.Kept, en.WithinCap(candidate.State, p.MaxMessages).Not()) {
+			return errors.New("an initial state is past the cap")
+		}
+		return nil
 	})
 }
 

@@ -17,7 +17,7 @@ func gateOf(rule *ir.Rule) (gate []*ir.Expr) {
 		readsParameter, mayFault := false, false
 		walker := ir.Walker{Visit: func(e *ir.Expr) {
 			readsParameter = readsParameter || e.Op == ir.OpLocal && slices.Contains(rule.Params, e.Local)
-			mayFault = mayFault || !e.Op.Info().Total && !isOwnVariable(e)
+			mayFault = mayFault || !e.Op.Info().Total && !isOwnVariable(rule, e)
 		}}
 		walker.Expr(conjunct)
 		if !readsParameter {
@@ -36,9 +36,10 @@ func conjuncts(e *ir.Expr) []*ir.Expr {
 	return append(conjuncts(e.Args[0]), conjuncts(e.Args[1])...)
 }
 
-// isOwnVariable reports whether an expression reads a variable that is sure to be there.
-func isOwnVariable(e *ir.Expr) bool {
-	return (e.Op == ir.OpGlobal || e.Op == ir.OpVar && e.Args[0].Op == ir.OpSelf) && !e.Var.Ghost
+// isOwnVariable reports whether an expression reads a variable that is sure to be there, wherever a rule is taken.
+func isOwnVariable(rule *ir.Rule, e *ir.Expr) bool {
+	ofSelf := e.Op == ir.OpVar && e.Args[0].Op == ir.OpSelf && (e.Var.Role == nil || e.Var.Role == rule.Role)
+	return (e.Op == ir.OpGlobal || ofSelf) && !e.Var.Ghost
 }
 
 // MayPass reports whether the guard of an input or an action at a node may be true for some arguments, without trying

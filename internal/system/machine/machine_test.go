@@ -89,6 +89,11 @@ func TestAFalseGateSparesAllArgumentsButHidesNoFault(t *testing.T) {
 	}
 	e = after(t, 1, declarations+"input pick(n: 0..9) when 9 / n > 0 and x == 0 { x = n }", "")
 	assert.Equal(t, []string{"0 pick(0)"}, enabled(e))
+	e = after(t, 1, declarations+`
+		role lacks { }
+		role has[0] { var y: 0..1 = 0 }
+		input pick(n: 0..0) when n == self.y and x == 0 { x = n }`, "")
+	assert.Len(t, enabled(e), 1, "the node has no y")
 }
 
 func TestDutiesAreForEachValueOfSomeParameters(t *testing.T) {
