@@ -14,7 +14,9 @@ const (
 	partBits = 32
 )
 
-func partOf(key pair, part int) uint32 { return uint32(key[part/2] >> (part % 2 * partBits)) }
+func (p pair) parts() [parts]uint32 {
+	return [parts]uint32{uint32(p.first), uint32(p.first >> partBits), uint32(p.second), uint32(p.second >> partBits)}
+}
 
 // codebook numbers the values of each part of the keys of a set, so that a key shrinks to a root: the numbers of its
 // parts, side by side. It is safe for concurrent use. The numbers depend on the order of events, but are never shown.
@@ -80,11 +82,11 @@ func slotFor(slots []atomic.Uint64, value uint32) (*atomic.Uint64, uint64) {
 func (b *codebook) rootOf(key pair) (r root, err error) {
 	var numbers [parts]uint32
 	p := b.pages.Load()
-	for part := range numbers {
-		_, held := slotFor(p.slots[part], partOf(key, part))
+	for part, value := range key.parts() {
+		_, held := slotFor(p.slots[part], value)
 		numbers[part] = uint32(held) - 1
 		if held == 0 {
-			numbers[part], err = b.numberSafely(part, partOf(key, part))
+			numbers[part], err = b.numberSafely(part, value)
 		}
 		if err != nil {
 			return r, err
@@ -101,7 +103,7 @@ func (b *codebook) rootOf(key pair) (r root, err error) {
 }
 
 // keyOf is the inverse of rootOf.
-func (b *codebook) keyOf(r root) (key pair) {
+func (b *codebook) keyOf(r root) (key [2]uint64) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	p := b.pages.Load()
@@ -204,8 +206,11 @@ func (b *codebook) study(segments [][]uint64, keys int) bool {
 	b.pages.Store(p)
 	for _, segment := range segments {
 		for _, key := range asPairs(segment) {
-			for part := 0; part < parts && key[0] != 0; part++ {
-				if number, err := b.number(part, partOf(key, part)); err != nil || int(number) > keys/keysForEachValue {
+			if key.first == 0 {
+				continue
+			}
+			for part, value := range key.parts() {
+				if number, err := b.number(part, value); err != nil || int(number) > keys/keysForEachValue {
 					return false
 				}
 			}

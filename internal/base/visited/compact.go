@@ -184,7 +184,7 @@ func (t *Table) becomeCompact(scratch *[]uint64) error {
 	count := t.count
 	c := newCompact(t.pool, count, t.codebook.pages.Load().bits)
 	err := t.Drain(func(key []uint64, _ uint64) error {
-		r, err := t.codebook.rootOf(pair(key))
+		r, err := t.codebook.rootOf(pairOf(key))
 		if err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func TestCompactShardsAgreeWithAMap(t *testing.T) {
 					all = append(all, key)
 					want = append(want, uint32(i))
 				}
-				keys = append(keys, key[:]...)
+				keys = append(keys, key.first, key.second)
 			}
 			fresh, err := table.Insert(keys, nil, nil, &scratch)
 			if err != nil || !assert.Equal(t, want, slices.Sorted(slices.Values(fresh))) {
@@ -82,8 +82,8 @@ func TestCompactShardsAgreeWithAMap(t *testing.T) {
 		assert.Equal(t, len(known), table.Len())
 		defer func() { assert.Empty(t, known) }()
 		return table.Drain(func(key []uint64, _ uint64) error {
-			assert.True(t, known[pair(key)])
-			delete(known, pair(key))
+			assert.True(t, known[pairOf(key)])
+			delete(known, pairOf(key))
 			return nil
 		})
 	})

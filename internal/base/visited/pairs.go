@@ -6,7 +6,14 @@ import (
 )
 
 // pair is a key of two words in a table without numbers. That is the common case, and it has a loop of its own.
-type pair [2]uint64
+type pair struct{ first, second uint64 }
+
+func pairOf(key []uint64) pair { return pair{key[0], key[1]} }
+
+func (p pair) hash() uint64 { return HashPair(p.first, p.second) }
+
+// pairLine is a cache line of pairs. They fill it from the front.
+type pairLine [pairsPerLine]pair
 
 const pairsPerLine = lineWords / 2
 
@@ -22,7 +29,7 @@ func (t *Table) insertPairs(keys []pair, first int, fresh []uint32) (_ []uint32,
 	queue := &t.queue
 	end := 0
 	for i := first; i < len(keys); i++ {
-		segment, offset := t.home(HashPair(keys[i][0], keys[i][1]))
+		segment, offset := t.home(keys[i].hash())
 		queue.put(end, &t.segments[segment][offset], uint32(i), uint32(segment))
 		end++
 	}
@@ -33,17 +40,18 @@ func (t *Table) insertPairs(keys []pair, first int, fresh []uint32) (_ []uint32,
 		if fetched-at < lookahead && fetched < end {
 			fetched = queue.fetch(fetched, end)
 		}
-		line := (*[pairsPerLine]pair)(unsafe.Pointer(queue.lines[at&ring]))
+		line := (*pairLine)(unsafe.Pointer(queue.lines[at&ring]))
 		i, segment := queue.keys[at&ring], queue.segments[at&ring]
 		key := keys[i]
-		skipped := passed(line, key)
-		if skipped >= pairsPerLine {
-			queue.put(end, nextLine(t.segments[segment], &line[0][0]), i, segment)
+		isNew := int(flag(min(line[0].differs(key), line[1].differs(key), line[2].differs(key), line[3].differs(key)) != 0))
+		slot := line.firstFree()
+		if isNew&int(flag(slot.first != 0)) != 0 {
+			queue.put(end, nextLine(t.segments[segment], &line[0].first), i, segment)
 			end++
 			continue
 		}
-		isNew := int(flag(line[skipped][0] == 0))
-		line[skipped] = key
+		slot.first |= key.first * uint64(isNew)
+		slot.second |= key.second * uint64(isNew)
 		fresh[added] = i
 		added += isNew
 		t.loads[segment] += isNew
@@ -53,13 +61,14 @@ func (t *Table) insertPairs(keys []pair, first int, fresh []uint32) (_ []uint32,
 	return fresh[:added], crowded
 }
 
-// passed counts, without a branch, the slots at the start of a line that hold other keys.
-func passed(line *[pairsPerLine]pair, key pair) uint8 {
-	other := func(slot *pair) uint8 { return flag(slot[0] != 0) & flag((slot[0]^key[0])|(slot[1]^key[1]) != 0) }
-	first := other(&line[0])
-	second := first & other(&line[1])
-	third := second & other(&line[2])
-	return first + second + third + third&other(&line[3])
+// differs is 0 just if two pairs are equal.
+func (p *pair) differs(other pair) uint64 { return (p.first ^ other.first) | (p.second ^ other.second) }
+
+// firstFree returns the first free slot by halving, or the last slot if the line is full.
+func (l *pairLine) firstFree() *pair {
+	at := 2 * flag(l[1].first != 0)
+	at += flag(l[at%pairsPerLine].first != 0)
+	return &l[at%pairsPerLine]
 }
 
 func flag(b bool) (one uint8) {
@@ -69,33 +78,19 @@ func flag(b bool) (one uint8) {
 	return one
 }
 
-func (t *Table) probePair(key pair) *pair {
-	segment, offset := t.home(HashPair(key[0], key[1]))
-	slots := asPairs(t.segments[segment])
-	for at := offset / 2; ; at += pairsPerLine {
-		if at == len(slots) {
-			at = 0
-		}
-		if skipped := passed((*[pairsPerLine]pair)(slots[at:]), key); skipped < pairsPerLine {
-			return &slots[at+int(skipped)]
-		}
-	}
-}
-
 func (t *Table) rehashPairs(slots []pair) {
 	kept := 0
 	for _, key := range slots {
 		slots[kept] = key
-		kept += int(flag(key[0] != 0))
+		kept += int(flag(key.first != 0))
 	}
 	for _, key := range slots[:kept] {
-		segment, offset := t.home(HashPair(key[0], key[1]))
-		line := (*[pairsPerLine]pair)(asPairs(t.segments[segment][offset:]))
-		if line[pairsPerLine-1][0] == 0 {
-			line[(flag(line[0][0] != 0)+flag(line[1][0] != 0)+flag(line[2][0] != 0))%pairsPerLine] = key
-		} else {
-			*t.probePair(key) = key
+		segment, offset := t.home(key.hash())
+		line := &t.segments[segment][offset]
+		for (*pairLine)(unsafe.Pointer(line))[pairsPerLine-1].first != 0 {
+			line = nextLine(t.segments[segment], line)
 		}
+		*(*pairLine)(unsafe.Pointer(line)).firstFree() = key
 		t.loads[segment]++
 	}
 }

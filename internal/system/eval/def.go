@@ -44,6 +44,9 @@ func cachedDef[T any](ev *Evaluator, def *ir.Def, body func() T) func() T {
 	if reads.Self || !reads.costly || len(def.Params) > 2 || slices.ContainsFunc(def.Params, notNode) {
 		return body
 	}
+	if len(def.Params) == 2 && ev.ledger != nil {
+		return body // few pairs are asked for in each state, and their table would not fit in a cache
+	}
 	entries, keys := 1, [2]*int64{new(int64), new(int64)}
 	for i, param := range def.Params {
 		entries *= ev.Size
@@ -102,6 +105,11 @@ func (ev *Evaluator) arguments(e *ir.Expr) func() {
 	if len(params) == 1 && params[0].wordShaped && !hasRanges(e.Def.Params[0].Type) {
 		arg := ev.word(e.Args[0])
 		return func() { params[0].word = arg() }
+	}
+	isPlainWord := func(param *ir.Local) bool { return isWord(param.Type) && !hasRanges(param.Type) }
+	if len(params) == 2 && isPlainWord(e.Def.Params[0]) && isPlainWord(e.Def.Params[1]) {
+		first, second := ev.word(e.Args[0]), ev.word(e.Args[1])
+		return func() { params[0].word, params[1].word = first(), second() }
 	}
 	args, values := make([]func() value.Value, len(params)), make([]value.Value, len(params))
 	for i, param := range e.Def.Params {

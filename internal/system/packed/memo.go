@@ -1,13 +1,20 @@
 package packed
 
-import "math/bits"
+import (
+	"unsafe"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
+	"github.com/arrowcheck/arrowcheck/internal/base/visited"
+)
 
 // Memo is one goroutine's record of the keys of some states in which the expressions of a projection's lanes were as
 // they should be. A lane switches itself off for a while when it seldom helps.
 type Memo struct {
 	projection *Projection
 	nodes      int
+	pool       *memory.Pool
 	lanes      [Lanes]memoLane
+	keys       [Lanes]memoKey // of the state that Unknown last saw
 }
 
 // memoKey is the two words of a lane's key. The second is inverted, so that an empty entry matches no key.
@@ -16,8 +23,7 @@ type memoKey struct{ fields, counts uint64 }
 type memoLane struct {
 	entries  []memoKey
 	itemBits int // as the entries' keys have them
-	pending  memoKey
-	slot     *memoKey // where Remember puts pending, or nil
+	slot     int // the entry for the latest key, or noSlot
 
 	asked, misses int
 	resting       int // for how many more states it is switched off
@@ -25,73 +31,78 @@ type memoLane struct {
 
 const (
 	firstMemoEntries = 1 << 8
-	mostMemoEntries  = 1 << 16
+	mostMemoEntries  = memory.BlockBytes / int(unsafe.Sizeof(memoKey{}))
+	noSlot           = -1
 	memoRest         = 1 << 20
 )
 
 // NewMemo returns an empty memo.
-func (t *Tables) NewMemo(p *Projection) *Memo { return &Memo{projection: p, nodes: t.nodes} }
+func (t *Tables) NewMemo(p *Projection) *Memo {
+	return &Memo{projection: p, nodes: t.nodes, pool: t.pool}
+}
+
+// tally is a word for each lane. Unlike an array, it can be kept in registers.
+type tally struct{ a, b, c, d uint64 }
+
+func (t tally) plus(s *shares) tally { return tally{t.a + s[0], t.b + s[1], t.c + s[2], t.d + s[3]} }
 
 // fieldsOf returns the first word of each lane's key.
-func (p *Projection) fieldsOf(locals, cells []uint32) shares {
-	var a, b, c, d uint64
+func (p *Projection) fieldsOf(locals, cells []uint32) (sum tally) {
 	if p.readsLocals {
 		table := p.locals
 		for node, code := range locals {
-			share := &table[int(code)*len(locals)+node]
-			a, b, c, d = a|share[0], b|share[1], c|share[2], d|share[3]
+			sum = sum.plus(&table[int(code)*len(locals)+node])
 		}
 	}
 	for i := range p.cells {
-		share := &p.cells[i].byCode[cells[p.cells[i].cell]]
-		a, b, c, d = a|share[0], b|share[1], c|share[2], d|share[3]
+		sum = sum.plus(&p.cells[i].byCode[cells[p.cells[i].cell]])
 	}
-	return shares{a, b, c, d}
+	return sum
 }
 
-// countsOf returns the second word of each lane's key, and the bits of it that a carry has ever come into.
-func (p *Projection) countsOf(items []uint32) (counts, carries shares) {
-	if !p.readsItems {
-		return counts, carries
+// countsOf returns the second word of each lane's key.
+func (p *Projection) countsOf(items []uint32) (sum tally) {
+	if p.readsItems {
+		table := p.items
+		for _, id := range items {
+			sum = sum.plus(&table[id])
+		}
 	}
-	var a, b, c, d, carryA, carryB, carryC, carryD uint64
-	table := p.items
+	return sum
+}
+
+// overflows reports whether a lane has more messages of some view than it can count.
+func (p *Projection) overflows(lane int, items []uint32) bool {
+	var sum, carries uint64
 	for _, id := range items {
-		share := &table[id]
-		carryA |= carriesInto(a, share[0])
-		carryB |= carriesInto(b, share[1])
-		carryC |= carriesInto(c, share[2])
-		carryD |= carriesInto(d, share[3])
-		a, b, c, d = a+share[0], b+share[1], c+share[2], d+share[3]
+		share := p.items[id][lane%Lanes]
+		carries |= sum ^ share ^ (sum + share)
+		sum += share
 	}
-	return shares{a, b, c, d}, shares{carryA, carryB, carryC, carryD}
+	return carries&p.lanes[lane].carryBits != 0
 }
-
-// carriesInto returns the bits that get a carry when two words are added.
-func carriesInto(x, y uint64) uint64 { return x ^ y ^ (x + y) }
 
 // Unknown returns a bit for each lane that has not remembered a state with the same key.
 func (m *Memo) Unknown(v *Vector) (lanes uint) {
 	p := m.projection
 	fields := p.fieldsOf(v.Locals[:m.nodes], v.Cells)
-	counts, carries := p.countsOf(v.Items)
+	counts := p.countsOf(v.Items)
+	keys := &m.keys
+	keys[0].fields, keys[1].fields, keys[2].fields, keys[3].fields = fields.a, fields.b, fields.c, fields.d
+	keys[0].counts, keys[1].counts, keys[2].counts, keys[3].counts = ^counts.a, ^counts.b, ^counts.c, ^counts.d
 	for i := range p.lanes {
-		i &= Lanes - 1
-		source, lane := &p.lanes[i], &m.lanes[i]
-		if lane.resting > 0 || source.useless || carries[i]&source.carryBits != 0 || lane.itemBits != source.itemBits {
+		source, lane := &p.lanes[i], &m.lanes[i%Lanes]
+		if lane.resting > 0 || source.useless || lane.itemBits != source.itemBits ||
+			len(v.Items)>>(source.itemBits&63) != 0 && p.overflows(i, v.Items) {
 			lane.pass(source)
-			lanes |= 1 << i
+			lanes |= 1 << (i % Lanes)
 			continue
 		}
-		key := memoKey{fields[i], ^counts[i]}
-		high, low := bits.Mul64(key.fields^key.counts*0x9e3779b97f4a7c15, 0xd1342543de82ef95)
-		slot := &lane.entries[(high^low)&uint64(len(lane.entries)-1)]
+		first, second := keys[i%Lanes].fields, keys[i%Lanes].counts
+		lane.slot = int(visited.HashPair(first, second) & uint64(len(lane.entries)-1))
 		lane.asked++
-		if (slot.fields^key.fields)|(slot.counts^key.counts) != 0 {
-			lane.pending = key
-			lane.slot = slot
-			lanes |= 1 << i
-		}
+		entry := &lane.entries[lane.slot]
+		lanes |= uint(flag((entry.fields^first)|(entry.counts^second) != 0)) << (i % Lanes)
 	}
 	return lanes
 }
@@ -99,7 +110,7 @@ func (m *Memo) Unknown(v *Vector) (lanes uint) {
 // pass lets a state go by without a key, and forgets all keys if their form has changed.
 func (l *memoLane) pass(source *lane) {
 	l.resting = max(0, l.resting-1)
-	l.slot = nil
+	l.slot = noSlot
 	if l.itemBits != source.itemBits {
 		l.entries = make([]memoKey, firstMemoEntries)
 		l.itemBits = source.itemBits
@@ -109,10 +120,10 @@ func (l *memoLane) pass(source *lane) {
 // Remember records, for one lane, the state that Unknown last saw. The memo starts small, and grows if it must.
 func (m *Memo) Remember(number int) {
 	lane := &m.lanes[number]
-	if lane.slot == nil {
+	if lane.slot == noSlot {
 		return
 	}
-	*lane.slot = lane.pending
+	lane.entries[lane.slot] = m.keys[number]
 	lane.misses++
 	if lane.misses < len(lane.entries) {
 		return
@@ -122,7 +133,20 @@ func (m *Memo) Remember(number int) {
 	case lane.misses > lane.asked/8*7 && len(lane.entries) >= mostMemoEntries/4:
 		lane.resting = memoRest
 	case len(lane.entries) < mostMemoEntries:
-		lane.entries = make([]memoKey, 4*len(lane.entries))
+		lane.entries = m.grown(lane.entries)
 	}
 	lane.asked, lane.misses = 0, 0
+}
+
+// grown returns more entries, all empty. The largest size is a block of the pool, for the sake of its huge pages.
+func (m *Memo) grown(entries []memoKey) []memoKey {
+	if 4*len(entries) < mostMemoEntries {
+		return make([]memoKey, 4*len(entries))
+	}
+	block, err := memory.Block[uint64](m.pool)
+	if err != nil {
+		return entries // the search itself is about to find the budget used up
+	}
+	clear(block)
+	return unsafe.Slice((*memoKey)(unsafe.Pointer(&block[0])), mostMemoEntries)
 }
