@@ -95,7 +95,7 @@ func (m *matcher) showing(emitters emitters, s *value.State, e *entry) []machine
 	receipts := func(move machine.Move) bool {
 		return move.Node == e.Node && move.Rule != nil && move.HasMessage() && emitters[move.Rule.Index].mayBeginWith(wanted.Event)
 	}
-	for move, fault := range m.Candidates(s, receipts) {
+	for move, fault := range m.CandidatesAt(s, 0, receipts) {
 		if !m.note(fault) {
 			moves = append(moves, move)
 		}

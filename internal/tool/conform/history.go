@@ -129,7 +129,7 @@ func (h *historian) search() error {
 func (h *historian) isDeadEnd(t *trail) bool {
 	positions := h.byNode[t.step.Node]
 	next, _ := slices.BinarySearch(positions, t.matched)
-	if len(t.unshown) > 0 || next == len(positions) || !h.rulesOut(t.state, h.events[positions[next]]) {
+	if len(t.unshown) > 0 || next == len(positions) || h.outlookFor(t.state, h.events[positions[next]]) != impossible {
 		return false
 	}
 	h.forgone = max(h.forgone, positions[next])
@@ -163,7 +163,7 @@ func (h *historian) forgetFinished() {
 
 // silentSteps lists the ways to go on from a trail without an event.
 func (h *historian) silentSteps(t *trail) []*trail {
-	if len(t.unshown) > 0 || t.matched < h.horizon && h.sealed(t.state, h.events[t.matched]) {
+	if len(t.unshown) > 0 || t.matched < h.horizon && h.outlookFor(t.state, h.events[t.matched]) != unsealed {
 		return nil
 	}
 	var next []*trail

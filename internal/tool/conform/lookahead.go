@@ -23,10 +23,23 @@ type lookahead struct {
 	*matcher
 	emitters emitters
 	canSeal  [][]bool // by node and kind of event: what the text of the rules decides of being sealed
+
+	// An outlook depends only on the variables of the event's node, so each is worked out once.
+	outlooks map[*entry]map[string]outlook
+	locals   []byte // scratch for their keys
 }
 
+// outlook is what a state tells of a node's next event.
+type outlook uint8
+
+const (
+	unsealed   outlook = iota
+	possible           // sealed, and a step may show it
+	impossible         // sealed, and no step shows it
+)
+
 func newLookahead(m *matcher, emitters emitters) *lookahead {
-	l := &lookahead{matcher: m, emitters: emitters, canSeal: make([][]bool, m.Size)}
+	l := &lookahead{matcher: m, emitters: emitters, canSeal: make([][]bool, m.Size), outlooks: map[*entry]map[string]outlook{}}
 	// Each of these lets one node's step depend on another's variables, or changes a node that has no step left.
 	assumes := slices.ContainsFunc(m.Spec.Rules, func(rule *ir.Rule) bool { return rule.Assume != nil })
 	entangled := assumes || len(m.Spec.Bounds) > 0 || len(m.Spec.Discards) > 0 || m.Budget(machine.Crash) > 0
@@ -63,36 +76,52 @@ func readsGlobal(walk func(*ir.Walker)) bool {
 	return found
 }
 
-// sealed reports whether an entry's event is sealed, given that it is the next of its node.
-func (l *lookahead) sealed(s *value.State, e *entry) bool {
+// outlookFor looks at an entry's event, given that it is the next of its node.
+func (l *lookahead) outlookFor(s *value.State, e *entry) outlook {
 	if !l.canSeal[e.Node][e.Emits[0].Event.Index] {
-		return false
+		return unsealed
 	}
-	silentThere := func(move machine.Move) bool {
-		return move.Rule != nil && move.Node == e.Node && l.emitters.maybeSilent(move)
+	l.locals = value.AppendKey(l.locals[:0], s.Nodes[e.Node]...)
+	if known, found := l.outlooks[e][string(l.locals)]; found {
+		return known
 	}
-	for move, fault := range l.Candidates(s, silentThere) {
-		if fault != nil {
-			return false
-		}
-		if enabled, fault := l.Guard(s, move); enabled || fault != nil {
-			return false
-		}
+	result := impossible
+	if l.hasSilentStep(s, e.Node) {
+		result = unsealed
+	} else if l.mayShow(s, e) {
+		result = possible
 	}
-	return true
+	if l.outlooks[e] == nil {
+		l.outlooks[e] = map[string]outlook{}
+	}
+	l.outlooks[e][string(l.locals)] = result
+	return result
 }
 
-// rulesOut reports whether no execution from a state has the entry's event as the next of its node.
-func (l *lookahead) rulesOut(s *value.State, e *entry) bool {
-	if !l.sealed(s, e) {
-		return false
+// hasSilentStep counts a guard that faults as true.
+func (l *lookahead) hasSilentStep(s *value.State, node int) bool {
+	silentThere := func(move machine.Move) bool {
+		return move.Rule != nil && move.Node == node && l.emitters.maybeSilent(move)
 	}
+	for move, fault := range l.CandidatesAt(s, value.NodeSet(0).With(node), silentThere) {
+		if fault != nil {
+			return true
+		}
+		if enabled, fault := l.Guard(s, move); enabled || fault != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// mayShow reports whether a step begins with the entry's event, or faults, and so might have.
+func (l *lookahead) mayShow(s *value.State, e *entry) bool {
 	for _, move := range l.showing(l.emitters, s, e) {
 		for step := range l.Outcomes(s, move) {
 			if step.Fault != nil || len(step.Emitted) > 0 && describes(e, step.Emitted[0]) {
-				return false
+				return true
 			}
 		}
 	}
-	return true
+	return false
 }
