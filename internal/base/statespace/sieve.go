@@ -26,32 +26,55 @@ type sieve struct {
 }
 
 // sieveBytes is the most that a sieve takes for each candidate.
-const sieveBytes = 14
+const sieveBytes = 16
 
 func newSieve(pool *memory.Pool, count int, keyOf func(candidate int) []uint64) (*sieve, error) {
-	const candidatesPerFilterWord = 6
+	const candidatesPerFilterWord = 5
 	v := &sieve{keyOf: keyOf}
 	var errs [3]error
 	v.filter, errs[0] = memory.Make[uint64](pool, count/candidatesPerFilterWord+1)
-	v.slots, errs[1] = memory.Make[uint64](pool, count+count/3+1)
+	v.slots, errs[1] = memory.Make[uint64](pool, count+count/2+1)
 	v.isOld, errs[2] = memory.Make[uint8](pool, count)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	for candidate := range count {
-		fingerprint := fingerprintOf(keyOf(candidate))
-		v.filter[scaled(fingerprint, len(v.filter))] |= filterBits(fingerprint)
-		at := scaled(fingerprint, len(v.slots))
-		for v.slots[at] != 0 {
-			at = v.after(at)
+	var fingerprints [group]uint32
+	for first := 0; first < count; first += group {
+		together := fingerprints[:min(group, count-first)]
+		for i := range together {
+			together[i] = fingerprintOf(keyOf(first + i))
 		}
-		v.slots[at] = uint64(fingerprint)<<32 | uint64(candidate+1)
+		v.add(first, together)
 	}
 	return v, nil
 }
 
-// filterBits picks two bits of a word by a fingerprint's lowest bits, while its highest pick the word.
-func filterBits(fingerprint uint32) uint64 { return 1<<(fingerprint%64) | 1<<(fingerprint/64%64) }
+// group is how many look-ups wait for memory together. A loop without branches reads a word for each, so that the
+// processor can overlap their cache misses, and only then does another look at what was read.
+const group = 256
+
+func (v *sieve) add(first int, fingerprints []uint32) {
+	var homes [group]uint64
+	for i, fingerprint := range fingerprints {
+		v.filter[scaled(fingerprint, len(v.filter))] |= filterBits(fingerprint)
+		homes[i] = v.slots[scaled(fingerprint, len(v.slots))]
+	}
+	for i, fingerprint := range fingerprints {
+		at := scaled(fingerprint, len(v.slots))
+		if homes[i] != 0 {
+			at = v.after(at)
+		}
+		for v.slots[at] != 0 {
+			at = v.after(at)
+		}
+		v.slots[at] = uint64(fingerprint)<<32 | uint64(first+i+1)
+	}
+}
+
+// filterBits picks three bits of a word by a fingerprint's lowest bits, while its highest pick the word.
+func filterBits(fingerprint uint32) uint64 {
+	return 1<<(fingerprint%64) | 1<<(fingerprint>>4%64) | 1<<(fingerprint>>8%64)
+}
 
 func (v *sieve) after(slot int) int {
 	if slot+1 == len(v.slots) {
@@ -89,27 +112,38 @@ func (v *sieve) strike(ctx context.Context, j *journal, width, workers int) erro
 	})
 }
 
-// findSuspects has no branch that depends on the filter, so that many of its cache misses can overlap.
 func (w *scan) findSuspects() {
-	suspects := resized(w.suspects, len(w.fingerprints))
+	w.suspects = w.suspects[:0]
 	filter := w.filter
-	count := 0
-	for place, fingerprint := range w.fingerprints {
-		suspects[count] = uint32(place)
-		if filterBits(fingerprint)&^filter[scaled(fingerprint, len(filter))] == 0 {
-			count++
+	var words [group]uint64
+	for first := 0; first < len(w.fingerprints); first += group {
+		together := w.fingerprints[first:min(first+group, len(w.fingerprints))]
+		for i, fingerprint := range together {
+			words[i%group] = filter[scaled(fingerprint, len(filter))]
+		}
+		for i, fingerprint := range together {
+			if filterBits(fingerprint)&^words[i%group] == 0 {
+				w.suspects = append(w.suspects, uint32(first+i))
+			}
 		}
 	}
-	w.suspects = suspects[:count]
 }
 
 func (w *scan) findMatches() {
 	w.matches = w.matches[:0]
-	for _, place := range w.suspects {
-		fingerprint := w.fingerprints[place]
-		for at := scaled(fingerprint, len(w.slots)); w.slots[at] != 0; at = w.after(at) {
-			if uint32(w.slots[at]>>32) == fingerprint {
-				w.matches = append(w.matches, match{place, uint32(w.slots[at]) - 1})
+	var homes [group]uint64
+	for together := range slices.Chunk(w.suspects, group) {
+		for i, place := range together {
+			homes[i] = w.slots[scaled(w.fingerprints[place], len(w.slots))]
+		}
+		for i, place := range together {
+			fingerprint := w.fingerprints[place]
+			at := scaled(fingerprint, len(w.slots))
+			for slot := homes[i]; slot != 0; slot = w.slots[at] {
+				if uint32(slot>>32) == fingerprint {
+					w.matches = append(w.matches, match{place, uint32(slot) - 1})
+				}
+				at = w.after(at)
 			}
 		}
 	}
