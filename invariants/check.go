@@ -31,7 +31,7 @@ func CheckAll(ctx context.Context, specs []*model.Spec, options Options) (*Repor
 		if err := s.openWorkDir(); err != nil {
 			return nil, fmt.Errorf("cannot use the work directory: %w", err)
 		}
-		defer s.closeWorkDir()
+		defer s.leaveWorkDir(ctx)
 	}
 	return s.run(ctx)
 }

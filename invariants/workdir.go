@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -24,6 +25,8 @@ const (
 	ownerRecord  = "owner"
 	resultRecord = "result"
 )
+
+var ownName = regexp.MustCompile(`^(owner|instance-\d+)$`)
 
 // owner is digests of all that a checkpoint depends on. Workers and budgets change no result, so they are left out.
 type owner struct{ Program, Specs, Options string }
@@ -88,7 +91,7 @@ func filesOf(spec *ir.Spec) []*ir.File {
 	return files
 }
 
-// openWorkDir gives the sweep its folder, and empties that if it holds anything but this run's checkpoint.
+// openWorkDir gives the sweep its folder, and removes any checkpoint there but this run's.
 // Each shard has a folder of its own, so shards can share a work directory.
 func (s *sweep) openWorkDir() error {
 	mine, err := s.owner()
@@ -106,16 +109,19 @@ func (s *sweep) openWorkDir() error {
 	s.folder = folder
 	s.sideBySide = false // a search that is short of memory is to spill, and not to wait for its neighbours'
 
+	// The folder may be a link to a place that holds other things too.
+	names := folder.Names()
+	others := slices.DeleteFunc(slices.Clone(names), ownName.MatchString)
 	var theirs owner
 	err = folder.Load(ownerRecord, &theirs)
 	switch difference := mine.differsIn(theirs); {
-	case err != nil && !folder.IsEmpty():
+	case err != nil && len(names) > len(others):
 		folder.Tell("the checkpoint in %s is not used, because it is damaged; the run starts again", folder)
 	case err == nil && difference != "":
 		folder.Tell("the checkpoint in %s is not used, because it was made %s; the run starts again", folder, difference)
 	}
 	if theirs != mine {
-		err = folder.Keep()
+		err = folder.Keep(others...)
 		if err == nil {
 			err = folder.Save(ownerRecord, mine)
 		}
@@ -127,6 +133,14 @@ func (s *sweep) openWorkDir() error {
 	}
 	folder.Claim(fmt.Sprint(mine))
 	return nil
+}
+
+// leaveWorkDir warns if repeating the command would never bring the run to its end.
+func (s *sweep) leaveWorkDir(ctx context.Context) {
+	if s.folder != nil && ctx.Err() != nil && s.report.Stopped != "" && !s.folder.HasSaved() {
+		s.folder.Tell("this run ended before it had anything new to save; the next one needs a larger budget")
+	}
+	s.closeWorkDir()
 }
 
 func (s *sweep) closeWorkDir() {

@@ -185,7 +185,8 @@ func TestAForeignCheckpointIsNeverUsed(t *testing.T) {
 	} {
 		t.Run(because, func(t *testing.T) {
 			r := newResumed(t, specFrom(t, resending), Options{KeepGoing: true, Properties: []string{"early", "stuck"}})
-			bystander := filepath.Join(r.options.WorkDir, "notes.txt")
+			bystander := filepath.Join(r.options.WorkDir, "arrowcheck-checkpoint", "notes.txt")
+			require.NoError(t, os.Mkdir(filepath.Dir(bystander), 0o700))
 			require.NoError(t, os.WriteFile(bystander, nil, 0o600))
 			r.run(0)
 			change(r)
@@ -195,6 +196,14 @@ func TestAForeignCheckpointIsNeverUsed(t *testing.T) {
 			assert.FileExists(t, bystander)
 		})
 	}
+}
+
+func TestARunThatSavesNothingSaysSo(t *testing.T) {
+	r := newResumed(t, specFrom(t, resending), Options{KeepGoing: true})
+	r.run(3)
+	assert.False(t, r.said("anything new to save"))
+	r.run(1)
+	assert.True(t, r.said("anything new to save"))
 }
 
 func replaceProgram(t *testing.T) {

@@ -12,10 +12,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -41,10 +42,11 @@ type root struct {
 	lock  *flock.Flock
 	owner string // stands for the computation, and goes into each record's checksum
 	tell  func(string)
+	saves atomic.Int64
 }
 
-// Open creates a folder if need be, and keeps other processes out of it until it is closed. All that lies in it is
-// its own to remove. Tell is given what a user should know.
+// Open creates a folder if need be, and keeps other processes out of it until it is closed.
+// Tell is given what a user should know.
 func Open(dir string, tell func(string)) (*Folder, error) {
 	if err := os.MkdirAll(dir, folderMode); err != nil {
 		return nil, err
@@ -88,25 +90,21 @@ func (f *Folder) file(name string) string {
 	return filepath.Join(f.path, filepath.FromSlash(f.name), name)
 }
 
-// IsEmpty reports whether nothing lies in the folder.
-func (f *Folder) IsEmpty() bool {
-	entries, _ := os.ReadDir(f.String())
-	return len(entries) == 0
+// Names lists what lies in the folder.
+func (f *Folder) Names() (names []string) {
+	entries, _ := os.ReadDir(f.String()) // one that cannot be read holds nothing of use
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }
 
 // Keep removes all that lies in the folder, but for the named files.
 func (f *Folder) Keep(names ...string) error {
-	entries, err := os.ReadDir(f.String())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	kept := map[string]bool{}
-	for _, name := range names {
-		kept[name] = true
-	}
-	for _, entry := range entries {
-		if !kept[entry.Name()] {
-			err = errors.Join(err, os.RemoveAll(f.file(entry.Name())))
+	var err error
+	for _, name := range f.Names() {
+		if !slices.Contains(names, name) {
+			err = errors.Join(err, os.RemoveAll(f.file(name)))
 		}
 	}
 	return err
@@ -127,8 +125,12 @@ func (f *Folder) Save(name string, value any) error {
 		_ = os.Remove(draft) // it may never have been created
 		return err
 	}
+	f.saves.Add(1)
 	return os.Rename(draft, f.file(name))
 }
+
+// HasSaved reports whether a record was saved, in any part, since the folder was opened.
+func (f *Folder) HasSaved() bool { return f.saves.Load() > 0 }
 
 // Load reads a record. The error is fs.ErrNotExist if there is none, and ErrDamaged if it was changed or moved.
 func (f *Folder) Load(name string, into any) error {

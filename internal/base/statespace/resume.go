@@ -61,7 +61,7 @@ func (s *search) resume(ctx context.Context, m *mark) error {
 		s.states, s.stored, s.initial, s.linked, s.Levels = 0, 0, 0, 0, 0
 		return err
 	}
-	s.options.Folder.Tell("the search goes on from its checkpoint of %s states", humanize.Comma(int64(m.States)))
+	s.options.Folder.Tell("a search goes on from its checkpoint of %s states", humanize.Comma(int64(m.States)))
 	return nil
 }
 

@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
@@ -17,7 +18,7 @@ import (
 // Parts of the memory budget.
 const (
 	reservePart = 16 // a search spills when less than one such part is left, so that the system can still learn
-	marginPart = 10 // it leaves one such part unused, for the garbage of filling and freeing its tables again and again
+	marginPart  = 10 // it leaves one such part unused, for the garbage of filling and freeing its tables again and again
 	workingPart = 4  // it gives up if spilling frees less than one such part
 )
 
@@ -91,7 +92,7 @@ func (s *search) leaveMemory() error {
 
 // renew empties the visited set and the lists of states, and numbers the next state that is found.
 func (s *search) renew(next int) error {
-	s.seen.Close()
+	s.dropVisited()
 	s.pool.Close()
 	s.shards = s.newShards()
 	s.states = next
@@ -104,9 +105,20 @@ func (s *search) renew(next int) error {
 	return errors.Join(errs[:]...)
 }
 
+// dropVisited frees the visited set. Parts of it lie on Go's heap, so the room of a large one is not really free until
+// the garbage is collected.
+func (s *search) dropVisited() {
+	wasLarge := s.seen.Used() >= s.options.Memory.Limit()/reservePart
+	s.shards = nil
+	s.seen.Close()
+	if wasLarge {
+		debug.FreeOSMemory()
+	}
+}
+
 // sift adds to the journal the candidates that it does not hold yet.
 func (s *search) sift(ctx context.Context) error {
-	s.seen.Close() // which makes room for the sieve
+	s.dropVisited() // which makes room for the sieve
 	count := s.states - s.stored
 	if count == 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/parallel"
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
@@ -121,12 +122,23 @@ func (s *space) valueRenamerOf(subjects []temporal.Names) func(place int, renami
 	return func(place int, renaming []uint8) int { return places[keyOf(place, renaming)] }
 }
 
-// shortestLasso asks a question of each family, side by side, and returns the shortest answer.
-func (c *cycles) shortestLasso(graph *statespace.Graph, families []*family, ask func(i int, q fairness.Question) (*fairness.Lasso, error)) (*fairness.Lasso, error) {
+// shortestLasso asks a question of each family, side by side, and returns the shortest answer. The folder, which
+// may be nil, keeps a record of the families that have none.
+func (c *cycles) shortestLasso(graph *statespace.Graph, families []*family, folder *checkpoint.Folder, ask func(i int, q fairness.Question) (*fairness.Lasso, error)) (*fairness.Lasso, error) {
+	if !graph.Complete || graph.Linked() < firstLook {
+		folder = nil // only a final answer that took long is worth saving
+	}
 	lassos := make([]*fairness.Lasso, len(families))
 	err := parallel.For(c.Workers, len(families), func(_, i int) (err error) {
+		record := fmt.Sprint("no-lasso-", i)
+		if folder != nil && folder.Load(record, new(bool)) == nil {
+			return nil
+		}
 		f := families[i]
 		lassos[i], err = ask(i, fairness.Question{Graph: graph, Subjects: f.subjects, RenameSubject: f.rename, RenameDuty: c.space.NewDutyRenamer().Rename})
+		if folder != nil && lassos[i] == nil && err == nil {
+			_ = folder.Save(record, true) // or else it is worked out again
+		}
 		return err
 	})
 	if err != nil {

@@ -44,7 +44,7 @@ func (l *leadsTo) find(ctx context.Context, graph *statespace.Graph) (cycleFindi
 	if fault != nil || err != nil {
 		return cycleFinding{fault: fault}, err
 	}
-	lasso, err := l.shortestLasso(graph, l.families, func(_ int, q fairness.Question) (*fairness.Lasso, error) {
+	lasso, err := l.shortestLasso(graph, l.families, l.folderFor(l.property), func(_ int, q fairness.Question) (*fairness.Lasso, error) {
 		return q.Starvation(ctx, starts, waits)
 	})
 	return cycleFinding{lasso: lasso}, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/base/fairness"
 	"github.com/arrowcheck/arrowcheck/internal/base/ltl"
 	"github.com/arrowcheck/arrowcheck/internal/base/statespace"
@@ -28,6 +29,7 @@ type scenarios struct {
 	all      []temporal.Scenario
 	families []*family
 	automata []*ltl.Automaton
+	folder   *checkpoint.Folder // may be nil
 }
 
 // newFormulaQuestion returns, in place of a question, a quantifier that cannot be followed under the search's symmetry.
@@ -41,12 +43,12 @@ func (c *cycles) newFormulaQuestion(property *ir.Property) (_ *formulaQuestion, 
 		return nil, nil, err
 	}
 	q := &formulaQuestion{cycles: c, formula: formula}
-	if q.violations, err = c.translate(violations); err != nil {
+	if q.violations, err = c.translate(violations, c.folderFor(property)); err != nil {
 		return nil, nil, err
 	}
 	everyScenario := violations
-	for _, premise := range q.sortPremises() {
-		translated, err := c.translate(premise)
+	for i, premise := range q.sortPremises() {
+		translated, err := c.translate(premise, c.folderFor(property).Part(fmt.Sprint("premise-", i)))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -78,12 +80,12 @@ func (q *formulaQuestion) sortPremises() (bySite [][]temporal.Scenario) {
 	return bySite
 }
 
-func (c *cycles) translate(all []temporal.Scenario) (*scenarios, error) {
+func (c *cycles) translate(all []temporal.Scenario, folder *checkpoint.Folder) (*scenarios, error) {
 	names := make([]temporal.Names, len(all))
 	for i, scenario := range all {
 		names[i] = scenario.Names
 	}
-	s := &scenarios{all: all}
+	s := &scenarios{all: all, folder: folder}
 	s.families = c.space.families(names, func(i int) string { return fmt.Sprintf("%p %s;", all[i].Site, all[i].Formula) })
 	known := map[string]*ltl.Automaton{}
 	for _, f := range s.families {
@@ -151,7 +153,7 @@ func (q *formulaQuestion) newMarker(ev *eval.Evaluator, graph *statespace.Graph,
 
 // execution returns a fair execution of which one of the scenarios is true, or nil.
 func (q *formulaQuestion) execution(ctx context.Context, graph *statespace.Graph, atoms fairness.Marks, s *scenarios) (*fairness.Lasso, error) {
-	return q.shortestLasso(graph, s.families, func(i int, question fairness.Question) (*fairness.Lasso, error) {
+	return q.shortestLasso(graph, s.families, s.folder, func(i int, question fairness.Question) (*fairness.Lasso, error) {
 		letter := ltl.NewLetter(len(s.all[question.Subjects[0]].Atoms))
 		return question.Accepted(ctx, s.automata[i], func(state, subject int) ltl.Letter {
 			s.all[subject].Letter(atoms.Of(state), letter)
