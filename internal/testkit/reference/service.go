@@ -101,8 +101,8 @@ func (f *follower) believe(states []int, gap bool) int {
 	for _, i := range states {
 		closure.number(i)
 	}
-	for i := 0; i < len(closure.items); i++ {
-		for _, e := range f.out[closure.items[i]] {
+	for _, i := range closure.all() {
+		for _, e := range f.out[i] {
 			switch {
 			case e.outcome == faulty || slices.ContainsFunc(e.emitted, event.isUndefined):
 				gap = true
@@ -202,11 +202,10 @@ func (s *space) included(starts []int, service *ir.Service, f *follower, maxStat
 	}
 	depth := make([]int, len(pairs.items))
 	result := holds
-	for i := 0; i < len(pairs.items); i++ {
+	for i, here := range pairs.all() {
 		if i > pairsPerState*maxStates {
 			return limited
 		}
-		here := pairs.items[i]
 		for _, e := range s.out[here.state] {
 			if e.outcome != taken {
 				continue

@@ -237,8 +237,7 @@ func (s *space) canSatisfy(f *formula) bool {
 	}
 	system := s.fairGraph()
 	known := map[reading][]way{}
-	for i := 0; i < len(vertices.items); i++ {
-		here := vertices.items[i]
+	for _, here := range vertices.all() {
 		asked := reading{atoms: string(f.appendTruths(nil, here.state)), owed: here.owed}
 		if _, isKnown := known[asked]; !isKnown {
 			known[asked] = t.waysOfAll(here.owed, here.state)
@@ -253,23 +252,4 @@ func (s *space) canSatisfy(f *formula) bool {
 		paired.enabled = append(paired.enabled, system.enabled[here.state])
 	}
 	return paired.hasFairLoop(upTo(len(vertices.items)))
-}
-
-// numbering numbers items in the order in which it first sees them, so it is the queue of a breadth-first search too.
-type numbering[T comparable] struct {
-	items   []T
-	numbers map[T]int
-}
-
-func (n *numbering[T]) number(item T) int {
-	if n.numbers == nil {
-		n.numbers = map[T]int{}
-	}
-	number, seen := n.numbers[item]
-	if !seen {
-		number = len(n.items)
-		n.numbers[item] = number
-		n.items = append(n.items, item)
-	}
-	return number
 }

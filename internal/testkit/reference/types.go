@@ -86,7 +86,13 @@ func (in *instance) all(t *ir.Type) []value {
 	}
 }
 
+// longestInterval keeps a slip in the generator from taking all of the machine's memory.
+const longestInterval = 1 << 16
+
 func interval(lo, hi int64) []value {
+	if lo < hi && uint64(hi-lo) > longestInterval {
+		panic("the range is too long for the reference")
+	}
 	var items []value
 	for n := lo; n <= hi; n++ {
 		items = append(items, integer(n))

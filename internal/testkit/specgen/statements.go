@@ -168,11 +168,12 @@ func (s scope) ghostStatement() string {
 func (s scope) loop() string {
 	source, ok := s.find(func(t *typ) bool { return t.kind == seqKind })
 	key := s.keyType()
-	if key.kind == nodeKind && s.asymmetry == loopsFreely {
+	switch {
+	case key.kind == nodeKind && s.asymmetry == loopsFreely:
 		source = term{text: pick(s.generator, "nodes", "neighbors"), typ: setOf(key)}
-	} else if key.kind != nodeKind && !ok {
+	case key.kind != nodeKind && !ok:
 		source = term{text: key.domain(), typ: setOf(key)}
-	} else if !ok {
+	case !ok:
 		source = term{text: "[" + s.value(key) + ", " + s.value(key) + "]", typ: seqOf(2, key)}
 	}
 	name, inner := s.bind(source.typ.elem)

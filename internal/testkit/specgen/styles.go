@@ -103,11 +103,12 @@ func (g *generator) burst() {
 	g.helpers()
 	start := g.own(g.anyKind(), "start", g.params(60, 6)...).when("armed").do("armed = false").maybeStirred(60).improvise(1, 2)
 	first := g.messages[0]
-	if everyone && g.Nodes == 3 {
+	switch {
+	case everyone && g.Nodes == 3:
 		start.do(start.sendOne(first))
-	} else if g.chance(65) {
+	case g.chance(65):
 		start.do(start.broadcast(first))
-	} else {
+	default:
 		start.do(start.sendOne(first), start.sendOne(pick(g, g.messages...)))
 	}
 	start.finish()

@@ -166,7 +166,7 @@ func (s scope) integer() string {
 			return fmt.Sprintf("count(%s: %s)", binder, inner.cond())
 		}),
 		when(nested && s.uses(Faults, s.risk/2), func() string {
-			return fmt.Sprintf("(%s %s 9223372036854775805)", d.integer(), pick(s.generator, "+", "*"))
+			return fmt.Sprintf("((%s %s 9223372036854775805) %% 3)", d.integer(), pick(s.generator, "+", "*"))
 		}),
 		when(nested && s.chance(40), func() string {
 			numbers := fmt.Sprintf("{k + 0 for k in %s..%s}", d.integer(), d.integer())
