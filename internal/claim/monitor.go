@@ -29,6 +29,9 @@ type Ending struct {
 	Forever bool   // the violation is that the execution may stop there, or repeat its last steps
 	Loop    int    // how many steps it repeats
 
+	// TooLarge says that it is unknown because the automaton of its formula passed a limit.
+	TooLarge bool
+
 	// Mistake, if set, is an error in a spec that only this execution brought to light.
 	Mistake error
 }

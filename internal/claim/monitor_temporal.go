@@ -92,7 +92,7 @@ func (p *formulaProbe) state(m *Monitor) *Ending {
 	for _, followers := range [][]*follower{p.violations, p.premises} {
 		for _, f := range followers {
 			if err := f.read(letter); err != nil {
-				return &Ending{Unknown: err.Error()}
+				return &Ending{Unknown: err.Error(), TooLarge: true}
 			}
 		}
 	}

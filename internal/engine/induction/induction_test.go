@@ -144,6 +144,11 @@ func TestSmallProofs(t *testing.T) {
 			invariant i: forall v in nodes: v.seen implies v.h >= 0 proof p: i`, want: summary{"row 0, look": 0}},
 		"a ghost that cannot fault is defined": {text: `ghost var g: bool = false ghost var h: bool = false
 			input flip { g = not g } input copy { h = g } invariant i: forall v in nodes: v.h or not v.h proof p: i`, want: summary{}},
+		"far more crashes are allowed than there are nodes": {text: `crashes 9223372036854775806
+			invariant i: size(down) < 2 proof p: i`, want: summary{"row 0, crash": 0}},
+		"a large range is measured without being listed": {text: `var x: 0..2 = 0 input up { x = (x + 1) % 3 }
+			invariant i: forall v in nodes: size(v.x..1000000000) > 999999999 and max(v.x..1000000000) > min(v.x..1000000000)
+			proof p: i`, want: summary{"row 0, up": 0}},
 		"a type has no values": {text: `message m(n: N..1) var x: (N..1)? = none var y: bool = false
 			input i(n: N..1) { y = true } receive r: m { y = true }
 			invariant never: forall v in nodes: not v.y and v.x == none proof p: never`, want: summary{}},

@@ -42,6 +42,8 @@ type simulation struct {
 	Engine
 	job     engine.Job
 	stopped string // why some walks were not taken
+
+	refused map[*ir.Property]string // the formulas that no walk watches, and why
 }
 
 // Decide implements engine.Engine.
@@ -52,7 +54,8 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	ballast := make([]byte, min(mostBallast, job.Memory.Limit()/ballastShare))
 	defer runtime.KeepAlive(ballast)
 
-	s := &simulation{Engine: e, job: job}
+	s := &simulation{Engine: e, job: job, refused: map[*ir.Property]string{}}
+	s.refuseLargeFormulas(ctx)
 	total, err := s.walkAll(ctx)
 	if err != nil {
 		return nil, err
@@ -84,6 +87,33 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 		outcome.Sample, err = s.firstWalk()
 	}
 	return outcome, err
+}
+
+// trialSteps is the length of the walk that refuseLargeFormulas takes.
+const trialSteps = 100
+
+// refuseLargeFormulas tries the temporal properties on the start of walk 1, which is the same for every shard. To find
+// that an automaton is past its limit takes a good part of a second, which is too much to spend again on each walk.
+func (s *simulation) refuseLargeFormulas(ctx context.Context) {
+	formulas := slices.DeleteFunc(slices.Clone(s.job.Config.Properties), func(p *ir.Property) bool { return p.Kind != ir.Temporal })
+	if len(formulas) == 0 {
+		return
+	}
+	w, err := s.newWalk(1, func() bool { return ctx.Err() != nil })
+	if err != nil {
+		return // walkAll meets it again
+	}
+	w.watched = formulas
+	w.steps = min(w.steps, trialSteps)
+	trial := w.run(ctx, 1, true)
+	if trial == nil {
+		return
+	}
+	for property, end := range trial.endings {
+		if end.TooLarge {
+			s.refused[property] = end.Unknown
+		}
+	}
 }
 
 // walkAll takes the walks and adds them up in their order, so the workers change nothing.
@@ -173,7 +203,7 @@ func (s *simulation) unviolated(total *walkOutcome, property *ir.Property) engin
 	case total.violates(claim.WellFormed):
 		return engine.Undecided(engine.NotWellFormed)
 	}
-	if reason := cmp.Or(total.endings[property].Unknown, total.endings[claim.WellFormed].Unknown, s.stopped); reason != "" {
+	if reason := cmp.Or(s.refused[property], total.endings[property].Unknown, total.endings[claim.WellFormed].Unknown, s.stopped); reason != "" {
 		return engine.Undecided(reason)
 	}
 	return engine.Decision{Verdict: engine.Passed}

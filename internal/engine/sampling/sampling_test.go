@@ -79,3 +79,23 @@ func TestAViolationThatDoesNotFitIsUnknown(t *testing.T) {
 	assert.True(t, decision.WalkViolates)
 	assert.Contains(t, decision.Reason, "memory budget")
 }
+
+func TestNoWalkWatchesAFormulaThatIsPastItsLimit(t *testing.T) {
+	spec := executiontest.Spec(t, `
+		var x: 0..20 = 0
+		action count { x = (x + 1) % 21 }
+		temporal p: exists k in 0..19: (always eventually root.x == k) and (eventually always root.x != k + 1)`)
+	config := executiontest.Start(t, spec, model.Scope{MinNodes: 1}, "p").Machine.Config
+	s := &simulation{
+		Engine:  Engine{Seed: 1, Steps: 50, Sample: func(int, uint64) machine.Config { return config }},
+		job:     engine.Job{Config: config},
+		refused: map[*ir.Property]string{},
+	}
+	s.refuseLargeFormulas(t.Context())
+	later, err := s.newWalk(2, nil)
+	require.NoError(t, err)
+	assert.Empty(t, later.watched)
+	decision := s.unviolated(newWalkOutcome(config.Spec), config.Properties[0])
+	assert.Equal(t, engine.Unknown, decision.Verdict)
+	assert.Contains(t, decision.Reason, "which is the limit")
+}

@@ -24,6 +24,7 @@ type seededWalk struct {
 	walker  *walk.Walker
 	initial *value.State
 	steps   int
+	watched []*ir.Property
 }
 
 // WalkSeed gives the first walk the run's own seed, so that any walk can be repeated as a run of one.
@@ -50,7 +51,8 @@ func (s *simulation) newWalk(number int64, stopped func() bool) (*seededWalk, er
 		return nil, err
 	}
 	initial, err := start.Pick(rng.IntN)
-	return &seededWalk{Machine: m, walker: walk.New(runner, rng), initial: initial, steps: int(s.Steps)}, err
+	watched := slices.DeleteFunc(slices.Clone(m.Config.Properties), func(p *ir.Property) bool { return s.refused[p] != "" })
+	return &seededWalk{Machine: m, walker: walk.New(runner, rng), initial: initial, steps: int(s.Steps), watched: watched}, err
 }
 
 // walkOutcome is what one or more walks found.
@@ -82,7 +84,7 @@ func newWalkOutcome(spec *ir.Spec) *walkOutcome {
 // run returns nil if the context ends first.
 func (w *seededWalk) run(ctx context.Context, number int64, keepGoing bool) *walkOutcome {
 	outcome := newWalkOutcome(w.Spec)
-	monitor := claim.NewMonitor(w.Machine, w.Config.Properties)
+	monitor := claim.NewMonitor(w.Machine, w.watched)
 	stopped := func() bool { return ctx.Err() != nil }
 	monitor.StopWhen(stopped)
 	w.walker.StopWhen(stopped)

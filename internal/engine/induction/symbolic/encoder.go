@@ -175,7 +175,12 @@ func (en *Encoder) tally(lits []sat.Lit, most int) []sat.Lit {
 }
 
 // fewerThan returns when fewer than n of the literals are true.
-func (en *Encoder) fewerThan(lits []sat.Lit, n int) sat.Lit { return en.Or(en.tally(lits, n)[:n]...) }
+func (en *Encoder) fewerThan(lits []sat.Lit, n int) sat.Lit {
+	if n > len(lits) {
+		return sat.True
+	}
+	return en.Or(en.tally(lits, n)[:n]...)
+}
 
 // pick returns literals of which the inputs make one true, among those that are offered, unless none is.
 func (en *Encoder) pick(offered []sat.Lit) []sat.Lit {

@@ -28,6 +28,9 @@ func (en *Encoder) evaluate(e *ir.Expr) *Term {
 	if e.Op.Binds() {
 		return en.binder(e)
 	}
+	if measuresRange(e) {
+		return en.caseByCase(e)
+	}
 	switch e.Op {
 	case ir.OpSelf:
 		return number(en.self)
@@ -192,12 +195,30 @@ type operation struct {
 
 func (en *Encoder) operation(e *ir.Expr) *operation {
 	if en.operations[e] == nil {
+		operands := mapped(operandsOf(e), func(arg *ir.Expr) *ir.Local { return &ir.Local{Type: arg.Type} })
 		alone := *e
-		operands := mapped(e.Args, func(arg *ir.Expr) *ir.Local { return &ir.Local{Type: arg.Type} })
 		alone.Args = mapped(operands, func(l *ir.Local) *ir.Expr { return &ir.Expr{Op: ir.OpLocal, Type: l.Type, Local: l} })
+		if measuresRange(e) {
+			measured := *e.Args[0]
+			measured.Args = alone.Args
+			alone.Args = []*ir.Expr{&measured}
+		}
 		en.operations[e] = &operation{operands, en.plain.Value(&alone)}
 	}
 	return en.operations[e]
+}
+
+// measuresRange reports whether e is the size, the least or the greatest of a range, which needs only its ends.
+func measuresRange(e *ir.Expr) bool {
+	return (e.Op == ir.OpSize || e.Op == ir.OpMinOf || e.Op == ir.OpMaxOf) && e.Args[0].Op == ir.OpRange
+}
+
+// operandsOf lists the words that an operation is computed from.
+func operandsOf(e *ir.Expr) []*ir.Expr {
+	if measuresRange(e) {
+		return e.Args[0].Args
+	}
+	return e.Args
 }
 
 // caseByCase has the plain evaluator apply an operator to each combination of its operands' words.
@@ -205,7 +226,7 @@ func (en *Encoder) caseByCase(e *ir.Expr) *Term {
 	op := en.operation(e)
 	t := en.typeOf(e)
 	var results []branch
-	for words := range value.Product(mapped(e.Args, func(arg *ir.Expr) []word { return en.term(arg).words })) {
+	for words := range value.Product(mapped(operandsOf(e), func(arg *ir.Expr) []word { return en.term(arg).words })) {
 		en.spend()
 		when := en.And(mapped(words, func(w word) sat.Lit { return w.when })...)
 		for i, w := range words {
