@@ -3,6 +3,7 @@ package memory
 
 import (
 	"errors"
+	"runtime/debug"
 	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -15,6 +16,9 @@ var ErrExhausted = errors.New("the memory budget is used up")
 type Budget struct {
 	limit int64
 	used  atomic.Int64
+
+	// garbage is what closed pools had on Go's heap. It is no longer used, but may still be resident.
+	garbage atomic.Int64
 }
 
 // NewBudget returns a budget of that many bytes.
@@ -44,7 +48,19 @@ func (b *Budget) Take(bytes int64) error {
 		b.used.Add(-bytes)
 		return ErrExhausted
 	}
+	b.makeRoom()
 	return nil
+}
+
+// leastGarbage is how much must be at stake for a collection to be forced.
+const leastGarbage = 8 << 20
+
+// makeRoom hands the garbage of earlier searches back to the system, once the present ones need its place.
+func (b *Budget) makeRoom() {
+	garbage := b.garbage.Load()
+	if garbage >= leastGarbage && b.Used()+garbage > b.limit && b.garbage.CompareAndSwap(garbage, 0) {
+		debug.FreeOSMemory()
+	}
 }
 
 // Return gives back bytes that were taken.

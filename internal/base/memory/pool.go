@@ -20,6 +20,7 @@ type Pool struct {
 
 	mutex    sync.Mutex
 	taken    int64
+	onHeap   int64 // what Count has added to taken
 	mappings [][]byte
 	slab     []byte   // the part of the newest slab that has not been handed out
 	spare    [][]byte // blocks to use again, because first touching a page is slow
@@ -33,7 +34,11 @@ func (b *Budget) NewPool() *Pool { return &Pool{budget: b} }
 func (p *Pool) Count(bytes int64) error {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	return p.count(bytes)
+	err := p.count(bytes)
+	if err == nil {
+		p.onHeap += bytes
+	}
+	return err
 }
 
 // Used returns the bytes that closing the pool would give back.
@@ -71,7 +76,9 @@ func (p *Pool) Close() {
 		unmapPages(mapping)
 	}
 	p.budget.Return(p.taken)
+	p.budget.garbage.Add(p.onHeap)
 	p.taken = 0
+	p.onHeap = 0
 	p.mappings, p.slab, p.spare, p.released = nil, nil, nil, nil
 }
 
@@ -85,6 +92,9 @@ func Make[T Plain](p *Pool, length int) ([]T, error) {
 	bytes := length * int(unsafe.Sizeof(T(0)))
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	if bytes >= BlockBytes && !hasRoomFor(bytes) {
+		return nil, ErrExhausted
+	}
 	if err := p.count(int64(bytes)); err != nil {
 		return nil, err
 	}
@@ -103,6 +113,9 @@ func Block[T Plain](p *Pool) (block []T, err error) {
 		raw := p.spare[last]
 		p.spare = p.spare[:last]
 		return cast[T](raw), nil
+	}
+	if !hasRoomFor(BlockBytes) {
+		return nil, ErrExhausted
 	}
 	if err := p.count(BlockBytes); err != nil {
 		return nil, err

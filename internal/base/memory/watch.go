@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -13,14 +14,14 @@ import (
 
 // What a process needs apart from its searches: its code, its specs and room for the garbage collector.
 const (
-	baseBytes    = 20 << 20
-	garbageShare = 32 // one part in so many of the limit
+	baseBytes    = 28 << 20
+	garbageShare = 24 // one part in so many of the limit
 )
 
 // ForProcess returns a budget whose searches leave room, within the limit, for the rest of the process.
 func ForProcess(limit int64) *Budget {
 	b := NewBudget(limit)
-	b.used.Store(min(limit/4, baseBytes) + limit/garbageShare)
+	b.used.Store(min(limit/3, baseBytes) + limit/garbageShare)
 	return b
 }
 
@@ -31,11 +32,26 @@ const (
 	// leastWatched is the smallest limit that a whole process can be held to.
 	leastWatched = 64 << 20
 
-	// The garbage collector aims below the limit, and the work ends a little above it. Searches that count their
+	// The garbage collector aims below the limit, pools refuse at it, and all work ends a little above it. Searches that count their
 	// memory rightly so stop by themselves first, and at the same point in every run.
 	collectAtPercent = 96
+	refuseAtPercent  = 100
 	stopAtPercent    = 106
 )
+
+// ceiling is the most that may be resident after a large allocation, or 0 while no watch is on.
+var ceiling atomic.Int64
+
+// hasRoomFor reports whether the process can take that many more bytes at once. A table that doubles would be past
+// the limit before the watch next looks.
+func hasRoomFor(bytes int) bool {
+	fits := func() bool { return residentBytes()+int64(bytes) <= ceiling.Load() }
+	if ceiling.Load() == 0 || fits() {
+		return true
+	}
+	debug.FreeOSMemory()
+	return fits()
+}
 
 // passed is the cause of a context that Watch has ended.
 type passed int64
@@ -53,6 +69,7 @@ func UsedUp(limit int64) string {
 func Watch(ctx context.Context, limit int64) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	w := &watcher{limit: max(limit, leastWatched), original: debug.SetMemoryLimit(-1)}
+	ceiling.Store(w.percent(refuseAtPercent))
 	stopping := make(chan struct{})
 	go func() {
 		ticker := time.NewTicker(watchInterval)
@@ -73,6 +90,7 @@ func Watch(ctx context.Context, limit int64) (_ context.Context, stop func()) {
 		}
 	}()
 	return ctx, func() {
+		ceiling.Store(0)
 		close(stopping)
 		cancel(context.Canceled)
 	}
@@ -101,7 +119,7 @@ func (w *watcher) percent(n int64) int64 { return min(w.limit, math.MaxInt64/2) 
 func (w *watcher) pace() int64 {
 	managed := managedBytes()
 	resident := residentBytes()
-	room := max(w.percent(collectAtPercent)-max(0, resident-managed), baseBytes/2)
+	room := max(w.percent(collectAtPercent)-max(0, resident-managed), baseBytes/3)
 	if change := room - w.paced; max(change, -change) > w.percent(1) { // each change stops the world
 		w.paced = room
 		debug.SetMemoryLimit(min(room, w.original))

@@ -30,5 +30,5 @@ func TestAProcessBudgetLeavesRoomButNamesItsLimit(t *testing.T) {
 	budget := ForProcess(limit)
 	assert.EqualValues(t, limit, budget.Limit())
 	require.ErrorIs(t, budget.Take(limit*9/10), ErrExhausted)
-	require.NoError(t, budget.Take(limit*7/10))
+	require.NoError(t, budget.Take(limit*6/10))
 }
