@@ -36,12 +36,19 @@ type ProofOptions struct {
 	// and with any number of messages in transit. It needs the solver z3 on the PATH.
 	AllSizes bool
 	SMTDir   string // with AllSizes, a folder in which to save the solvers' queries
+
+	// Infer looks for the lemmas that make the invariants in Properties inductive. The report is then that of the spec
+	// with those lemmas added or, if an invariant is false, that of the Check which shows it.
+	Infer bool
 }
 
 // Prove decides, on each instance, whether the claims of each proof are true initially and are preserved by every step
 // from every well-typed state that satisfies them and their givens, reachable or not.
 // The end of the context or of a budget is no error: the report is then partial, and never says Holds.
 func Prove(ctx context.Context, spec *model.Spec, options ProofOptions) (*Report, error) {
+	if options.Infer {
+		return infer(ctx, ir.Unseal(spec), options)
+	}
 	if options.AllSizes {
 		return proveForAllSizes(ctx, ir.Unseal(spec), options)
 	}

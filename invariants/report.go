@@ -65,6 +65,8 @@ type SpecResult struct {
 	Properties []PropertyResult `json:"properties"` // judged over all instances, without traces
 	Parts      []Part           `json:"parts,omitempty"`
 	Notes      []string         `json:"notes,omitempty"`
+
+	Inference *Inference `json:"inference,omitempty"`
 }
 
 // InstanceResult is the outcome for one spec on one topology.

@@ -23,6 +23,7 @@ every size at once.`,
 			"prove arrow",
 			"prove arrow --nodes all",
 			"prove arrow --property lemma1 --given mutex,on_tree",
+			"prove central --property mutex --infer",
 			"prove path-reversal --property C --nodes 4 --minimize",
 		},
 		setup: setupProve,
@@ -47,6 +48,7 @@ func setupProve(flags *pflag.FlagSet) action {
 	var options invariants.ProofOptions
 	addNames(flags, &options.Properties, "property", "only these proofs, or these invariants as the claims of one proof")
 	addNames(flags, &options.Given, "given", "invariants or proofs that those claims may assume")
+	flags.BoolVar(&options.Infer, "infer", false, "find the lemmas that make those invariants inductive")
 	flags.BoolVar(&options.Minimize, "minimize", false, "report which givens each proof needs")
 	addCount(flags, &options.MaxMessages, "max-messages", 1, "the most in transit before a step (default: one for each node)")
 	addScope(flags, &options.Scope)

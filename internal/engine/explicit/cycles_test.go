@@ -62,10 +62,10 @@ func TestAFaultInAnAtomViolatesAFormulaThatIsOtherwiseTrue(t *testing.T) {
 
 func TestAFormulaPastALimitIsNotSearchedFor(t *testing.T) {
 	for formula, reason := range map[string]string{
-		"exists k in 1..20: always size(token) != k":           "its automaton has more than 4096 states",
+		"exists k in 1..20: always size(token) != k":             "its automaton has more than 4096 states",
 		"exists k in 1..300: always eventually size(token) == k": "more than 250 temporal operators",
-		"forall k in 1..5000: eventually size(token) == k":     "more than 4096 combinations",
-		"forall j, k in 1..1000: eventually size(token) == k":  "more than 65536 parts",
+		"forall k in 1..5000: eventually size(token) == k":       "more than 4096 combinations",
+		"forall j, k in 1..1000: eventually size(token) == k":    "more than 65536 parts",
 	} {
 		_, decision := outcomeOf(t, jobFor(t, 2, handing+"temporal p: "+formula, ""))
 		assert.Equal(t, engine.Unknown, decision.Verdict, formula)

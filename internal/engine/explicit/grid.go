@@ -10,7 +10,7 @@ import (
 // gridding is what a space has while its keys lie on a packed.Grid. A safety search starts with lists, which cost
 // nothing to set up, goes over to a grid once it is large, and goes back for good if the grid's tables grow too large.
 type gridding struct {
-	grid        *packed.Grid // or nil
+	grid        *packed.Grid       // or nil
 	gridLayout  *packed.GridLayout // nil until the states so far are admitted
 	gridLearner *packed.GridWorker
 

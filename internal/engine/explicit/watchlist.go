@@ -15,8 +15,8 @@ import (
 // anything. It only ever clears states: one that it suspects has its properties evaluated in full.
 type watchlist struct {
 	tables      *packed.Tables
-	kinds map[*ir.Message]bool // that any group reads
-	links uint64 // of a grid: those that can hold such messages
+	kinds       map[*ir.Message]bool // that any group reads
+	links       uint64               // of a grid: those that can hold such messages
 	groups      []*clauseGroup
 	projections []*packed.Projection // each has a lane for each of the next few groups
 

@@ -3,6 +3,7 @@
 package unbounded
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,9 +44,6 @@ type session struct {
 	job     engine.Job
 	outcome *engine.Outcome
 	grids   map[*ir.Property]*grid
-
-	// refuted has the decision on each proof that an instance has broken.
-	refuted map[*ir.Property]engine.Decision
 }
 
 // Decide implements engine.Engine for a job whose properties are proofs.
@@ -53,13 +51,10 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	s := &session{
 		Engine: e, job: job,
 		outcome: &engine.Outcome{Decisions: map[*ir.Property]engine.Decision{}},
-		grids:   map[*ir.Property]*grid{}, refuted: map[*ir.Property]engine.Decision{},
+		grids:   map[*ir.Property]*grid{},
 	}
 	for _, bound := range job.Config.Spec.Bounds {
 		s.outcome.Bounds = append(s.outcome.Bounds, bound.Name)
-	}
-	if err := s.refuteOnSmallSizes(ctx); err != nil {
-		return nil, err
 	}
 	for _, proof := range job.Config.Properties {
 		decision, err := s.decide(ctx, proof)
@@ -73,30 +68,40 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 	return s.outcome, nil
 }
 
-func (s *session) isRefuted(proof *ir.Property) bool {
-	return s.refuted[proof].Verdict == engine.Violated
-}
-
 // decide tries the cheap ways to either verdict before the costly ones.
-func (s *session) decide(ctx context.Context, proof *ir.Property) (engine.Decision, error) {
-	g, err := s.gridOf(ctx, proof)
+func (s *session) decide(ctx context.Context, proof *ir.Property) (decision engine.Decision, _ error) {
+	unmet, err := s.unmetAtStart(proof)
 	if err != nil {
-		return engine.Decision{}, err
+		return decision, err
 	}
-	if !g.inductive() && !s.isRefuted(proof) {
-		if err := s.refuteOnLargerSizes(ctx, proof); err != nil {
-			return engine.Decision{}, err
-		}
+	g, err := s.gridOf(ctx, proof)
+	if err == nil && !g.inductive() {
+		decision, err = s.refute(ctx, proof)
 	}
-	if !s.isRefuted(proof) {
-		if err := g.fill(ctx, s.efforts()[1:]); err != nil {
-			return engine.Decision{}, err
-		}
+	decision.Reason = cmp.Or(decision.Reason, unmet)
+	if err == nil && decision.Reason == "" {
+		err = g.fill(ctx, s.efforts()[1:])
 	}
-	if err := g.save(); err != nil {
-		return engine.Decision{}, err
+	if err == nil {
+		err = g.save()
 	}
-	return s.verdict(ctx, g)
+	if err != nil {
+		return decision, err
+	}
+
+	cells, doubt := g.cells()
+	switch {
+	case decision.Verdict == engine.Violated:
+		cells, err = withCounterexamples(cells, decision.Proof.Cells)
+	case doubt != "" && ctx.Err() != nil:
+		decision.Reason = context.Cause(ctx).Error()
+	case doubt != "" || decision.Reason != "":
+		decision.Reason = cmp.Or(decision.Reason, doubt)
+	default:
+		decision.Verdict = engine.Holds
+	}
+	decision.Proof = &engine.Proof{Cells: cells}
+	return decision, err
 }
 
 // gridOf returns a proof's grid after the first round. What its givens' own proofs have shown by then can be used in it.
@@ -131,32 +136,6 @@ func withoutRepeats[T comparable](list []T) (once []T) {
 		}
 	}
 	return once
-}
-
-func (s *session) verdict(ctx context.Context, g *grid) (engine.Decision, error) {
-	decision := s.refuted[g.proof]
-	cells, doubt := g.cells()
-	if decision.Verdict == engine.Violated {
-		cells, err := withCounterexamples(cells, decision.Proof.Cells)
-		decision.Proof = &engine.Proof{Cells: cells}
-		return decision, err
-	}
-	decision.Proof = &engine.Proof{Cells: cells}
-	if doubt != "" && ctx.Err() != nil {
-		decision.Reason = context.Cause(ctx).Error()
-		return decision, nil
-	}
-	unmet, err := s.unmetAtStart(g.proof)
-	switch {
-	case unmet != "":
-		decision.Reason = unmet
-	case decision.Reason != "":
-	case doubt != "":
-		decision.Reason = doubt
-	default:
-		decision.Verdict = engine.Holds
-	}
-	return decision, err
 }
 
 // withCounterexamples puts the broken cells of one instance into the grid for all.

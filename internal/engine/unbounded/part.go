@@ -7,7 +7,6 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
-	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/translate"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -184,7 +183,7 @@ func (p *part) fill(ctx context.Context, efforts []int) error {
 	}
 	for _, effort := range efforts {
 		for _, row := range p.rows() {
-			if p.failed != nil || p.proved(row) || p.broken(row) || ctx.Err() != nil {
+			if p.failed != nil || p.proved(row) || ctx.Err() != nil {
 				continue
 			}
 			if p.obligations[row] == nil {
@@ -196,13 +195,6 @@ func (p *part) fill(ctx context.Context, efforts []int) error {
 		}
 	}
 	return nil
-}
-
-// broken reports whether an instance has a counterexample in the part's column.
-func (p *part) broken(row *ir.Property) bool {
-	return p.isRefuted(p.proof) && slices.ContainsFunc(p.refuted[p.proof].Proof.Cells, func(cell engine.Cell) bool {
-		return cell.Claim == row.Name && cell.Rule == p.column() && cell.Evidence != nil
-	})
 }
 
 // work gives the goals of a row one round, and stops at the first that stays open.

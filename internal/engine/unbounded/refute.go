@@ -17,50 +17,40 @@ import (
 // A solver's model may be infinite, or have paths that no graph has. So a counterexample is sought on real instances.
 
 const (
-	lastSmallSize = 3
-	largerSizes   = 2 // how many sizes past the small ones are always tried
-	guessedSizes  = 8 // how many more, at most
+	lastSmallSize = 5
+	mostSizes     = 12
 
 	// refutationStates limits each search for a counterexample, unless the job has a budget of its own.
-	refutationStates = 20_000
+	refutationStates = 5000
 )
 
-func (s *session) smallest() int { return s.job.Config.Graph.Size() }
-
-func (s *session) refuteOnSmallSizes(ctx context.Context) error {
-	for nodes := s.smallest(); nodes <= max(s.smallest(), lastSmallSize); nodes++ {
-		if _, err := s.refuteOn(ctx, nodes, s.job.Config.Properties); err != nil {
-			return err
-		}
+// refute looks for a counterexample, until a size is too large to be decided. It returns no verdict if it finds none.
+func (s *session) refute(ctx context.Context, proof *ir.Property) (engine.Decision, error) {
+	if s.Refuter == nil {
+		return engine.Decision{}, nil
 	}
-	return nil
-}
-
-// refuteOnLargerSizes goes on until a size is too large to be decided.
-func (s *session) refuteOnLargerSizes(ctx context.Context, proof *ir.Property) error {
-	for _, nodes := range sizesToTry(s.job.Config.Spec, proof, max(s.smallest(), lastSmallSize)) {
-		gaveUp, err := s.refuteOn(ctx, nodes, []*ir.Property{proof})
+	for _, nodes := range sizesToTry(s.job.Config.Spec, proof) {
+		decision, gaveUp, err := s.refuteOn(ctx, nodes, proof)
 		if fault, ok := errors.AsType[*eval.Fault](err); ok {
-			s.refuted[proof] = engine.Undecided(fmt.Sprintf("the spec has an error on %s: %v", text.Count(nodes, "node"), fault))
-			return nil
+			return engine.Undecided(fmt.Sprintf("the spec has an error on %s: %v", text.Count(nodes, "node"), fault)), nil
 		}
-		if gaveUp || err != nil {
-			return err
+		if gaveUp || decision.HasCounterexample() || err != nil {
+			return decision, err
 		}
 	}
-	return nil
+	return engine.Decision{}, nil
 }
 
-// sizesToTry lists the next sizes, and those just past the numbers in the spec, where claims tend to become false.
-func sizesToTry(spec *ir.Spec, proof *ir.Property, tried int) []int {
+// sizesToTry lists the small sizes, and those just past the numbers in the spec, where claims tend to become false.
+func sizesToTry(spec *ir.Spec, proof *ir.Property) []int {
 	var sizes []int
 	add := func(nodes int64) {
-		if int64(tried) < nodes && nodes <= topology.MaxNodes {
+		if int64(spec.MinNodes) <= nodes && nodes <= topology.MaxNodes {
 			sizes = append(sizes, int(nodes))
 		}
 	}
-	for more := range largerSizes {
-		add(int64(tried + more + 1))
+	for nodes := spec.MinNodes; nodes <= max(spec.MinNodes+1, lastSmallSize); nodes++ {
+		add(int64(nodes))
 	}
 	walker := ir.Walker{Visit: func(e *ir.Expr) {
 		if e.Op == ir.OpLiteral && e.Type.Kind == ir.IntType && e.Int < topology.MaxNodes {
@@ -86,7 +76,7 @@ func sizesToTry(spec *ir.Spec, proof *ir.Property, tried int) []int {
 	}
 	slices.Sort(sizes)
 	sizes = slices.Compact(sizes)
-	return sizes[:min(len(sizes), largerSizes+guessedSizes)]
+	return sizes[:min(len(sizes), mostSizes)]
 }
 
 func walkType(walker *ir.Walker, of *ir.Type) {
@@ -98,36 +88,26 @@ func walkType(walker *ir.Walker, of *ir.Type) {
 	}
 }
 
-// refuteOn looks for counterexamples to some proofs on the instances of one size.
-func (s *session) refuteOn(ctx context.Context, nodes int, proofs []*ir.Property) (gaveUp bool, _ error) {
-	if s.Refuter == nil {
-		return true, nil
-	}
+func (s *session) refuteOn(ctx context.Context, nodes int, proof *ir.Property) (_ engine.Decision, gaveUp bool, _ error) {
 	configs, err := s.Instances(nodes)
 	if err != nil {
-		return false, err
+		return engine.Decision{}, false, err
 	}
 	for _, config := range configs {
-		standing := slices.DeleteFunc(slices.Clone(proofs), s.isRefuted)
-		if len(standing) == 0 || ctx.Err() != nil {
-			return true, nil
-		}
 		job := s.job
 		job.Config = config
 		job.MaxStates = cmp.Or(job.MaxStates, refutationStates)
-		outcome, err := s.Refuter.Decide(ctx, job.About(standing...))
+		outcome, err := s.Refuter.Decide(ctx, job.About(proof))
 		if err != nil {
-			return false, err
+			return engine.Decision{}, false, err
 		}
-		for _, proof := range standing {
-			decision := outcome.Decisions[proof]
-			if decision.HasCounterexample() {
-				s.refuted[proof] = decision
-			}
-			gaveUp = gaveUp || leftOpen(decision)
+		decision := outcome.Decisions[proof]
+		if decision.HasCounterexample() {
+			return decision, false, nil
 		}
+		gaveUp = gaveUp || leftOpen(decision)
 	}
-	return gaveUp, nil
+	return engine.Decision{}, gaveUp, nil
 }
 
 func leftOpen(decision engine.Decision) bool {

@@ -126,8 +126,13 @@ func (d proofDocument) scopeTable(spec *invariants.SpecResult) table {
 func (d proofDocument) writeText(p *page) {
 	spec := &d.run.Specs[0]
 	p.line(p.paint(bold, joinNonEmpty(": ", spec.Name, spec.Text)), "\n")
+	if spec.Inference != nil {
+		p.inference(spec.Inference)
+	}
 	if len(d.run.Instances) == 0 {
-		p.line("  No instance was run.\n")
+		if spec.Inference == nil {
+			p.line("  No instance was run.\n")
+		}
 		return
 	}
 	for _, proof := range spec.Properties {
@@ -145,6 +150,20 @@ func (d proofDocument) writeText(p *page) {
 	p.counterexamples(d.brokenCells(true))
 }
 
+const inferredTitle = "Add these lines to the spec:"
+
+func (p *page) inference(found *invariants.Inference) {
+	if len(found.Declarations) == 0 {
+		p.line("  No lemmas were found.\n")
+		return
+	}
+	p.line(p.paint(bold, inferredTitle), "\n")
+	for line := range strings.SplitSeq(strings.Join(found.Declarations, "\n"), "\n") {
+		p.line("  ", p.paint("", line))
+	}
+	p.line()
+}
+
 func (p *page) grid(t table) {
 	p.columns(t, func(column int, cell string) (color string, flushRight bool) {
 		if column > 0 {
@@ -160,6 +179,9 @@ func (d proofDocument) summarySections() []string {
 		return nil
 	}
 	var sections []string
+	if spec.Inference != nil {
+		sections = append(sections, inferredTitle+"\n", "```\n"+strings.Join(spec.Inference.Declarations, "\n")+"\n```\n")
+	}
 	for _, proof := range spec.Properties {
 		sections = append(sections, "### "+markdown(proofTitle(proof))+"\n")
 		for _, line := range givenLines(proof.Proof) {
