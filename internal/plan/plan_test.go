@@ -138,6 +138,11 @@ func TestRolesDecideTheSizes(t *testing.T) {
 	assert.ErrorContains(t, err, "the roles add up to 2 nodes, but N is 3")
 }
 
+func TestANewValueCanMakeACountUseN(t *testing.T) {
+	scope := model.Scope{MinNodes: 2, MaxNodes: 5, Set: map[string]string{"CACHES": "N - 1"}}
+	assert.Len(t, listed(t, scope, "const CACHES = 2\nrole home { }\nrole cache[CACHES] { }\n"), 4)
+}
+
 func TestARootAmongRolesGetsANote(t *testing.T) {
 	_, notes, err := Instances(model.Scope{}, specOf(t, "role home { }\nrole cache[2] { }\n"+rootInRule), nil)
 	require.NoError(t, err)

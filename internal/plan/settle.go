@@ -55,7 +55,7 @@ func (p *plan) settleTree(spec *ir.Spec) (err error) {
 func (p *plan) settleSizes(spec *ir.Spec) error {
 	lo, hi := cmp.Or(p.MinNodes, p.MaxNodes), cmp.Or(p.MaxNodes, p.MinNodes)
 	switch {
-	case spec.SizedByRoles:
+	case spec.SizedByRoles && !p.setsACountFromN(spec):
 		return p.settleSizeOfRoles(spec)
 	case p.explicit != nil:
 		size := p.explicit.Size()
@@ -74,6 +74,23 @@ func (p *plan) settleSizes(spec *ir.Spec) error {
 	}
 	p.MinNodes, p.MaxNodes = lo, hi
 	return nil
+}
+
+// setsACountFromN reports whether the new value of a constant makes a role's count depend on N, as in CACHES = N - 1.
+func (p *plan) setsACountFromN(spec *ir.Spec) (usesN bool) {
+	seen := map[*ir.Const]bool{}
+	var walker ir.Walker
+	walker.Visit = func(e *ir.Expr) {
+		usesN = usesN || e.Op == ir.OpNodeCount
+		if e.Op == ir.OpConst && !seen[e.Const] {
+			seen[e.Const] = true
+			walker.Expr(cmp.Or(p.base.Consts[e.Const], e.Const.Value))
+		}
+	}
+	for _, role := range spec.Roles {
+		walker.Expr(role.Count)
+	}
+	return usesN
 }
 
 // settleSizeOfRoles takes the one size that the roles' counts add up to.
