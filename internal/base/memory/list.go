@@ -49,7 +49,8 @@ func (l *List[T]) Write(i int, records []T) {
 	for len(records) > 0 {
 		block, offset := l.locate(i)
 		copied := copy(block[offset*l.stride:], records)
-		records, i = records[copied:], i+copied/l.stride
+		records = records[copied:]
+		i += copied / l.stride
 	}
 }
 
@@ -108,7 +109,8 @@ func (l *List[T]) Forget(before int) {
 func (l *List[T]) Rewrite(stride, from int, convert func(old, rewritten []T)) (*List[T], error) {
 	result := NewList[T](l.pool, stride)
 	result.forgotten = from / result.perBlock
-	result.blocks, result.length = make([][]T, result.forgotten), result.forgotten*result.perBlock
+	result.blocks = make([][]T, result.forgotten)
+	result.length = result.forgotten * result.perBlock
 	for i := from; i < l.length; i++ {
 		if err := result.Extend(i + 1 - result.length); err != nil {
 			return nil, err

@@ -13,7 +13,8 @@ func For(workers, tasks int, run func(worker, task int) error) error {
 	errs := make([]error, max(1, min(workers, tasks)))
 	work := func(worker int) {
 		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
-			if errs[worker] = run(worker, task); errs[worker] != nil {
+			errs[worker] = run(worker, task)
+			if errs[worker] != nil {
 				next.Store(int64(tasks))
 				return
 			}

@@ -36,7 +36,7 @@ type Table struct {
 	count    int
 
 	codebook *codebook // shared by the shards of a set that may be compacted; otherwise nil
-	compact *compact // if it is not nil, it holds the keys in place of the segments
+	compact  *compact  // if it is not nil, it holds the keys in place of the segments
 
 	queue probes
 
@@ -95,10 +95,13 @@ func hashWide(key []uint64) uint64 {
 // HashWord is Hash for a key of one word.
 func HashWord(word uint64) uint64 { return HashPair(word, 0) }
 
+// secondMultiplier is any odd word with about half its bits set.
+const secondMultiplier = 0xd1342543de82ef95
+
 // HashPair is Hash for a key of two words.
 func HashPair(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, goldenRatio)
-	high, low = bits.Mul64(high^low^b, 0xd1342543de82ef95)
+	high, low = bits.Mul64(high^low^b, secondMultiplier)
 	return high ^ low
 }
 
@@ -135,7 +138,9 @@ func (t *Table) insertAny(keys []uint64, fresh, numbers []uint32, scratch *[]uin
 			hash := Hash(keys[i*t.width:][:t.width])
 			segment, offset := t.home(hash)
 			slots := t.segments[segment][offset:]
-			hashes[i%(2*lookahead)], lines[2*j], lines[2*j+1] = hash, &slots[0], &slots[min(lineWords, len(slots)-1)]
+			hashes[i%(2*lookahead)] = hash
+			lines[2*j] = &slots[0]
+			lines[2*j+1] = &slots[min(lineWords, len(slots)-1)]
 		}
 		if ahead > 0 {
 			prefetch(lines[:2*ahead])
@@ -199,7 +204,8 @@ func (t *Table) Restore(key []uint64, number uint64, scratch *[]uint64) error {
 		}
 		if segment, offset := t.home(hash); t.segments != nil && t.loads[segment] < t.maxLoad {
 			slot := t.probe(t.segments[segment], offset, key)
-			if t.fill(slot, key, segment); t.stride > t.width {
+			t.fill(slot, key, segment)
+			if t.stride > t.width {
 				slot[t.width] = number
 			}
 			return nil
@@ -213,7 +219,8 @@ func (t *Table) Restore(key []uint64, number uint64, scratch *[]uint64) error {
 // Drain visits each key with its number, and gives the table's memory back as it goes.
 func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
 	if c := t.compact; c != nil {
-		t.compact, t.count = nil, 0
+		t.compact = nil
+		t.count = 0
 		return c.drain(func(r root) error {
 			key := t.codebook.keyOf(r.unscrambled())
 			return visit(key[:], 0)
@@ -229,7 +236,8 @@ func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
 		}
 		memory.Recycle(t.pool, segment)
 	}
-	t.segments, t.loads, t.count = nil, nil, 0
+	t.segments, t.loads = nil, nil
+	t.count = 0
 	return nil
 }
 

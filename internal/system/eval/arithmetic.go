@@ -28,7 +28,8 @@ func (ev *Evaluator) arithmetic(e *ir.Expr) func() int64 {
 		return func() int64 { return add(a(), -b()) }
 	case ir.OpMultiply:
 		return func() int64 {
-			x, y := a(), b()
+			x := a()
+			y := b()
 			if high, low := bits.Mul64(uint64(max(x, -x)), uint64(max(y, -y))); high != 0 || low > ir.MaxInt {
 				overflow()
 				return 0
@@ -52,7 +53,8 @@ func (ev *Evaluator) overflow(e *ir.Expr) func() {
 func (ev *Evaluator) division(e *ir.Expr, a, b func() int64) func() int64 {
 	byZero := ev.failure(e.Span, "division by zero")
 	return func() int64 {
-		x, y := a(), b()
+		x := a()
+		y := b()
 		if y == 0 {
 			byZero()
 			return 0
@@ -71,7 +73,8 @@ func (ev *Evaluator) division(e *ir.Expr, a, b func() int64) func() int64 {
 // sum adds in 128 bits, so that the order of the terms cannot decide whether it overflows.
 func (ev *Evaluator) sum(e *ir.Expr) func() int64 {
 	var high, low uint64
-	term, overflow := ev.word(e.Args[1]), ev.overflow(e)
+	term := ev.word(e.Args[1])
+	overflow := ev.overflow(e)
 	loop := ev.loop(e.Local, e.Args[0], func() {
 		n := term()
 		var carry uint64

@@ -48,7 +48,8 @@ func (ev *Evaluator) bag(e *ir.Expr) func() value.Value {
 func (ev *Evaluator) combination(e *ir.Expr) func() value.Value {
 	left, right := ev.value(e.Args[0]), ev.value(e.Args[1])
 	return func() value.Value {
-		a, b := left(), right()
+		a := left()
+		b := right()
 		var result value.Value
 		switch e.Op {
 		case ir.OpDifference:
@@ -102,7 +103,9 @@ func (ev *Evaluator) seqOf(e *ir.Expr) func() value.Value {
 
 // slice keeps the positions that the sequence has, so it never faults.
 func (ev *Evaluator) slice(e *ir.Expr) func() value.Value {
-	sequence, from, to := ev.value(e.Args[0]), ev.word(e.Args[1]), ev.word(e.Args[2])
+	sequence := ev.value(e.Args[0])
+	from := ev.word(e.Args[1])
+	to := ev.word(e.Args[2])
 	return func() value.Value {
 		items := sequence().Items()
 		first := max(from(), 0)
@@ -115,7 +118,8 @@ func (ev *Evaluator) slice(e *ir.Expr) func() value.Value {
 }
 
 func (ev *Evaluator) subsets(e *ir.Expr) func() value.Value {
-	set, setType := ev.value(e.Args[0]), ev.Type(e.Args[0].Type)
+	set := ev.value(e.Args[0])
+	setType := ev.Type(e.Args[0].Type)
 	return func() value.Value {
 		elements := setType.Elements(set())
 		count := uint64(1) << min(len(elements), 62)
@@ -152,7 +156,8 @@ func (ev *Evaluator) extreme(e *ir.Expr) func() value.Value {
 func (ev *Evaluator) recordExtreme(e *ir.Expr) func() value.Value {
 	left, right := ev.value(e.Args[0]), ev.value(e.Args[1])
 	return func() value.Value {
-		a, b := left(), right()
+		a := left()
+		b := right()
 		if (value.Compare(a, b) <= 0) == (e.Op == ir.OpMin) {
 			return a
 		}
@@ -174,16 +179,20 @@ func (ev *Evaluator) nodeSetOf(e *ir.Expr) func() int64 {
 func (ev *Evaluator) mapOf(e *ir.Expr) func() value.Value {
 	var items []value.Value
 	var first, last int64
-	key, keyType, item := ev.slot(e.Local), ev.Type(e.Type.Key), ev.value(e.Args[1])
+	key := ev.slot(e.Local)
+	keyType := ev.Type(e.Type.Key)
+	item := ev.value(e.Args[1])
 	loop := ev.loop(e.Local, e.Args[0], func() {
-		if last = key.word; len(items) == 0 {
+		last = key.word
+		if len(items) == 0 {
 			first = last
 		}
 		items = append(items, ev.kept(item(), &e.Span))
 	})
 	gaps := ev.failure(e.Args[0].Span, "the keys of a map must be all nodes, all values of an enum, or a range")
 	return func() value.Value {
-		items, first, last = nil, 0, -1
+		items = nil
+		first, last = 0, -1
 		loop()
 		size := int64(len(items))
 		if last-first+1 != size || keyType.Kind != ir.IntType && !coversKeys(keyType, first, size) {
@@ -247,7 +256,9 @@ func (ev *Evaluator) eachNode(s *slot, set uint64, at *ir.Span, body func()) {
 // filteredLoop is loop over the elements that pass a comprehension's filter.
 func (ev *Evaluator) filteredLoop(e *ir.Expr, body func()) func() {
 	if domain := e.Args[0]; domain.Type.IsNodeSet() {
-		s, set, passing := ev.slot(e.Local), ev.word(domain), ev.keptSieve(e.Args[1], e.Local)
+		s := ev.slot(e.Local)
+		set := ev.word(domain)
+		passing := ev.keptSieve(e.Args[1], e.Local)
 		return func() { ev.eachNode(s, passing(uint64(set())), &domain.Span, body) }
 	}
 	filter := ev.cond(e.Args[1])
@@ -263,7 +274,8 @@ func (ev *Evaluator) filteredLoop(e *ir.Expr, body func()) func() {
 func (ev *Evaluator) tally(e *ir.Expr, want bool) func() int64 {
 	domain := e.Args[0]
 	if domain.Type.IsNodeSet() {
-		set, passing := ev.word(domain), ev.keptSieve(e.Args[1], e.Local)
+		set := ev.word(domain)
+		passing := ev.keptSieve(e.Args[1], e.Local)
 		return func() int64 {
 			nodes := uint64(set())
 			hits := passing(nodes)

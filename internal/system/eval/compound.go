@@ -10,7 +10,8 @@ import (
 // value compiles an expression of any type but a graph.
 func (ev *Evaluator) value(e *ir.Expr) func() value.Value {
 	if isWord(e.Type) {
-		word, optional := ev.word(e), e.Type.Kind == ir.OptionalType
+		word := ev.word(e)
+		optional := e.Type.Kind == ir.OptionalType
 		return func() value.Value {
 			n := word()
 			if optional && n == value.NoneWord {
@@ -76,7 +77,8 @@ func (ev *Evaluator) value(e *ir.Expr) func() value.Value {
 }
 
 func (ev *Evaluator) local(e *ir.Expr) func() value.Value {
-	s, undefined := ev.slot(e.Local), ev.undefinedGhost(e)
+	s := ev.slot(e.Local)
+	undefined := ev.undefinedGhost(e)
 	wholeMessage := e.Type.Kind == ir.MessageType
 	return func() value.Value {
 		if s.undefined || wholeMessage && slices.ContainsFunc(s.value.Items(), value.Value.IsUndefined) {
@@ -103,7 +105,8 @@ func (ev *Evaluator) part(e *ir.Expr) func() value.Value {
 	var read func() value.Value
 	switch owner := e.Args[0]; {
 	case e.Op == ir.OpIndex:
-		container, key := ev.value(owner), ev.word(e.Args[1])
+		container := ev.value(owner)
+		key := ev.word(e.Args[1])
 		return func() value.Value {
 			c := container()
 			return c.At(ev.position(c, key(), e.Args[1]))
@@ -120,10 +123,12 @@ func (ev *Evaluator) part(e *ir.Expr) func() value.Value {
 	case e.Op == ir.OpVar:
 		read = ev.variable(e)
 	case owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType:
-		s, item := ev.slot(owner.Local), ItemOf(e)
+		s := ev.slot(owner.Local)
+		item := ItemOf(e)
 		read = func() value.Value { return s.value.At(item) }
 	default:
-		whole, item := ev.value(owner), ItemOf(e)
+		whole := ev.value(owner)
+		item := ItemOf(e)
 		read = func() value.Value { return whole().At(item) }
 	}
 	if e.Op == ir.OpVar && e.Var.Ghost || isGhostField(e) {
@@ -202,7 +207,9 @@ func (ev *Evaluator) nonEmpty(e *ir.Expr, operation string) func() []value.Value
 }
 
 func (ev *Evaluator) convert(e *ir.Expr) func() value.Value {
-	inner, from, to := ev.value(e.Args[0]), ev.Type(e.Args[0].Type), ev.Type(e.Type)
+	inner := ev.value(e.Args[0])
+	from := ev.Type(e.Args[0].Type)
+	to := ev.Type(e.Type)
 	none := ev.unexpectedNone(e)
 	var convert func(v value.Value, from, to *value.Type) value.Value
 	convert = func(v value.Value, from, to *value.Type) value.Value {
@@ -228,7 +235,8 @@ func (ev *Evaluator) convert(e *ir.Expr) func() value.Value {
 
 // checked compiles an expression whose value must lie within a declared type. The target names where it goes.
 func (ev *Evaluator) checked(e *ir.Expr, declared *ir.Type, target string) func() value.Value {
-	inner, t := ev.value(e), ev.Type(declared)
+	inner := ev.value(e)
+	t := ev.Type(declared)
 	if !hasRanges(declared) {
 		return inner
 	}

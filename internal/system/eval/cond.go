@@ -20,7 +20,9 @@ func (ev *Evaluator) cond(e *ir.Expr) func() bool {
 		a, b := ev.cond(e.Args[0]), ev.cond(e.Args[1])
 		return func() bool { return a() || b() }
 	case ir.OpImplies:
-		a, b, seen := ev.cond(e.Args[0]), ev.cond(e.Args[1]), ev.premise(e)
+		a := ev.cond(e.Args[0])
+		b := ev.cond(e.Args[1])
+		seen := ev.premise(e)
 		return func() bool {
 			if !a() {
 				return true
@@ -117,13 +119,16 @@ func (ev *Evaluator) membership(e *ir.Expr) func() bool {
 	if collection.Op == ir.OpRange {
 		number, lo, hi := ev.word(element), ev.word(collection.Args[0]), ev.word(collection.Args[1])
 		return func() bool {
-			n, least, most := number(), lo(), hi()
+			n := number()
+			least := lo()
+			most := hi()
 			return least <= n && n <= most
 		}
 	}
 	sought, among := ev.value(element), ev.value(collection)
 	return func() bool {
-		v, items := sought(), among().Items()
+		v := sought()
+		items := among().Items()
 		return ev.spend(len(items), &e.Span) &&
 			slices.ContainsFunc(items, func(item value.Value) bool { return value.Equal(item, v) })
 	}
@@ -180,7 +185,9 @@ func let[T any](ev *Evaluator, e *ir.Expr, compile func(*ir.Expr) func() T) func
 }
 
 func branch[T any](ev *Evaluator, e *ir.Expr, compile func(*ir.Expr) func() T) func() T {
-	test, then, otherwise := ev.cond(e.Args[0]), compile(e.Args[1]), compile(e.Args[2])
+	test := ev.cond(e.Args[0])
+	then := compile(e.Args[1])
+	otherwise := compile(e.Args[2])
 	return func() T {
 		if test() {
 			return then()

@@ -28,7 +28,8 @@ func (ev *Evaluator) def(def *ir.Def) *compiledDef {
 		compiled.value = cachedDef(ev, def, ev.value(def.Body))
 	case len(def.Params) == 0:
 		// Each frame keeps a graph of its own, because the body's is overwritten when the other frame is read.
-		body, kept := ev.graph(def.Body), [2]*Graph{newGraph(ev.Size), newGraph(ev.Size)}
+		body := ev.graph(def.Body)
+		kept := [2]*Graph{newGraph(ev.Size), newGraph(ev.Size)}
 		compiled.graph = cachedDef(ev, def, func() *Graph { return kept[ev.bank].copy(body()) })
 	default:
 		compiled.graph = ev.graph(def.Body)
@@ -47,7 +48,8 @@ func cachedDef[T any](ev *Evaluator, def *ir.Def, body func() T) func() T {
 	if len(def.Params) == 2 && ev.ledger != nil {
 		return body // few pairs are asked for in each state, and their table would not fit in a cache
 	}
-	entries, keys := 1, [2]*int64{new(int64), new(int64)}
+	entries := 1
+	keys := [2]*int64{new(int64), new(int64)}
 	for i, param := range def.Params {
 		entries *= ev.Size
 		keys[i] = &ev.slot(param).word
@@ -61,7 +63,8 @@ func cached[T any](ev *Evaluator, entries int, first, second *int64, compute fun
 		topics uint64
 		result T
 	}
-	table, size := make([]entry, 2*entries), int64(ev.Size)
+	table := make([]entry, 2*entries)
+	size := int64(ev.Size)
 	return func() T {
 		known := &table[int(*second*size+*first)*2+ev.bank]
 		if known.stamp != ev.stamp {
@@ -82,7 +85,8 @@ func cached[T any](ev *Evaluator, entries int, first, second *int64, compute fun
 func call[T any](ev *Evaluator, e *ir.Expr, body func() T) func() T {
 	if len(e.Args) == 1 && e.Def.Params[0].Type.Kind == ir.NodeType && !hasRanges(e.Def.Params[0].Type) &&
 		ev.defReads(e.Def).calls == 0 {
-		param, arg := ev.slot(e.Def.Params[0]), ev.word(e.Args[0])
+		param := ev.slot(e.Def.Params[0])
+		arg := ev.word(e.Args[0])
 		return func() T {
 			param.word = arg()
 			return body()

@@ -134,7 +134,8 @@ func (ev *Evaluator) GraphOf(e *ir.Expr) func() (*Graph, *Fault) { return entry(
 
 // NodesWhere compiles the set of nodes for which a condition on one node is true.
 func (ev *Evaluator) NodesWhere(e *ir.Expr, node *ir.Local) func() (uint64, *Fault) {
-	passing, all := ev.keptSieve(e, node), ev.AllNodes()
+	passing := ev.keptSieve(e, node)
+	all := ev.AllNodes()
 	return entry(ev, func() uint64 { return passing(all) })
 }
 

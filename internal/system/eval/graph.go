@@ -232,7 +232,8 @@ func (ev *Evaluator) graph(e *ir.Expr) func() *Graph {
 	case ir.OpAfter:
 		return after(ev, ev.graph(e.Args[0]))
 	case ir.OpLocal:
-		s, undefined := ev.slot(e.Local), ev.undefinedGhost(e)
+		s := ev.slot(e.Local)
+		undefined := ev.undefinedGhost(e)
 		return func() *Graph {
 			if s.undefined {
 				undefined()
@@ -263,20 +264,24 @@ func (ev *Evaluator) graphTest(e *ir.Expr) func() bool {
 	default:
 		from, to := ev.word(e.Args[1]), ev.word(e.Args[2])
 		return func() bool {
-			g, a := graph(), from()
+			g := graph()
+			a := from()
 			return g.reaching(to())>>(a&63)&1 != 0
 		}
 	}
 }
 
 func (ev *Evaluator) graphWord(e *ir.Expr) func() int64 {
-	graph, node, name := ev.graph(e.Args[0]), ev.word(e.Args[1]), e.Args[0].Span.Text()
+	graph := ev.graph(e.Args[0])
+	node := ev.word(e.Args[1])
+	name := e.Args[0].Span.Text()
 	switch e.Op {
 	case ir.OpReaching:
 		return func() int64 { return graph().reaching(node()) }
 	case ir.OpSink:
 		return func() int64 {
-			g, start := graph(), node()
+			g := graph()
+			start := node()
 			end, ok := g.sink(start)
 			if !ok && g.forks>>(end&63)&1 != 0 {
 				ev.fail(e.Span, "the path from node %s in %s forks at node %s", ev.Graph.Names[start], name, ev.Graph.Names[end])
@@ -286,9 +291,12 @@ func (ev *Evaluator) graphWord(e *ir.Expr) func() int64 {
 			return end
 		}
 	default:
-		other, noTree := ev.word(e.Args[2]), ev.failure(e.Span, "%s is not a spanning tree", name)
+		other := ev.word(e.Args[2])
+		noTree := ev.failure(e.Span, "%s is not a spanning tree", name)
 		return func() int64 {
-			g, a, b := graph(), node(), other()
+			g := graph()
+			a := node()
+			b := other()
 			if !g.spanningTree() {
 				noTree()
 				return 0

@@ -159,15 +159,18 @@ func (ev *Evaluator) resolve(static *ir.Type) *value.Type {
 	case ir.SeqType:
 		t.Max = math.MaxInt
 		if static.Max != nil {
-			if t.Max = int(ev.word(static.Max)()); t.Max < 0 {
+			t.Max = int(ev.word(static.Max)())
+			if t.Max < 0 {
 				ev.fail(static.Max.Span, "a sequence cannot have a length of %d", t.Max)
 			}
 		}
 	case ir.RecordType:
-		fields, t.Fields = static.Record.Fields, []*value.Type{}
+		fields = static.Record.Fields
+		t.Fields = []*value.Type{}
 	case ir.MessageType:
 		node := ev.resolve(&ir.Type{Kind: ir.NodeType})
-		fields, t.Fields = static.Message.Fields, []*value.Type{node, node}
+		fields = static.Message.Fields
+		t.Fields = []*value.Type{node, node}
 	default:
 	}
 	for _, field := range fields {

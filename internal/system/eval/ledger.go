@@ -187,7 +187,9 @@ func (ev *Evaluator) matchingLoop(e *ir.Expr, body func()) func() {
 	if node == nil {
 		return nil
 	}
-	s, kind, item := ev.slot(e.Local), int64(e.Args[0].Message.Index), ItemOf(field)
+	s := ev.slot(e.Local)
+	kind := int64(e.Args[0].Message.Index)
+	item := ItemOf(field)
 	return func() {
 		if !ev.spend(len(ev.messages), &e.Span) {
 			return

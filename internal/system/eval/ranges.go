@@ -43,7 +43,8 @@ func (ev *Evaluator) rangeSize(e *ir.Expr) func() int64 {
 	lo, hi := ev.word(e.Args[0]), ev.word(e.Args[1])
 	overflow := ev.overflow(e)
 	return func() int64 {
-		least, greatest := lo(), hi()
+		least := lo()
+		greatest := hi()
 		if greatest < least {
 			return 0
 		}
@@ -61,11 +62,13 @@ func (ev *Evaluator) ends(set *ir.Expr) func() (least, greatest value.Value, fou
 	if set.Op == ir.OpRange {
 		lo, hi := ev.word(set.Args[0]), ev.word(set.Args[1])
 		return func() (value.Value, value.Value, bool) {
-			least, greatest := lo(), hi()
+			least := lo()
+			greatest := hi()
 			return value.Word(least), value.Word(greatest), least <= greatest
 		}
 	}
-	compute, setType := ev.value(set), ev.Type(set.Type)
+	compute := ev.value(set)
+	setType := ev.Type(set.Type)
 	return func() (least, greatest value.Value, found bool) {
 		elements := setType.Elements(compute())
 		if len(elements) == 0 {

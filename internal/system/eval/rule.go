@@ -183,14 +183,17 @@ func (ev *Evaluator) ghostly(compute func() value.Value) func() value.Value {
 
 func (ev *Evaluator) binding(local *ir.Local, compute func() value.Value) func() {
 	s := ev.slot(local)
-	if s.ghost = local.Ghost || ev.inGhost; s.ghost {
+	s.ghost = local.Ghost || ev.inGhost
+	if s.ghost {
 		compute = ev.ghostly(compute)
 	}
 	return func() { s.set(compute()) }
 }
 
 func (ev *Evaluator) letGraph(stmt *ir.Stmt) func() {
-	s, graph, ghost := ev.slot(stmt.Local), ev.graph(stmt.Value), stmt.Local.Ghost || ev.inGhost
+	s := ev.slot(stmt.Local)
+	graph := ev.graph(stmt.Value)
+	ghost := stmt.Local.Ghost || ev.inGhost
 	s.graph = newGraph(ev.Size)
 	return func() {
 		s.graph.copy(graph())
@@ -259,7 +262,9 @@ func (ev *Evaluator) conditional(stmt *ir.Stmt) func() {
 	outer := ev.inGhost
 	ghost := outer || stmt.Ghost
 	ev.inGhost = ghost
-	test, then, otherwise := ev.cond(stmt.Value), ev.block(stmt.Body), ev.block(stmt.Else)
+	test := ev.cond(stmt.Value)
+	then := ev.block(stmt.Body)
+	otherwise := ev.block(stmt.Else)
 	ev.inGhost = outer
 	return func() {
 		switch passed := test(); {
@@ -280,7 +285,9 @@ func (ev *Evaluator) conditional(stmt *ir.Stmt) func() {
 }
 
 func (ev *Evaluator) choice(stmt *ir.Stmt) func() {
-	s, collection, t := ev.slot(stmt.Local), ev.value(stmt.Value), ev.Type(stmt.Value.Type)
+	s := ev.slot(stmt.Local)
+	collection := ev.value(stmt.Value)
+	t := ev.Type(stmt.Value.Type)
 	empty := ev.failure(stmt.Span, "%s is empty, so there is nothing to choose", stmt.Value.Span.Text())
 	return func() {
 		options := t.Elements(collection())
@@ -296,7 +303,8 @@ func (ev *Evaluator) choice(stmt *ir.Stmt) func() {
 }
 
 func (ev *Evaluator) send(stmt *ir.Stmt) func() {
-	kind, to := stmt.Message, ev.word(stmt.Value)
+	kind := stmt.Message
+	to := ev.word(stmt.Value)
 	fields := make([]func() value.Value, len(stmt.Args))
 	for i, field := range kind.Fields {
 		fields[i] = ev.checked(stmt.Args[i], field.Type, field.Name)
@@ -320,7 +328,9 @@ func (ev *Evaluator) send(stmt *ir.Stmt) func() {
 
 // Initial compiles the values that a global variable, or one of self's, can start with, without repeats.
 func (ev *Evaluator) Initial(v *ir.Var) func() ([]value.Value, *Fault) {
-	compute, source, declared := ev.value(v.Init), ev.Type(v.Init.Type), ev.TypeOf(v)
+	compute := ev.value(v.Init)
+	source := ev.Type(v.Init.Type)
+	declared := ev.TypeOf(v)
 	undefined := []value.Value{value.Undefined}
 	return entry(ev, func() []value.Value {
 		if !ev.Ghosts.HoldsVar(v) || !ev.Plays(int(ev.self), v.Role) {

@@ -63,7 +63,8 @@ func (ev *Evaluator) sieve(e *ir.Expr, x *ir.Local) sieve {
 }
 
 func (ev *Evaluator) nodeByNode(e *ir.Expr, x *ir.Local) sieve {
-	s, test := ev.slot(x), ev.cond(e)
+	s := ev.slot(x)
+	test := ev.cond(e)
 	return func(nodes uint64) (passing uint64) {
 		if !ev.spend(bits.OnesCount64(nodes), &e.Span) {
 			return 0
@@ -115,7 +116,9 @@ func (ev *Evaluator) equalitySieve(e *ir.Expr, x *ir.Local) sieve {
 	if !isWord(e.Args[0].Type) {
 		return nil
 	}
-	left, right, want := unwidened(e.Args[0]), unwidened(e.Args[1]), e.Op == ir.OpEqual
+	left := unwidened(e.Args[0])
+	right := unwidened(e.Args[1])
+	want := e.Op == ir.OpEqual
 	if !mentions(left, x) || isLocal(left, x) && mentions(right, x) {
 		left, right = right, left
 	}
@@ -139,7 +142,7 @@ func (ev *Evaluator) equalitySieve(e *ir.Expr, x *ir.Local) sieve {
 			if node := other(); node >= 0 {
 				single = 1 << (node & 63)
 			}
-			return single ^ (bit(want) - 1)
+			return single ^ int64(allUnless(want))
 		})
 	case isVariableOf(left, x):
 		return ev.variableSieve(left, x, ev.word(right), want)
@@ -153,7 +156,8 @@ func (ev *Evaluator) variableSieve(variable *ir.Expr, x *ir.Local, other func() 
 		return nil
 	}
 	holdsNode := isNodeWord(variable.Type)
-	index, flip := variable.Var.Index, uint64(bit(want)-1)
+	index := variable.Var.Index
+	flip := allUnless(want)
 	return func(nodes uint64) uint64 {
 		if nodes == 0 {
 			return 0
@@ -186,7 +190,8 @@ func (ev *Evaluator) callSieve(e *ir.Expr, x *ir.Local) sieve {
 	if def.sieves[at] == nil {
 		def.sieves[at] = ev.sieve(e.Def.Body, e.Def.Params[at])
 	}
-	body, bind := def.sieves[at], ev.arguments(e)
+	body := def.sieves[at]
+	bind := ev.arguments(e)
 	return func(nodes uint64) uint64 {
 		if nodes == 0 || !ev.spend(1, &e.Span) {
 			return 0
@@ -195,6 +200,9 @@ func (ev *Evaluator) callSieve(e *ir.Expr, x *ir.Local) sieve {
 		return body(nodes)
 	}
 }
+
+// allUnless returns what to xor a set with, to keep it if wanted and otherwise to get its complement.
+func allUnless(want bool) uint64 { return uint64(bit(want) - 1) }
 
 func mentions(e *ir.Expr, x *ir.Local) bool {
 	return isLocal(e, x) || slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return mentions(arg, x) })

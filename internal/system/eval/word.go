@@ -18,7 +18,8 @@ func (ev *Evaluator) word(e *ir.Expr) func() int64 {
 	}
 	switch e.Op {
 	case ir.OpLocal:
-		s, undefined := ev.slot(e.Local), ev.undefinedGhost(e)
+		s := ev.slot(e.Local)
+		undefined := ev.undefinedGhost(e)
 		return func() int64 {
 			if s.undefined {
 				undefined()
@@ -116,7 +117,8 @@ func (ev *Evaluator) wordPart(e *ir.Expr) func() int64 {
 			return func() int64 { return ev.varsOf(computed())[index].N }
 		}
 	case e.Op == ir.OpIndex:
-		container, key := ev.value(owner), ev.word(e.Args[1])
+		container := ev.value(owner)
+		key := ev.word(e.Args[1])
 		return func() int64 {
 			c := container()
 			at := key()
@@ -126,7 +128,8 @@ func (ev *Evaluator) wordPart(e *ir.Expr) func() int64 {
 			return c.At(ev.position(c, at, e.Args[1])).N
 		}
 	case owner.Op == ir.OpLocal && owner.Type.Kind == ir.MessageType && !isGhostField(e):
-		s, item := ev.slot(owner.Local), ItemOf(e)
+		s := ev.slot(owner.Local)
+		item := ItemOf(e)
 		return func() int64 { return s.value.At(item).N }
 	}
 	part := ev.part(e)
@@ -164,7 +167,8 @@ func (ev *Evaluator) convertWord(e *ir.Expr) func() int64 {
 }
 
 func (ev *Evaluator) topologyWord(e *ir.Expr) func() int64 {
-	a, size := ev.word(e.Args[0]), int64(ev.Size)
+	a := ev.word(e.Args[0])
+	size := int64(ev.Size)
 	switch e.Op {
 	case ir.OpNeighbors:
 		neighbors := ev.Graph.Neighbors

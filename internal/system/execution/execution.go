@@ -58,7 +58,8 @@ func (e *Execution) With(steps []*machine.Step) *Execution {
 
 // Rerun takes each step's move and choices again with a fresh runner, and trusts nothing else in the steps.
 func (e *Execution) Rerun() (*Execution, error) {
-	r, state := e.NewRunner(), e.Initial
+	r := e.NewRunner()
+	state := e.Initial
 	steps := make([]*machine.Step, len(e.Steps))
 	for i, old := range e.Steps {
 		if state == nil {
@@ -73,7 +74,8 @@ func (e *Execution) Rerun() (*Execution, error) {
 		case step.Fault != nil && step.Fault.Limit:
 			return nil, fmt.Errorf("step %d: %w", i+1, step.Fault)
 		}
-		steps[i], state = step, step.Next
+		steps[i] = step
+		state = step.Next
 	}
 	return e.With(steps), nil
 }
@@ -82,7 +84,8 @@ func (e *Execution) Rerun() (*Execution, error) {
 func Retake(r *machine.Runner, s *value.State, old *machine.Step) *machine.Step {
 	made := 0
 	step := r.Take(s, old.Move, func(_ *ir.Local, options []value.Value) int {
-		if made++; made > len(old.Choices) {
+		made++
+		if made > len(old.Choices) {
 			return 0
 		}
 		return max(0, slices.IndexFunc(options, func(v value.Value) bool { return value.Equal(v, old.Choices[made-1].Value) }))

@@ -128,7 +128,8 @@ func (t *Tables) discardsOn(channel *machine.Channel) bool {
 // makeRoom extends a link's tables to all of its boxes and slots, and to all codes of its receiver.
 func (g *Grid) makeRoom(l *link) {
 	const bytesPerEntry = 12 // with the slack of a growing slice
-	codes, slots := int(g.tables.codeCounts[l.node])+1, len(l.items)
+	codes := int(g.tables.codeCounts[l.node]) + 1
+	slots := len(l.items)
 	added := l.changed.grow(len(l.boxes), 2*slots) + l.receipts.grow(codes, slots)
 	if l.discards {
 		l.verdicts.grow(codes, slots)
@@ -149,7 +150,8 @@ func (g *Grid) internBox(field uint32, items []uint32) uint32 {
 	}
 	b := box{items: slices.Clone(items)}
 	for i, id := range items {
-		it, slot := &t.items[id], setOfSlot(g.places[id].slot)
+		it := &t.items[id]
+		slot := setOfSlot(g.places[id].slot)
 		if it.tag == InTransit && (i == 0 || !it.channel.IsFifo()) {
 			b.deliverable |= slot
 		}

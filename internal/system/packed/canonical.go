@@ -6,6 +6,7 @@ import (
 
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 	"github.com/arrowcheck/arrowcheck/internal/system/topology"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 )
 
 // canonicalizer is a worker's scratch space for finding the one vector that stands for an orbit.
@@ -35,7 +36,10 @@ func (w *Worker) Canonical(v *Vector) (*Vector, []uint8) {
 		return v, nil
 	}
 	if c.to == nil {
-		c.to, c.bestTo, c.gathered = make([]uint8, w.nodes, 64), make([]uint8, w.nodes, 64), make([]uint64, w.nodes, 64)
+		// The spare room keeps the lists of two goroutines out of one cache line.
+		c.to = make([]uint8, w.nodes, topology.MaxNodes)
+		c.bestTo = make([]uint8, w.nodes, topology.MaxNodes)
+		c.gathered = make([]uint64, w.nodes, topology.MaxNodes)
 		for _, to := range w.Group.Listed {
 			c.inverses = append(c.inverses, symmetry.Inverse(to))
 		}
@@ -43,7 +47,8 @@ func (w *Worker) Canonical(v *Vector) (*Vector, []uint8) {
 	if w.Group.Listed != nil {
 		return w.leastListed(v)
 	}
-	c.found, c.path = false, c.path[:0]
+	c.found = false
+	c.path = c.path[:0]
 	w.colour(v, w.coloursAt(0))
 	w.singleOut(v, 0)
 	return &c.best, c.bestTo
@@ -57,7 +62,8 @@ func (w *Worker) leastListed(v *Vector) (*Vector, []uint8) {
 		if w.exceeds(v, to, c.inverses[i+1], best) {
 			continue
 		}
-		if w.rename(v, to, &c.trial); c.trial.Compare(best) < 0 {
+		w.rename(v, to, &c.trial)
+		if c.trial.Compare(best) < 0 {
 			c.best, c.trial = c.trial, c.best
 			best, bestTo = &c.best, to
 		}
@@ -65,6 +71,7 @@ func (w *Worker) leastListed(v *Vector) (*Vector, []uint8) {
 	return best, bestTo
 }
 
+// exceeds reports whether the locals alone show that a renaming, with its inverse, gives more than the best vector.
 func (w *Worker) exceeds(v *Vector, to, back []uint8, best *Vector) bool {
 	for name, node := range back {
 		if code := w.renameLocal(int(node), v.Locals[node], to); code != best.Locals[name] {
@@ -76,23 +83,24 @@ func (w *Worker) exceeds(v *Vector, to, back []uint8, best *Vector) bool {
 
 func (w *Worker) coloursAt(level int) []uint64 {
 	if level == len(w.canon.colours) {
-		w.canon.colours = append(w.canon.colours, make([]uint64, w.nodes, 64))
+		w.canon.colours = append(w.canon.colours, make([]uint64, w.nodes, topology.MaxNodes))
 	}
 	return w.canon.colours[level]
 }
 
-// colour gives each node the sum of the roles that it plays, each weighted by its place in a queue.
+// colour gives each node the sum of the ways in which it is mentioned, each weighted by its place in a queue.
 func (w *Worker) colour(v *Vector, colours []uint64) {
 	for node, orbit := range w.Group.Orbit {
 		colours[node] = uint64(orbit)
 	}
-	shared, previous, inQueue := uint64(0), noRank, uint64(0)
+	var shared uint64
+	queue := queuePlace{rank: noRank}
 	for base := 0; base < len(v.Locals); base += w.nodes {
 		for node, code := range v.Locals[base:][:w.nodes] {
 			s := &w.shapes.locals[w.index(node, code)]
 			shared |= s.shared
 			for _, r := range s.refs {
-				colours[r.node] += r.role * uint64(base+1)
+				colours[r.node] += r.mention * uint64(base+1)
 			}
 		}
 	}
@@ -100,18 +108,25 @@ func (w *Worker) colour(v *Vector, colours []uint64) {
 		s := &w.shapes.cells[index][code]
 		shared |= s.shared
 		for _, r := range s.refs {
-			colours[r.node] += r.role
+			colours[r.node] += r.mention
 		}
 	}
 	for _, id := range v.Items {
-		s, rank := &w.shapes.items[id], w.ranks[id]
+		s := &w.shapes.items[id]
 		shared |= s.shared
-		inQueue, previous = (inQueue+1)&-uint64(flag(rank == previous)), rank
+		queue = queue.next(w.ranks[id])
 		for _, r := range s.refs {
-			colours[r.node] += placed(r.role, inQueue)
+			colours[r.node] += placed(r.mention, queue.ahead)
 		}
 	}
 	w.canon.shared = shared
+}
+
+// queuePlace is where an item stands: its rank, and how many of that rank are ahead of it.
+type queuePlace struct{ rank, ahead uint64 }
+
+func (p queuePlace) next(rank uint64) queuePlace {
+	return queuePlace{rank, (p.ahead + 1) * uint64(flag(rank == p.rank))}
 }
 
 func placed(hash, inQueue uint64) uint64 {
@@ -127,11 +142,11 @@ func (w *Worker) refine(v *Vector, colours []uint64) {
 	copy(gathered, colours)
 	spread := func(s *shape, hash uint64) {
 		for _, r := range s.refs {
-			hash += colours[r.node] * r.role
+			hash += colours[r.node] * r.mention
 		}
 		hash = mix(hash)
 		for _, r := range s.refs {
-			gathered[r.node] += hash * r.role
+			gathered[r.node] += hash * r.mention
 		}
 	}
 	for base := 0; base < len(v.Locals); base += w.nodes {
@@ -146,15 +161,15 @@ func (w *Worker) refine(v *Vector, colours []uint64) {
 			spread(s, 0)
 		}
 	}
-	previous, inQueue := noRank, uint64(0)
+	queue := queuePlace{rank: noRank}
 	for _, id := range v.Items {
-		inQueue, previous = (inQueue+1)&-uint64(flag(w.ranks[id] == previous)), w.ranks[id]
+		queue = queue.next(w.ranks[id])
 		if s := &w.shapes.items[id]; len(s.refs) > 1 {
-			spread(s, inQueue)
+			spread(s, queue.ahead)
 		}
 	}
 	for node, parent := range w.Group.Parent {
-		if parent < w.nodes && w.shapes.fixed>>(parent&63)&1 == 0 {
+		if parent < w.nodes && !value.NodeSet(w.shapes.fixed).Has(parent) {
 			gathered[node] += mix(colours[parent])
 			gathered[parent] += mix(^colours[node])
 		}
@@ -174,28 +189,28 @@ func recoloured(colour, news uint64) uint64 {
 func (w *Worker) unsettled(v *Vector, colours []uint64) (doubtful uint64) {
 	c := &w.canon
 	c.ties = w.Group.Arrange(colours, c.to, c.ties[:0])
-	for _, cell := range c.ties {
-		if cell&c.shared != 0 || !w.arePeers(v, cell) {
-			doubtful |= cell
+	for _, class := range c.ties {
+		if class&c.shared != 0 || !w.arePeers(v, class) {
+			doubtful |= class
 		}
 	}
 	return doubtful
 }
 
-func cellOf(colours []uint64, among, colour uint64) (cell uint64) {
-	for ; among != 0; among &= among - 1 {
+func classOf(colours []uint64, among, colour uint64) (class uint64) {
+	for ; among != 0; among = withoutLowest(among) {
 		if node := bits.TrailingZeros64(among); colours[node] == colour {
-			cell |= 1 << (node & 63)
+			class |= 1 << (node & 63)
 		}
 	}
-	return cell
+	return class
 }
 
 // arePeers reports whether nodes of one colour, to which nothing else is tied, can be exchanged freely.
-func (w *Worker) arePeers(v *Vector, cell uint64) bool {
-	first := bits.TrailingZeros64(cell)
-	for cell &= cell - 1; cell != 0; cell &= cell - 1 {
-		node := bits.TrailingZeros64(cell)
+func (w *Worker) arePeers(v *Vector, class uint64) bool {
+	first := bits.TrailingZeros64(class)
+	for class = withoutLowest(class); class != 0; class = withoutLowest(class) {
+		node := bits.TrailingZeros64(class)
 		if !w.Group.Swaps(first, node) {
 			return false
 		}
@@ -208,11 +223,12 @@ func (w *Worker) arePeers(v *Vector, cell uint64) bool {
 	return true
 }
 
-// areTwins reports whether the nodes of a cell can be exchanged freely, by trying it.
-func (w *Worker) areTwins(v *Vector, cell uint64) bool {
-	c, first := &w.canon, bits.TrailingZeros64(cell)
-	for cell &= cell - 1; cell != 0; cell &= cell - 1 {
-		node := bits.TrailingZeros64(cell)
+// areTwins reports whether the nodes of a class can be exchanged freely, by trying it.
+func (w *Worker) areTwins(v *Vector, class uint64) bool {
+	c := &w.canon
+	first := bits.TrailingZeros64(class)
+	for class = withoutLowest(class); class != 0; class = withoutLowest(class) {
+		node := bits.TrailingZeros64(class)
 		if !w.Group.Swaps(first, node) {
 			return false
 		}
@@ -220,28 +236,32 @@ func (w *Worker) areTwins(v *Vector, cell uint64) bool {
 			c.to[u] = uint8(u)
 		}
 		c.to[first], c.to[node] = uint8(node), uint8(first)
-		if w.rename(v, c.to, &c.trial); c.trial.Compare(v) != 0 {
+		w.rename(v, c.to, &c.trial)
+		if c.trial.Compare(v) != 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// settle refines the colours until that no longer helps, and returns the first cell that is still in doubt.
-func (w *Worker) settle(v *Vector, colours []uint64) (cell uint64) {
-	for doubtful, classes := w.unsettled(v, colours), 0; doubtful != 0; {
+// settle refines the colours until that no longer helps, and returns the first class that is still in doubt.
+func (w *Worker) settle(v *Vector, colours []uint64) (class uint64) {
+	classes := 0
+	for doubtful := w.unsettled(v, colours); doubtful != 0; {
 		w.refine(v, colours)
 		before := doubtful
-		if doubtful = w.unsettled(v, colours); doubtful != before {
+		doubtful = w.unsettled(v, colours)
+		if doubtful != before {
 			continue
 		}
 		fewer := classes
-		if classes = distinct(colours); classes <= fewer {
+		classes = distinct(colours)
+		if classes <= fewer {
 			least := ^uint64(0)
-			for rest := doubtful; rest != 0; rest &= rest - 1 {
+			for rest := doubtful; rest != 0; rest = withoutLowest(rest) {
 				least = min(least, colours[bits.TrailingZeros64(rest)])
 			}
-			return cellOf(colours, doubtful, least)
+			return classOf(colours, doubtful, least)
 		}
 	}
 	return 0
@@ -259,23 +279,25 @@ func distinct(colours []uint64) (count int) {
 // singleOut explores the ways to tell the remaining nodes apart. It returns the length of the path at which the
 // search goes on: an automorphism can show that all longer choices on the current path repeat earlier ones.
 func (w *Worker) singleOut(v *Vector, level int) (resume int) {
-	c, colours := &w.canon, w.canon.colours[level]
-	cell := w.settle(v, colours)
-	for ; cell != 0 && !w.Missed && w.areTwins(v, cell); cell = w.settle(v, colours) {
-		for ; cell != 0; cell &= cell - 1 {
-			c.mark(colours, bits.TrailingZeros64(cell))
+	c := &w.canon
+	colours := c.colours[level]
+	class := w.settle(v, colours)
+	for ; class != 0 && !w.Missed && w.areTwins(v, class); class = w.settle(v, colours) {
+		for ; class != 0; class = withoutLowest(class) {
+			c.mark(colours, bits.TrailingZeros64(class))
 		}
 	}
-	if cell == 0 {
+	if class == 0 {
 		return w.leaf(v)
 	}
 	length := len(c.path)
-	for ; cell != 0 && !w.Missed; cell &= cell - 1 {
+	for ; class != 0 && !w.Missed; class = withoutLowest(class) {
 		deeper := w.coloursAt(level + 1)
 		copy(deeper, colours)
 		c.path = c.path[:length]
-		c.mark(deeper, bits.TrailingZeros64(cell))
-		if resume = w.singleOut(v, level+1); resume < length {
+		c.mark(deeper, bits.TrailingZeros64(class))
+		resume = w.singleOut(v, level+1)
+		if resume < length {
 			return resume
 		}
 	}
@@ -287,14 +309,20 @@ func (c *canonicalizer) mark(colours []uint64, node int) {
 	colours[node] = recoloured(colours[node], uint64(len(c.path)))
 }
 
+// leaf tries the renaming that the path has led to. If that gives the best vector again, the two paths differ by an
+// automorphism, and the search resumes where they part.
 func (w *Worker) leaf(v *Vector) (resume int) {
-	c, order := &w.canon, -1
-	if w.rename(v, c.to, &c.trial); c.found {
+	c := &w.canon
+	w.rename(v, c.to, &c.trial)
+	order := -1
+	if c.found {
 		order = c.trial.Compare(&c.best)
 	}
 	if order < 0 {
-		c.best, c.trial, c.bestTo, c.to = c.trial, c.best, c.to, c.bestTo
-		c.found, c.bestPath = true, append(c.bestPath[:0], c.path...)
+		c.best, c.trial = c.trial, c.best
+		c.bestTo, c.to = c.to, c.bestTo
+		c.found = true
+		c.bestPath = append(c.bestPath[:0], c.path...)
 	}
 	for i := 0; order == 0 && i < min(len(c.path), len(c.bestPath)) && c.to[c.path[i]] == c.bestTo[c.bestPath[i]]; i++ {
 		if c.path[i] != c.bestPath[i] {

@@ -32,10 +32,7 @@ func (f field) spread(difference uint32) (first, second uint64) {
 	return shifted & inFirst, shifted &^ inFirst
 }
 
-const (
-	wordBits     = 64
-	maxFieldBits = 32
-)
+const maxFieldBits = 32
 
 // highestCodes returns the highest code of each field.
 func (g *Grid) highestCodes() []uint32 {

@@ -59,7 +59,9 @@ func (w *GridWorker) takeQuickly(list []uint32, key []uint64, out *statespace.Su
 	keys := slices.Grow(out.Keys, (len(list)+1)*width)
 	hints := slices.Grow(out.Hints, len(list))
 	w.taken = slices.Grow(w.taken, len(list))
-	room, hintRoom, taken := keys[len(keys):cap(keys)], hints[len(hints):cap(hints)], w.taken[:cap(w.taken)]
+	room := keys[len(keys):cap(keys)]
+	hintRoom := hints[len(hints):cap(hints)]
+	taken := w.taken[:cap(w.taken)]
 	enabled := len(w.taken)
 	first, second := key[0], key[width-1]
 moves:

@@ -200,7 +200,7 @@ func (w *GridWorker) listReceipts() {
 	for _, b := range busy[:count] {
 		l := &links[b.field]
 		code := codes[l.node]
-		for slots := b.slots; slots != 0; slots &= slots - 1 {
+		for slots := b.slots; slots != 0; slots = withoutLowest(slots) {
 			if slot := slots.lowest(); slot < laterSlots {
 				w.offer(*l.receipts.at(code, slot))
 			} else {

@@ -37,6 +37,8 @@ func newHint(node uint8, order, sent uint32) uint32 {
 	return sent<<hintSentShift | order<<hintOrderShift | uint32(node)
 }
 
+func hintNode(hint uint32) uint8   { return uint8(hint) }
+func hintSent(hint uint32) uint32  { return hint >> hintSentShift }
 func hintOrder(hint uint32) uint32 { return hint >> hintOrderShift & numberMask }
 
 // orderOf returns the place in the order of a lesson's cases.
@@ -53,8 +55,8 @@ func (t *Tables) orderOf(l lesson) uint16 {
 
 // LeavesOut reports whether a transition's successor is found by another way.
 func LeavesOut(hint uint32, v *Vector, t *Transition) bool {
-	return uint32(t.order) < hintOrder(hint) && t.commutes && t.Node != uint8(hint) &&
-		(t.Taken < 0 || v.Items[t.Taken] != hint>>hintSentShift)
+	return uint32(t.order) < hintOrder(hint) && t.commutes && t.Node != hintNode(hint) &&
+		(t.Taken < 0 || v.Items[t.Taken] != hintSent(hint))
 }
 
 // Hint returns the hint for a transition's successor, whose nodes are renamed unless the renaming is nil.
@@ -62,14 +64,16 @@ func (w *Worker) Hint(t *Transition, renaming []uint8) uint32 {
 	if !t.commutes || len(t.Sent) > 1 {
 		return 0
 	}
-	node, sent := t.Node, uint32(0)
+	node := t.Node
+	var sent uint32
 	if len(t.Sent) == 1 {
 		sent = t.Sent[0]
 	}
 	if renaming != nil {
-		if node = renaming[node]; sent != 0 {
-			sent = w.renameItem(sent, renaming)
-		}
+		node = renaming[node]
+	}
+	if renaming != nil && sent != 0 {
+		sent = w.renameItem(sent, renaming)
 	}
 	if sent > numberMask {
 		return 0

@@ -21,6 +21,7 @@ type ListLayout struct {
 	locals, cells, items fields
 }
 
+// fields is the words of one list, with so many numbers of so many bits in each.
 type fields struct {
 	count, words, perWord int
 	bits                  uint
@@ -67,7 +68,8 @@ func (f *fields) append(keys []uint64, numbers []uint32) []uint64 {
 		for i := count - 1; i >= 0; i-- {
 			word = word<<(f.bits&63) | uint64(numbers[i])
 		}
-		keys, numbers = append(keys, word), numbers[count:]
+		keys = append(keys, word)
+		numbers = numbers[count:]
 	}
 	if len(numbers) > 0 {
 		panic("a vector does not fit its layout")
@@ -84,7 +86,8 @@ func (l *ListLayout) Unpack(key []uint64, v *Vector) {
 
 // unpack relies on no number being 0.
 func (f *fields) unpack(words []uint64, numbers []uint32) []uint32 {
-	shift, mask := f.bits&63, uint64(1)<<f.bits-1
+	shift := f.bits & 63
+	mask := lowBits(f.bits)
 	for _, word := range words {
 		for ; word != 0; word >>= shift {
 			numbers = append(numbers, uint32(word&mask))

@@ -27,14 +27,14 @@ type shape struct {
 }
 
 type ref struct {
-	role uint64 // a hash of the ways in which the node is mentioned
-	node uint8
+	mention uint64 // a hash of the ways in which the node is mentioned
+	node    uint8
 }
 
 type shapes struct {
 	locals, items []shape
-	cells [][]shape // by cell, then code
-	roles []uint64 // by node: the nodes of its role
+	cells         [][]shape         // by cell, then code
+	roles         []uint64          // by node: the nodes of its role
 	numbers       map[string]uint32 // of templates and peers
 	renamed       wordMap
 	renamedWide   map[string]uint32 // for those with too many nodes for a word
@@ -134,10 +134,10 @@ func (t *Tables) describe(family uint64, form *value.Type, content value.Value) 
 	if len(s.refs) > 1 {
 		s.shared = s.nodes
 	}
-	slices.SortStableFunc(s.refs, func(a, b ref) int { return cmp.Compare(a.role, b.role) })
+	slices.SortStableFunc(s.refs, func(a, b ref) int { return cmp.Compare(a.mention, b.mention) })
 	for i := 1; i < len(s.refs); i++ {
 		a, b := s.refs[i-1], s.refs[i]
-		if a.role == b.role && shapes.roles[a.node] == shapes.roles[b.node] &&
+		if a.mention == b.mention && shapes.roles[a.node] == shapes.roles[b.node] &&
 			value.Equal(content, form.Permute(content, swap(t.nodes, int(a.node), int(b.node)))) {
 			s.ties |= 1 << i
 		}
@@ -185,11 +185,6 @@ func swap(nodes, u, v int) []uint8 {
 	to := symmetry.Identity(nodes)
 	to[u], to[v] = to[v], to[u]
 	return to
-}
-
-func mix(x uint64) uint64 {
-	high, low := bits.Mul64(x^0x2d358dccaa6c78a5, 0x8bb84b93962eacc9)
-	return high ^ low
 }
 
 // mentioned returns nodes such that any renaming that keeps them in place leaves the value as it is.
@@ -256,4 +251,3 @@ func (s *shapes) fingerprint(t *value.Type, v value.Value, marked int64) uint64 
 	}
 	return hash
 }
-

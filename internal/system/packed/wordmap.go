@@ -4,7 +4,7 @@ package packed
 // kept sparse so that nearly every look-up is one probe.
 type wordMap struct {
 	slots []wordSlot
-	shift uint
+	shift uint // leaves as many top bits of a hash as it takes to number the slots
 	count int
 }
 
@@ -16,7 +16,8 @@ type wordSlot struct {
 func newWordMap() wordMap { return wordMap{slots: make([]wordSlot, 1<<6), shift: 64 - 6} }
 
 func (m *wordMap) slot(key uint64) *wordSlot {
-	for at := key * 0x9e3779b97f4a7c15 >> (m.shift & 63); ; at++ {
+	const goldenRatio = 0x9e3779b97f4a7c15 // Fibonacci hashing: the product's top bits are well mixed
+	for at := key * goldenRatio >> (m.shift & 63); ; at++ {
 		if slot := &m.slots[at&uint64(len(m.slots)-1)]; slot.key == key || slot.key == 0 {
 			return slot
 		}
@@ -27,9 +28,11 @@ func (m *wordMap) slot(key uint64) *wordSlot {
 func (m *wordMap) get(key uint64) uint32 { return m.slot(key).number }
 
 func (m *wordMap) put(key uint64, number uint32) {
-	if m.count++; m.count > len(m.slots)/4 {
+	m.count++
+	if m.count > len(m.slots)/4 {
 		old := m.slots
-		m.slots, m.shift = make([]wordSlot, 2*len(old)), m.shift-1
+		m.slots = make([]wordSlot, 2*len(old))
+		m.shift--
 		for _, slot := range old {
 			if slot.key != 0 {
 				*m.slot(slot.key) = slot

@@ -90,7 +90,8 @@ func Of(graph *topology.Graph, root int) *Group {
 	case graph.Kind == ir.Ring && root != NoRoot:
 		return Trivial(nodes)
 	case graph.Kind == ir.Ring:
-		g, identity := &Group{Order: big.NewInt(int64(nodes)), Orbit: make([]int, nodes)}, Identity(nodes)
+		g := &Group{Order: big.NewInt(int64(nodes)), Orbit: make([]int, nodes)}
+		identity := Identity(nodes)
 		for turn := range nodes {
 			g.Listed = append(g.Listed, slices.Concat(identity[turn:], identity[:turn]))
 		}
@@ -138,7 +139,8 @@ func ofForest(parent, roles []int, root int) *Group {
 	for v, p := range parent {
 		g.children[p] = append(g.children[p], uint8(v))
 	}
-	shapes, numbers := make([]int, nodes+1), map[string]int{}
+	shapes := make([]int, nodes+1) // equal for alike subtrees
+	numbers := map[string]int{}
 	var classify func(v int)
 	classify = func(v int) {
 		for _, child := range g.children[v] {
@@ -225,6 +227,8 @@ func (g *Group) Fixed() (fixed uint64) {
 	return fixed
 }
 
+func hasSeveral(set uint64) bool { return set&(set-1) != 0 }
+
 // Arrange sets to to the element that sorts alike siblings by colour. Only for those that have a sibling's colour
 // does the result depend on their names: it appends each set of them to ties.
 func (g *Group) Arrange(colours []uint64, to []uint8, ties []uint64) []uint64 {
@@ -242,17 +246,20 @@ func (g *Group) Arrange(colours []uint64, to []uint8, ties []uint64) []uint64 {
 			}
 			sorted[at&63] = v
 		}
-		places, run, previous := g.children[home][f.first:], uint64(0), uint64(0)
+		places := g.children[home][f.first:]
+		var run, previous uint64 // the members so far that have the latest colour, and that colour
 		for at, v := range sorted[:len(f.members)] {
 			if colours[v] != previous {
-				if run&(run-1) != 0 {
+				if hasSeveral(run) {
 					ties = append(ties, run)
 				}
-				run, previous = 0, colours[v]
+				run = 0
+				previous = colours[v]
 			}
-			to[v], run = places[at], run|1<<(v&63)
+			to[v] = places[at]
+			run |= 1 << (v & 63)
 		}
-		if run&(run-1) != 0 {
+		if hasSeveral(run) {
 			ties = append(ties, run)
 		}
 	}

@@ -87,7 +87,8 @@ func ParseTree(edges string) (*Graph, error) {
 			parts = split(item, anySeparator)
 		}
 		for _, part := range parts {
-			r, ok := row{place: fmt.Sprintf("edge %d", len(rows)+1)}, false
+			r := row{place: fmt.Sprintf("edge %d", len(rows)+1)}
+			ok := false
 			if r.labels, ok = labelPair(split(part, tightDash)); !ok {
 				return nil, r.errorf("expected two labels with a dash between them, such as 0-1, but found %.60q", part)
 			}

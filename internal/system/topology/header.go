@@ -120,7 +120,8 @@ func withoutHeader(rows []row) ([]row, error) {
 	}
 	first, rest := rows[0], rows[1:]
 	known := namesEnds(first.labels[0], first.labels[1]) || namesEnds(first.labels[1], first.labels[0])
-	usedAgain, restAreNumbers := false, len(rest) > 0
+	usedAgain := false
+	restAreNumbers := len(rest) > 0
 	for _, r := range rest {
 		for _, label := range r.labels {
 			usedAgain = usedAgain || slices.Contains(first.labels[:], label)

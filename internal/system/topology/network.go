@@ -27,7 +27,8 @@ func connectedEdges(rows []row) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	network, graph := &Network{Names: names}, New(ir.Tree, len(names), nil)
+	network := &Network{Names: names}
+	graph := New(ir.Tree, len(names), nil)
 	for _, r := range rows {
 		edge := Edge{U: slices.Index(names, r.labels[0]), V: slices.Index(names, r.labels[1])}
 		network.Edges = append(network.Edges, edge)

@@ -199,7 +199,8 @@ func Random(nodes int, random *rand.Rand) *Graph {
 		}
 		return fromPruefer(nodes, code)
 	}
-	tree, numbers := New(ir.Tree, nodes, nil), random.Perm(nodes)
+	tree := New(ir.Tree, nodes, nil)
+	numbers := random.Perm(nodes)
 	for v := 1; v < nodes; v++ {
 		tree.connect(numbers[shapes[shape](v)], numbers[v])
 	}

@@ -24,7 +24,8 @@ func (t *Type) Count(limit int) int {
 	case ir.MapType:
 		return power(t.Elem.Count(limit), t.Key.Count(limit), limit)
 	case ir.SeqType:
-		total, elements := 0, t.Elem.Count(limit)
+		total := 0
+		elements := t.Elem.Count(limit)
 		for length := 0; length <= t.Max && total <= limit; length++ {
 			total += power(elements, length, limit)
 		}
