@@ -179,7 +179,10 @@ func (x *explainer) fullChannels(r round) {
 	}
 	for i := range r.enabled {
 		state := r.first + i
-		for move := range x.runner.Candidates(x.State(state), machine.Move.Owes) {
+		for move, fault := range x.runner.Candidates(x.State(state), machine.Move.Owes) {
+			if fault != nil {
+				continue // it has no arguments to try
+			}
 			for refused := range x.runner.Refusals(x.State(state), move) {
 				note(x.Machine.FormatDuty(move)+" has no room for "+x.Machine.FormatMessage(refused), explain.Moment(state))
 			}

@@ -55,10 +55,10 @@ type Hop struct {
 func (q Question) Starvation(ctx context.Context, starts, waits Marks) (*Lasso, error) {
 	p := &plain{Question: q, subjects: uint32(len(q.Subjects))}
 	s, err := newSearch(ctx, q, p)
-	defer s.pool.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer s.pool.Close()
 	for state := range q.Graph.Linked() {
 		for place, subject := range q.Subjects {
 			if !waits.Has(state, subject) {
@@ -105,10 +105,10 @@ func (q Question) Accepted(ctx context.Context, automaton *ltl.Automaton, letter
 		letters: letters,
 	}
 	s, err := newSearch(ctx, q, p)
-	defer s.pool.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer s.pool.Close()
 	// The search goes on after the first fair component, so that the lasso can lead to the nearest.
 	s.fair = map[uint32]bool{}
 	var starts []uint32
@@ -160,15 +160,19 @@ type search struct {
 	fair    map[uint32]bool // the fair components so far, or nil to stop at the first
 }
 
-// newSearch returns a search whose pool must be closed, even with an error.
+// newSearch returns a search whose pool must be closed.
 func newSearch(ctx context.Context, q Question, p product) (*search, error) {
 	s := &search{Question: q, product: p, ctx: ctx, pool: q.Graph.NewPool()}
 	finder, err := statespace.NewFinder(ctx, p, p.vertices(), s.pool)
+	if err != nil {
+		s.pool.Close()
+		return nil, err
+	}
 	s.finder = finder
 	if nodes := q.Graph.LabelBytes() - dutyBytes; nodes > 0 {
 		s.namings = &namings{pool: s.pool, nodes: nodes, vertices: p.vertices()}
 	}
-	return s, err
+	return s, nil
 }
 
 // Marks has some bits for each state. Goroutines may set those of different states.

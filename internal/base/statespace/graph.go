@@ -29,11 +29,11 @@ type Graph struct {
 	initial int
 	linked  int // the states below this have their edges
 
-	keyWords int
+	keyWords   int
 	labelBytes int
 
 	journal *journal // or nil
-	stored int // the states below this lie only in the journal
+	stored  int      // the states below this lie only in the journal
 
 	keys    *memory.List[uint64] // by state
 	parents *memory.List[uint32] // by state; nil once paths are given up
@@ -45,7 +45,7 @@ type Graph struct {
 func newGraph(options Options, width int) *Graph {
 	pool := options.Memory.NewPool()
 	return &Graph{
-		keyWords: width,
+		keyWords:   width,
 		labelBytes: options.LabelBytes,
 
 		pool:    pool,

@@ -167,7 +167,7 @@ func searchMaze(ctx context.Context, m *maze, options Options) (outcome, error) 
 		options.Memory = memory.NewBudget(1 << 30)
 	}
 	graph, err := Search(ctx, m, options)
-	defer graph.Close()
+	defer graph.Close() //nolint:staticcheck // there is a graph even after an error
 	found := outcome{States: graph.States(), Levels: graph.Levels, Digest: m.Digest}
 	if err != nil {
 		return found, err

@@ -52,7 +52,7 @@ func TestAFingerprintAloneStrikesNoCandidate(t *testing.T) {
 		if (isOld != 0) != (i < overlap) {
 			t.Fatalf("candidate %d is taken for old: %d", i, isOld)
 		}
-		if i >= overlap && known[fingerprintOf(nthKey(stored - overlap + i))] {
+		if i >= overlap && known[fingerprintOf(nthKey(stored-overlap+i))] {
 			collisions++
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/packed"
 )
 
@@ -225,4 +226,20 @@ func (c *cycles) decideApart(ctx context.Context) {
 		maps.Copy(c.outcome.Usage.Premises, outcome.Usage.Premises)
 		c.outcome.GaveUp = c.outcome.GaveUp || outcome.GaveUp
 	}
+}
+
+// stoppedIfIdle cuts a loop of receipts from a set that change nothing. To stop says the same more plainly.
+func stoppedIfIdle(run *execution.Execution) *execution.Execution {
+	if !run.Loops() {
+		return run
+	}
+	for _, step := range run.Steps[run.Loop:] {
+		if !step.Owes() || !step.Next.Equal(run.Last()) {
+			return run
+		}
+	}
+	if mayStop, _ := run.NewRunner().MayStop(run.Last()); mayStop {
+		return run.With(run.Steps[:run.Loop])
+	}
+	return run
 }

@@ -60,6 +60,13 @@ func TestAFaultInAnAtomViolatesAFormulaThatIsOtherwiseTrue(t *testing.T) {
 	assert.Equal(t, 1, stepsOf(decision))
 }
 
+func TestReceiptsThatChangeNothingAreShownAsAStop(t *testing.T) {
+	const idling = "network set\nmessage m\ninit { send m to self }\nreceive take: m { }\nliveness p: true leadsto false"
+	_, decision := outcomeOf(t, jobFor(t, 2, idling, ""))
+	require.Equal(t, engine.Violated, decision.Verdict)
+	assert.Empty(t, decision.Evidence.Run.Steps)
+}
+
 func TestAFormulaPastALimitIsNotSearchedFor(t *testing.T) {
 	for formula, reason := range map[string]string{
 		"exists k in 1..20: always size(token) != k":             "its automaton has more than 4096 states",
