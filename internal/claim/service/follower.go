@@ -16,6 +16,10 @@ import (
 // MaxStates is the most states that a service may be in after one history.
 const MaxStates = 1 << 18
 
+// maxCandidates is the most states that a service's initial conditions are tried on. They may keep only a few, so
+// MaxStates alone would not end that work.
+const maxCandidates = 1 << 22
+
 // Subset numbers what a service may be doing after some history. Equal subsets of one Follower have equal numbers.
 type Subset uint32
 
@@ -67,6 +71,10 @@ func (f *Follower) Start(root int) (Subset, error) {
 	start, err := f.runner.Start(root)
 	if err != nil {
 		return 0, err
+	}
+	if !start.Plain() && start.Count(maxCandidates) > maxCandidates {
+		reason := fmt.Sprintf("%s has more than %d initial states before its conditions apply, which is the limit", f.Name(), maxCandidates)
+		return 0, &eval.Fault{Span: f.property.Span, Reason: reason, Limit: true}
 	}
 	var initial []stateID
 	for state, err := range start.States() {

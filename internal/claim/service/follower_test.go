@@ -132,6 +132,10 @@ func TestMistakesAndLimitsAreErrors(t *testing.T) {
 	_, err = f.Start(0)
 	require.ErrorContains(t, err, "more than 3 states")
 
+	f, _ = follow(t, "var a: 0..999 in 0..999 var b: 0..999 in 0..999 initially rare: forall v in nodes: v.a + v.b == 0")
+	_, err = f.Start(0)
+	require.ErrorContains(t, err, "before its conditions apply")
+
 	spent := errors.New("spent")
 	f, start := follow(t, early)
 	f.Spend = func(int64) error { return spent }
