@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 )
@@ -68,9 +69,24 @@ func (r root) field(place, count int) uint32 {
 	return uint32(word & (1<<count - 1))
 }
 
+func homeOf(value uint32) uint64 { return uint64(value) * goldenRatio >> 32 }
+
+// fetch starts to load what rootOf needs for a group of keys.
+func (b *codebook) fetch(keys []pair) {
+	p := b.pages.Load()
+	for _, key := range keys {
+		var lines [parts]*uint64
+		for part, value := range key.parts() {
+			slots := p.slots[part]
+			lines[part] = (*uint64)(unsafe.Pointer(&slots[homeOf(value)&uint64(len(slots)-1)]))
+		}
+		prefetch(lines[:])
+	}
+}
+
 // slotFor returns the slot that has a value, or the empty one where it belongs, with what that held.
 func slotFor(slots []atomic.Uint64, value uint32) (*atomic.Uint64, uint64) {
-	for at := uint64(value) * goldenRatio >> 32; ; at++ {
+	for at := homeOf(value); ; at++ {
 		slot := &slots[at&uint64(len(slots)-1)]
 		if held := slot.Load(); held == 0 || uint32(held>>partBits) == value {
 			return slot, held
@@ -138,11 +154,11 @@ func (b *codebook) number(part int, value uint32) (uint32, error) {
 		grown := *p
 		grown.widen(part, bits.Len(uint(number)))
 		if crowded {
-			// The old slots may be collected, and the list of values doubles too.
-			if err := b.pool.Count(int64(12 * len(p.slots[part]))); err != nil {
+			slots, err := b.slotsOf(b.values[part], 2*len(p.slots[part]))
+			if err != nil {
 				return 0, err
 			}
-			grown.slots[part] = slotsOf(b.values[part], 2*len(p.slots[part]))
+			grown.slots[part] = slots
 		}
 		p = &grown
 		b.pages.Store(p)
@@ -157,12 +173,19 @@ func enter(slots []atomic.Uint64, value uint32, number int) {
 	slot.Store(uint64(value)<<partBits | uint64(number+1))
 }
 
-func slotsOf(values []uint32, count int) []atomic.Uint64 {
-	slots := make([]atomic.Uint64, count)
+// slotsOf returns so many slots with the values in them. They are the pool's, for the sake of its huge pages.
+func (b *codebook) slotsOf(values []uint32, count int) ([]atomic.Uint64, error) {
+	const valueBytes = 4
+	words, err := memory.Make[uint64](b.pool, count)
+	if err != nil {
+		return nil, err
+	}
+	clear(words) // as in emptyBlock
+	slots := unsafe.Slice((*atomic.Uint64)(unsafe.Pointer(&words[0])), count)
 	for number, value := range values {
 		enter(slots, value, number)
 	}
-	return slots
+	return slots, b.pool.Count(int64(valueBytes * len(values)))
 }
 
 // widen gives a part's numbers at least so many bits.

@@ -1,6 +1,7 @@
 package visited
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
@@ -181,59 +182,81 @@ func (t *Table) suitsCompaction() bool {
 }
 
 func (t *Table) becomeCompact(scratch *[]uint64) error {
+	c := newCompact(t.pool, t.count, t.codebook.pages.Load().bits)
 	count := t.count
-	c := newCompact(t.pool, count, t.codebook.pages.Load().bits)
+	keys := make([]pair, 0, compactGroup)
+	var fresh [compactGroup]uint32
+	flush := func() error {
+		_, err := c.insert(t.codebook, keys, 0, fresh[:0], scratch)
+		keys = keys[:0]
+		return err
+	}
 	err := t.Drain(func(key []uint64, _ uint64) error {
-		r, err := t.codebook.rootOf(pairOf(key))
-		if err != nil {
-			return err
+		keys = append(keys, pairOf(key))
+		if len(keys) < cap(keys) {
+			return nil
 		}
-		return c.add(r.scrambled(), scratch)
+		return flush()
 	})
 	t.compact = c
 	t.count = count
-	return err
+	return cmp.Or(err, flush())
 }
 
 // insertCompactly is insertPairs for a table that is compact.
 func (t *Table) insertCompactly(keys []pair, first int, fresh []uint32, scratch *[]uint64) (_ []uint32, err error) {
-	const linesPerBucket = bucketBytes / 8 / lineWords
-	c := t.compact
-	for ; first < len(keys); first += lookahead {
-		group := keys[first:min(first+lookahead, len(keys))]
-		var roots [lookahead]root
-		var buckets [lookahead]*[bucketBytes]byte
-		var lines [linesPerBucket]*uint64
-		for i, key := range group {
-			if roots[i], err = t.codebook.rootOf(key); err != nil {
-				return fresh, err
-			}
-			roots[i] = roots[i].scrambled()
-			if buckets[i], err = c.bucketOf(roots[i]); err != nil {
-				return fresh, err
-			}
-			for j := range lines {
-				lines[j] = (*uint64)(unsafe.Pointer(&buckets[i][j*8*lineWords]))
-			}
-			prefetch(lines[:])
-		}
-		for i := range group {
-			if slot, fits := c.slotOf(roots[i]); fits && c.holds(buckets[i], slot) {
-				continue
-			}
-			isNew, err := c.put(buckets[i], roots[i], scratch)
-			if err != nil {
-				return fresh, err
-			}
-			if isNew {
-				fresh = append(fresh, uint32(first+i))
-				t.count++
-			}
-		}
+	c, before := t.compact, len(fresh)
+	for ; first < len(keys) && err == nil; first += compactGroup {
+		fresh, err = c.insert(t.codebook, keys[first:min(first+compactGroup, len(keys))], first, fresh, scratch)
 	}
-	if !c.isCrowded(t.count) {
-		return fresh, nil
+	t.count += len(fresh) - before
+	if err != nil || !c.isCrowded(t.count) {
+		return fresh, err
 	}
 	t.compact = newCompact(t.pool, t.count, t.codebook.pages.Load().bits)
 	return fresh, c.drain(func(r root) error { return t.compact.add(r, scratch) })
+}
+
+// compactGroup is how many keys go through each stage of an insertion together, so that their cache misses overlap.
+const compactGroup = 32
+
+// insert adds a group of keys, and appends to fresh the position, counted from first, of each that is new.
+func (c *compact) insert(book *codebook, keys []pair, first int, fresh []uint32, scratch *[]uint64) ([]uint32, error) {
+	var roots [compactGroup]root
+	var buckets [compactGroup]*[bucketBytes]byte
+	book.fetch(keys)
+	for i, key := range keys {
+		r, err := book.rootOf(key)
+		if err != nil {
+			return fresh, err
+		}
+		roots[i] = r.scrambled()
+		if buckets[i], err = c.bucketOf(roots[i]); err != nil {
+			return fresh, err
+		}
+		fetchBucket(unsafe.Pointer(buckets[i]))
+	}
+	for i := range keys {
+		if slot, fits := c.slotOf(roots[i]); fits && c.holds(buckets[i], slot) {
+			continue
+		}
+		isNew, err := c.put(buckets[i], roots[i], scratch)
+		if err != nil {
+			return fresh, err
+		}
+		if isNew {
+			fresh = append(fresh, uint32(first+i))
+		}
+	}
+	return fresh, nil
+}
+
+// fetchBucket starts to load a bucket. Indexing it would wait for it, because Go tests a pointer by reading through it.
+func fetchBucket(bucket unsafe.Pointer) {
+	const lineBytes = 8 * lineWords
+	var lines [bucketBytes / lineBytes]*uint64
+	for i := range lines {
+		lines[i] = (*uint64)(unsafe.Add(bucket, i*lineBytes))
+	}
+	prefetch(lines[:])
 }
