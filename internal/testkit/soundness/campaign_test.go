@@ -1,12 +1,14 @@
 package soundness
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 )
 
@@ -63,6 +66,7 @@ func TestCampaign(t *testing.T) {
 	c := &campaign{next: *firstSeed, tally: map[string]int{}}
 	stopped, release := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
 	defer release()
+	c.guardMemory(t)
 	start := time.Now()
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
@@ -80,6 +84,21 @@ func TestCampaign(t *testing.T) {
 	}
 	t.Logf("%.1f compared a second", float64(c.tally[compared])/time.Since(start).Seconds())
 	assert.NoError(t, stopped.Err(), "the campaign was interrupted; -seed %d goes on", c.next-uint64(runtime.GOMAXPROCS(0)))
+}
+
+// guardMemory ends the process, with every goroutine's stack, before one runaway spec takes the machine's memory.
+func (c *campaign) guardMemory(t *testing.T) {
+	const limit = 3 << 30
+	watched, stop := memory.Watch(context.Background(), limit)
+	disarm := context.AfterFunc(watched, func() {
+		debug.SetTraceback("all")
+		c.Lock()
+		panic(fmt.Sprintf("%v, by one of the last seeds before %d", context.Cause(watched), c.next))
+	})
+	t.Cleanup(func() {
+		disarm()
+		stop()
+	})
 }
 
 // examineSeed examines one spec and, if it fails, reports the smallest spec that fails in the same way.
