@@ -175,6 +175,9 @@ func (c *command) explain(err error, flags *pflag.FlagSet) error {
 	if near != "" {
 		return fmt.Errorf("%w; did you mean --%s?", err, near)
 	}
+	if unknown.GetSpecifiedShortnames() != "" && strings.Contains(c.args, "EXPR") {
+		return fmt.Errorf("%w; put -- before an expression that starts with a minus", err)
+	}
 	return fmt.Errorf("%w; see arrowcheck %s --help", err, c.name)
 }
 

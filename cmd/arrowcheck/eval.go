@@ -74,7 +74,7 @@ func setupEval(flags *pflag.FlagSet) action {
 		for _, source := range args[1:] {
 			session.answer(ctx, source)
 		}
-		return session.worst, nil
+		return session.worst, context.Cause(ctx)
 	}
 }
 
@@ -85,6 +85,7 @@ type evalSession struct {
 	stopped string // why the execution has fewer steps than its trace
 	step    int
 	why     bool
+	typed   bool // the expressions come from a terminal
 	worst   exitCode
 }
 
@@ -154,6 +155,9 @@ func (s *evalSession) answer(ctx context.Context, source string) {
 	if fault, faulted := errors.AsType[*eval.Fault](err); faulted && !fault.Limit {
 		s.fail(exitViolated, err)
 		return
+	}
+	if ctx.Err() != nil {
+		return // the command ends with the cause
 	}
 	if err != nil {
 		s.fail(exitUnknown, err)

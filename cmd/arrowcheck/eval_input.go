@@ -17,14 +17,26 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/syntax"
 )
 
+const prompt = "> "
+
 // converse answers each line of standard input. At a terminal, a mistake does not change the exit code.
 func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
-	typed := isTerminal(os.Stdin) && isTerminal(os.Stderr)
-	read := pipedLines()
-	if typed {
-		s.greet()
-		read = typedLines()
+	input := int(os.Stdin.Fd())
+	modes, err := term.GetState(input)
+	if err != nil { // it is no terminal
+		return s.answerLines(ctx, plainLines(os.Stdin))
 	}
+	defer func() { _ = term.Restore(input, modes) }() // a signal can come while the line editor has the terminal
+	s.typed = true
+	s.greet()
+	read := prompted(s.con.stderr, plainLines(os.Stdin))
+	if isTerminal(os.Stderr) {
+		read = editedLines()
+	}
+	return s.answerLines(ctx, read)
+}
+
+func (s *evalSession) answerLines(ctx context.Context, read func() (string, error)) (exitCode, error) {
 	for s.con.stdout.err == nil {
 		line, err := readUntil(ctx, read)
 		if errors.Is(err, io.EOF) {
@@ -37,7 +49,8 @@ func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
 			s.obey(ctx, strings.TrimSpace(part))
 		}
 	}
-	if typed {
+	if s.typed {
+		s.con.notef("") // ends the line of the last prompt
 		return exitOK, nil
 	}
 	return s.worst, nil
@@ -54,7 +67,7 @@ func (s *evalSession) greet() {
 	}
 	s.con.notef("The nodes: %s.", strings.Join(nodes, ", "))
 	if len(s.run.Steps) > 0 {
-		s.con.notef("This is the state after step %d of %d, and :step K goes to another.", s.step, len(s.run.Steps))
+		s.sayStep()
 	}
 	s.con.notef("Type an expression, or Ctrl-D to leave.")
 }
@@ -69,12 +82,18 @@ func (s *evalSession) obey(ctx context.Context, line string) {
 	}
 	step, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(line, ":step")))
 	if err != nil {
-		s.fail(exitError, errors.New("the one command is :step K, where K is a number"))
+		s.fail(exitError, errors.New("the one command is :step K, where K is a number; Ctrl-D leaves"))
 		return
 	}
 	if err := s.goTo(step); err != nil {
 		s.fail(exitError, err)
+	} else if s.typed {
+		s.sayStep()
 	}
+}
+
+func (s *evalSession) sayStep() {
+	s.con.notef("This is the state after step %d of %d, and :step K goes to another.", s.step, len(s.run.Steps))
 }
 
 // readUntil reads a line, unless the context ends first. A read cannot be interrupted, so it is left behind.
@@ -97,10 +116,18 @@ func readUntil(ctx context.Context, read func() (string, error)) (string, error)
 	}
 }
 
-func pipedLines() func() (string, error) {
-	lines := bufio.NewScanner(text.NewReader(os.Stdin))
-	lines.Buffer(nil, syntax.MaxFileSize)
+// plainLines gives each line as soon as it has come, since whoever wrote it may be waiting for the answer.
+func plainLines(input io.Reader) func() (string, error) {
+	var lines *bufio.Scanner
 	return func() (string, error) {
+		if lines == nil {
+			decoded, err := decodedIfMarked(input)
+			if err != nil {
+				return "", err
+			}
+			lines = bufio.NewScanner(decoded)
+			lines.Buffer(nil, syntax.MaxFileSize)
+		}
 		switch {
 		case lines.Scan():
 			return lines.Text(), nil
@@ -111,13 +138,32 @@ func pipedLines() func() (string, error) {
 	}
 }
 
-// typedLines lets the user edit a line and recall earlier ones. The terminal is raw only meanwhile, so that Ctrl-C
+// decodedIfMarked decodes only what may start with a byte order mark, and so is a file. A decoder holds the end of a line
+// back until it has seen what follows. Each expression is decoded by itself in any case.
+func decodedIfMarked(input io.Reader) (io.Reader, error) {
+	const firstBytesOfMarks = "\xef\xfe\xff"
+	buffered := bufio.NewReader(input)
+	first, err := buffered.Peek(1)
+	if err == nil && strings.IndexByte(firstBytesOfMarks, first[0]) >= 0 {
+		return text.NewReader(buffered), nil
+	}
+	return buffered, err
+}
+
+func prompted(w io.Writer, read func() (string, error)) func() (string, error) {
+	return func() (string, error) {
+		_, _ = io.WriteString(w, prompt) // the answers do not depend on it
+		return read()
+	}
+}
+
+// editedLines lets the user edit a line and recall earlier ones. The terminal is raw only meanwhile, so that Ctrl-C
 // can stop a slow expression.
-func typedLines() func() (string, error) {
+func editedLines() func() (string, error) {
 	editor := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{os.Stdin, os.Stderr}, "> ")
+	}{os.Stdin, os.Stderr}, prompt)
 	input := int(os.Stdin.Fd())
 	return func() (string, error) {
 		before, err := term.MakeRaw(input)

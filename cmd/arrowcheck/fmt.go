@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-
+	"fmt"
 	"io"
 	"os"
 
@@ -88,12 +88,21 @@ func (r formatRun) file(path string) (differs bool, _ error) {
 	case differs && r.check:
 		r.con.printf("%s\n", text.Printable(path))
 	case differs:
-		err = outfile.Write(path, func(w io.Writer) error {
-			_, err := io.WriteString(w, result)
-			return err
-		})
+		err = rewrite(path, result)
 	}
 	return differs, err
+}
+
+// rewrite heeds the file's own permissions, although replacing it needs only those of its folder.
+func rewrite(path, content string) error {
+	const writable = 0o222
+	if info, err := os.Stat(path); err == nil && info.Mode()&writable == 0 {
+		return fmt.Errorf("cannot write %s: it is read-only", path)
+	}
+	return outfile.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	})
 }
 
 func readToFormat(path string) (*ir.File, error) {

@@ -3,6 +3,7 @@
 package format
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,14 +39,17 @@ type line struct {
 
 func (l *line) isBlank() bool { return len(l.tokens) == 0 && l.comment == "" }
 
-// Source returns the formatted text of a file. It fails on a fault in the syntax, and looks at no name or type.
+// Source returns the formatted text of a file. It fails on a fault in the syntax or if the result is too large for a
+// spec, and looks at no name or type.
 func Source(file *ir.File, hidden syntax.Hidden) (string, error) {
 	tokens, err := syntax.Tokens(file, hidden)
 	if err != nil {
 		return "", err
 	}
 	lines := split(file.Text, tokens)
-	layOut(lines)
+	if !layOut(lines) {
+		return "", tooLarge(file)
+	}
 	alignComments(lines)
 	var out strings.Builder
 	blankOwed := false
@@ -60,7 +64,15 @@ func Source(file *ir.File, hidden syntax.Hidden) (string, error) {
 		blankOwed = false
 		out.WriteString(l.code + l.comment + "\n")
 	}
+	if out.Len() > syntax.MaxFileSize {
+		return "", tooLarge(file)
+	}
 	return out.String(), nil
+}
+
+// tooLarge refuses a result that no command would read again.
+func tooLarge(file *ir.File) error {
+	return fmt.Errorf("once formatted, %w", text.TooLarge(file.Name, syntax.MaxFileSize))
 }
 
 // split deals tokens and comments out to their lines.

@@ -58,6 +58,13 @@ func TestAFaultInTheSyntaxIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "spec.ioa:3:1")
 }
 
+func TestAResultTooLargeToReadAgainIsRefused(t *testing.T) {
+	const depth = 50
+	source := "init {" + strings.Repeat("if a {", depth) + strings.Repeat("\n#", 20_000) + strings.Repeat("\n}", depth+1)
+	_, err := Source(&ir.File{Name: "spec.ioa", Text: source}, syntax.Hidden{})
+	assert.EqualError(t, err, "once formatted, spec.ioa: the file is larger than the limit of 1 MiB")
+}
+
 func TestBundledSpecsAreFormatted(t *testing.T) {
 	for _, name := range specs.Names() {
 		source, _ := specs.Source(name)

@@ -41,11 +41,16 @@ func isCloser(spelling string) bool { return spelling == ")" || spelling == "]" 
 func opensBlock(token syntax.Token) bool { return token.Text() == "{" && !token.StartsOperand }
 
 // layOut gives each line its code. A comment on a line of its own is indented as the code below it.
-func layOut(lines []*line) {
+// It gives up as soon as the code alone is too large for a spec.
+func layOut(lines []*line) (fits bool) {
 	markHeads(lines)
 	l := &layout{item: &item{}}
 	var comments []*line
+	size := 0
 	for _, current := range lines {
+		if current.isBlank() {
+			continue
+		}
 		if len(current.tokens) == 0 {
 			comments = append(comments, current)
 			continue
@@ -55,12 +60,18 @@ func layOut(lines []*line) {
 		if isCloser(current.tokens[0].Text()) {
 			commentDepth++
 		}
+		indent := strings.Repeat(indentUnit, commentDepth)
 		for _, comment := range comments {
-			comment.code = strings.Repeat(indentUnit, commentDepth)
+			comment.code = indent
+		}
+		current.code = l.write(current)
+		size += len(comments)*len(indent) + len(current.code)
+		if size > syntax.MaxFileSize {
+			return false
 		}
 		comments = nil
-		current.code = l.write(current)
 	}
+	return true
 }
 
 func markHeads(lines []*line) {

@@ -56,14 +56,24 @@ func Hidden(source *ir.File) syntax.Hidden {
 type Candidate struct {
 	Name    string
 	Meaning *Meaning // nil for what is built in
+	Keyword bool
 }
 
-// Placeholder is a word that no spec uses. Put it where the user is typing, and ask for Candidates.
-const Placeholder = "ǁhereǁ"
-
-// Candidates lists what could stand in the place of Placeholder. It is false if the checker never came to that word.
+// Candidates lists what could stand in the place of syntax.Placeholder. It is false if the checker never came to that word.
 func (a *Analysis) Candidates() ([]Candidate, bool) {
+	if choices := a.Files[0].Choices; choices != nil {
+		return Keywords(choices), true
+	}
 	return a.checker.candidates, a.checker.candidates != nil
+}
+
+// Keywords makes candidates of words of the grammar.
+func Keywords(words []string) []Candidate {
+	candidates := []Candidate{}
+	for _, word := range words {
+		candidates = append(candidates, Candidate{Name: word, Keyword: true})
+	}
+	return candidates
 }
 
 // Everything lists all that the spec declares, and the names that are built in.
@@ -71,7 +81,7 @@ func (a *Analysis) Everything() []Candidate {
 	var all []Candidate
 	for _, s := range a.checker.symbols {
 		if !s.isRemark() {
-			all = append(all, Candidate{s.name.Text, s.meaning()})
+			all = append(all, Candidate{Name: s.name.Text, Meaning: s.meaning()})
 		}
 	}
 	for _, name := range builtinNames() {
@@ -84,24 +94,30 @@ func builtinNames() []string {
 	return slices.Concat(builtinValues, keys(signatures[ir.Function]), keys(genericFunctions))
 }
 
-// offer notes the names that could have stood in the place of an unknown one, if that is the Placeholder.
+// offer notes the names that could have stood in the place of an unknown one, if that is the placeholder.
 func (c *checker) offer(what string, unknown syntax.Word, names []string) {
-	if c.mentions == nil || unknown.Text != Placeholder {
+	if c.mentions == nil || unknown.Text != syntax.Placeholder {
 		return
 	}
+	var keywords []string
 	switch what {
+	case "type":
+		keywords = []string{"map", "seq", "set"}
+		names = slices.Concat(names, c.declaredAs("const")) // which may start a range
 	case "name":
+		keywords = syntax.BodyWords()
 		names = slices.Concat(names, builtinNames())
 	case "proc": // any statement starts so
+		keywords = syntax.BodyWords()
 		names = slices.Concat(names, c.declaredAs("var"))
 	}
-	c.candidates = []Candidate{}
+	c.candidates = Keywords(keywords)
 	for _, name := range names {
 		role, member, isQualified := strings.Cut(name, ".")
 		if !isQualified {
-			c.candidates = append(c.candidates, Candidate{name, c.meaningOf(what, name)})
+			c.candidates = append(c.candidates, Candidate{Name: name, Meaning: c.meaningOf(what, name)})
 		} else if c.role != nil && c.role.Name == role {
-			c.candidates = append(c.candidates, Candidate{member, c.meaningOf(what, member)})
+			c.candidates = append(c.candidates, Candidate{Name: member, Meaning: c.meaningOf(what, member)})
 		}
 	}
 }
@@ -123,12 +139,12 @@ func (c *checker) meaningOf(what, name string) *Meaning {
 
 // offerFields is offer for what follows a record or a message.
 func (c *checker) offerFields(unknown syntax.Word, owner *ir.Type, fields []*ir.Field) {
-	if c.mentions == nil || unknown.Text != Placeholder {
+	if c.mentions == nil || unknown.Text != syntax.Placeholder {
 		return
 	}
 	c.candidates = []Candidate{}
 	for _, field := range fields {
-		c.candidates = append(c.candidates, Candidate{field.Name, Mention{field: field}.Meaning()})
+		c.candidates = append(c.candidates, Candidate{Name: field.Name, Meaning: Mention{field: field}.Meaning()})
 	}
 	if owner.Kind == ir.MessageType {
 		c.candidates = append(c.candidates, Candidate{Name: "from"}, Candidate{Name: "to"})

@@ -63,6 +63,7 @@ func (c *checker) droppedBy(d *syntax.Decl, owner string) []*symbol {
 	for _, space := range spaces {
 		candidates = append(candidates, keys(c.names[space])...)
 	}
+	c.offer("declaration", d.Name, candidates)
 	members := c.current(func(s *symbol) bool { return s.owner != "" && s.owner != owner && s.name.Text == name })
 	switch {
 	case len(members) > 0:

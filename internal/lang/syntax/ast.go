@@ -17,7 +17,13 @@ type File struct {
 	// Skipped holds the words of what could not be parsed. One of them may have been declared there,
 	// so it is no news that it is unknown.
 	Skipped map[string]bool
+
+	// Choices holds the words that the grammar allows where Placeholder stands, if it allows no others there.
+	Choices []string
 }
+
+// Placeholder is a word that no spec uses. An editor puts it where the user is typing, to learn what could stand there.
+const Placeholder = "ǁhereǁ"
 
 // Word is a name or the content of a string, with its place.
 type Word struct {

@@ -229,6 +229,9 @@ func (p *parser) valueName() Word {
 }
 
 func (p *parser) oneOf(what string, words ...string) Word {
+	if p.is(Placeholder) {
+		p.file.Choices = words
+	}
 	if !p.is(words...) {
 		p.expected(what)
 	}

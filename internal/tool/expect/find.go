@@ -13,13 +13,15 @@ import (
 // Hidden files and folders are passed over. A folder with no spec is an error, since a gate on nothing always opens.
 func Find(paths []string) ([]string, error) {
 	var found []string
+	seen := map[string]bool{}
 	for _, path := range paths {
 		names, err := specsAt(path)
 		if err != nil {
 			return nil, err
 		}
 		for _, name := range names {
-			if !slices.ContainsFunc(found, func(other string) bool { return filepath.Clean(other) == filepath.Clean(name) }) {
+			if clean := filepath.Clean(name); !seen[clean] {
+				seen[clean] = true
 				found = append(found, name)
 			}
 		}

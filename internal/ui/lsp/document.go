@@ -47,13 +47,17 @@ func (s *server) document(id protocol.TextDocumentIdentifier) (*document, error)
 	return nil, errNotOpen
 }
 
-func (s *server) documentAt(path string) *document {
+// documentAt finds an open file by any of its names. If it is open under several, the given one goes first.
+func (s *server) documentAt(path string) (found *document) {
 	for _, d := range s.open {
 		if d.path == filepath.Clean(path) {
 			return d
 		}
+		if s.realPath(d.path) == s.realPath(path) && (found == nil || d.path < found.path) {
+			found = d
+		}
 	}
-	return nil
+	return found
 }
 
 // unsaved is the resolve.Overlay of the open documents.
@@ -67,22 +71,17 @@ func (s *server) unsaved(path string) (string, bool) {
 func (s *server) setText(address uri.URI, content string) error {
 	d := s.open[address]
 	if d == nil {
-		d = &document{address: address, path: filepath.Clean(address.FsPath())}
+		d = &document{address: address, path: pathOf(address)}
 		s.open[address] = d
 	}
 	d.text = newEditorText(content)
 	errs := []error{s.update(d)}
 	for _, other := range s.open {
-		if other != d && (other.analysis.Spec == nil || reads(other.analysis, d.path)) {
+		if other != d && (other.analysis.Spec == nil || s.reads(other.analysis, d.path)) {
 			errs = append(errs, s.update(other))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// reads reports whether a spec extends or implements the file, or is that file.
-func reads(analysis *resolve.Analysis, path string) bool {
-	return slices.ContainsFunc(analysis.Sources, func(file *ir.File) bool { return !file.Bundled && filepath.Clean(file.Name) == path })
 }
 
 func (s *server) refresh() error {
@@ -96,13 +95,25 @@ func (s *server) refresh() error {
 // update analyses a document again, and tells the editor. Its verdicts stay if no text has changed.
 func (s *server) update(d *document) error {
 	fresh := analyze(d.path, d.text.decoded, s.unsaved)
-	sameText := func(a, b *ir.File) bool { return *a == *b }
-	if d.analysis == nil || fresh.Spec == nil || !slices.EqualFunc(d.analysis.Sources, fresh.Sources, sameText) {
+	if d.analysis == nil || fresh.Spec == nil || !sameTexts(d.analysis, fresh) {
 		d.forgetVerdicts()
 		d.checks, d.stopChecks = context.WithCancel(s.ctx)
 	}
 	d.analysis = fresh
 	return s.publish(d)
+}
+
+func sameTexts(a, b *resolve.Analysis) bool {
+	return slices.EqualFunc(a.Sources, b.Sources, func(a, b *ir.File) bool { return *a == *b })
+}
+
+// catchUp updates a document if a file that it reads has changed on disk. Not every editor reports that.
+func (s *server) catchUp(id protocol.TextDocumentIdentifier) error {
+	d, err := s.document(id)
+	if err != nil || sameTexts(d.analysis, analyze(d.path, d.text.decoded, s.unsaved)) {
+		return err
+	}
+	return s.update(d)
 }
 
 func analyze(path, content string, unsaved resolve.Overlay) *resolve.Analysis {

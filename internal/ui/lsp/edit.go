@@ -37,7 +37,10 @@ var (
 )
 
 // endings are tried in turn after the word at the cursor, to make a half-written line one that can be parsed.
-var endings = []string{"", " to self", " { }", ": true", ")", ": true)", " leadsto true"}
+var endings = []string{
+	"", " to self", " { }", ": true", ")", ": true)", " leadsto true",
+	" = 0", ") { }", ": weak", ` ""`, " at 1", " -> grant", " when true",
+}
 
 // Completion puts a placeholder where the cursor is, and offers the names that the checker would have taken there.
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
@@ -54,39 +57,32 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	}
 	before := content[:lineStart+len(lead)]
 	after := content[cursor+len(restOfWord.FindString(content[cursor:])):]
-	candidates := d.analysis.Everything()
+	candidates := slices.Concat(d.analysis.Everything(), resolve.Keywords(syntax.BodyWords()))
 	for _, ending := range endings {
-		if fitting, found := analyze(d.path, before+resolve.Placeholder+ending+after, s.unsaved).Candidates(); found {
+		if fitting, found := analyze(d.path, before+syntax.Placeholder+ending+after, s.unsaved).Candidates(); found {
 			candidates = fitting
 			break
 		}
 	}
-	return completionItems(candidates, keywordsAfter(lead)), nil
-}
-
-func keywordsAfter(lead string) []string {
-	switch {
-	case strings.HasSuffix(lead, ".") && !strings.HasSuffix(lead, ".."):
-		return nil
-	case strings.TrimSpace(lead) == "":
-		return slices.Concat(syntax.DeclarationWords(), syntax.BodyWords())
+	if strings.TrimSpace(lead) == "" {
+		candidates = slices.Concat(candidates, resolve.Keywords(syntax.DeclarationWords()))
 	}
-	return syntax.BodyWords()
+	return completionItems(candidates), nil
 }
 
-func completionItems(candidates []resolve.Candidate, keywords []string) protocol.CompletionItemSlice {
+func completionItems(candidates []resolve.Candidate) protocol.CompletionItemSlice {
 	items := protocol.CompletionItemSlice{}
 	for _, candidate := range candidates {
 		item := protocol.CompletionItem{Label: candidate.Name, Kind: protocol.CompletionItemKindValue}
+		if candidate.Keyword {
+			item.Kind = protocol.CompletionItemKindKeyword
+		}
 		if meaning := candidate.Meaning; meaning != nil {
 			icons, _ := iconsOf(meaning.Kind)
 			item.Kind = icons.completion
 			item.Detail = protocol.NewOptional(strings.TrimSuffix(meaning.Kind+": "+meaning.Type, ": "))
 		}
 		items = append(items, item)
-	}
-	for _, keyword := range keywords {
-		items = append(items, protocol.CompletionItem{Label: keyword, Kind: protocol.CompletionItemKindKeyword})
 	}
 	slices.SortStableFunc(items, func(a, b protocol.CompletionItem) int { return strings.Compare(a.Label, b.Label) })
 	return slices.CompactFunc(items, func(a, b protocol.CompletionItem) bool { return a.Label == b.Label })

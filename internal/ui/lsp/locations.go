@@ -16,21 +16,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 )
 
-// place is a stretch of a file, in a form that is equal in every analysis that reads the file.
-type place struct {
-	fileID
-	start, end int
-}
-
-type fileID struct {
-	name    string
-	bundled bool
-}
-
-func idOf(file *ir.File) fileID { return fileID{filepath.Clean(file.Name), file.Bundled} }
-
-func placeOf(span ir.Span) place { return place{idOf(span.File), span.Start, span.End} }
-
 // locator turns spans into the editor's locations during one request, and reads each file once.
 type locator struct {
 	*server
@@ -45,7 +30,7 @@ type editorFile struct {
 func (s *server) newLocator() *locator { return &locator{s, map[fileID]editorFile{}} }
 
 func (l *locator) locate(span ir.Span) (protocol.Location, error) {
-	id := idOf(span.File)
+	id := l.idOf(span.File)
 	if l.known[id].text == nil {
 		found, err := l.find(span.File)
 		if err != nil {
@@ -70,7 +55,7 @@ func (l *locator) find(file *ir.File) (editorFile, error) {
 	}
 	// An editor obeys and hides a byte order mark, but leaves accents as they are.
 	content, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return editorFile{uri.File(file.Name), newEditorText(content)}, err
+	return editorFile{uri.File(absolute(file.Name)), newEditorText(content)}, err
 }
 
 // copyOfBundled puts a bundled spec where an editor can open it.

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -18,7 +20,10 @@ import (
 )
 
 // Rename refuses whatever could change the meaning of a spec.
-func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+func (s *server) Rename(ctx context.Context, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	if err := s.catchUp(params.TextDocument); err != nil {
+		return nil, err
+	}
 	d, mention, err := s.mentionAt(params.TextDocumentPositionParams)
 	if mention == nil {
 		return nil, cmp.Or(err, errors.New("there is no declared name here"))
@@ -27,9 +32,9 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 	if !syntax.IsName(newName) {
 		return nil, fmt.Errorf("%q cannot be a name", newName)
 	}
-	members := s.familyOf(d)
-	names, _ := members.namesOf(placeOf(mention.Meaning().Places[0]))
-	if err := s.checkRenaming(members, names, newName); err != nil {
+	f := s.familyOf(d)
+	names, _ := s.namesOf(mention, f)
+	if err := s.checkRenaming(f.members, names, newName); err != nil {
 		return nil, err
 	}
 	locator := s.newLocator()
@@ -41,36 +46,65 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 		}
 		changes[location.URI] = append(changes[location.URI], protocol.TextEdit{Range: location.Range, NewText: newName})
 	}
-	return &protocol.WorkspaceEdit{Changes: changes}, nil
+	if !f.complete {
+		err = s.client.ShowMessage(ctx, &protocol.ShowMessageParams{
+			Type:    protocol.MessageTypeWarning,
+			Message: fmt.Sprintf("A folder has more than %d files, so a variant that is not open may still have the old name.", maxSearchedEntries),
+		})
+	}
+	return &protocol.WorkspaceEdit{Changes: changes}, err
+}
+
+// renamedTexts gives the new text of each file by its real path. The names are in the order of their files and places.
+func (s *server) renamedTexts(names []ir.Span, newName string) (map[string]string, error) {
+	byPath := map[string][]ir.Span{}
+	for _, name := range names {
+		if name.File.Bundled {
+			return nil, fmt.Errorf("%s belongs to the bundled spec %s, which cannot change", name.Text(), name.File.Name)
+		}
+		path := s.realPath(name.File.Name)
+		byPath[path] = append(byPath[path], name)
+	}
+	edited := map[string]string{}
+	for path, inFile := range byPath {
+		old := inFile[0].File.Text
+		var content strings.Builder
+		copied := 0
+		for _, name := range inFile {
+			if name.File.Text != old {
+				return nil, fmt.Errorf("%s is open under two names, with different texts; close one", filepath.Base(path))
+			}
+			content.WriteString(old[copied:name.Start] + newName)
+			copied = name.End
+		}
+		edited[path] = content.String() + old[copied:]
+	}
+	return edited, nil
 }
 
 // checkRenaming tries it out. Each spec that it touches must be free of errors before and after, and each name in it
 // must still mean the same declaration.
-func (s *server) checkRenaming(members family, names []ir.Span, newName string) error {
-	edited := map[string]string{}
-	for _, name := range slices.Backward(names) {
-		if name.File.Bundled {
-			return fmt.Errorf("%s belongs to the bundled spec %s, which cannot change", name.Text(), name.File.Name)
-		}
-		path := idOf(name.File).name
-		content := cmp.Or(edited[path], name.File.Text)
-		edited[path] = content[:name.Start] + newName + content[name.End:]
+func (s *server) checkRenaming(members []*resolve.Analysis, names []ir.Span, newName string) error {
+	edited, err := s.renamedTexts(names, newName)
+	if err != nil {
+		return err
 	}
+	paths := slices.Collect(maps.Keys(edited))
 	overlay := func(path string) (string, bool) {
-		if content, found := edited[filepath.Clean(path)]; found {
+		if content, found := edited[s.realPath(path)]; found {
 			return content, true
 		}
 		return s.unsaved(path)
 	}
 	for _, before := range members {
-		if !slices.ContainsFunc(names, func(name ir.Span) bool { return reads(before, idOf(name.File).name) }) {
+		if !slices.ContainsFunc(paths, func(path string) bool { return s.reads(before, path) }) {
 			continue
 		}
 		if len(before.Errors) > 0 {
 			return fmt.Errorf("an error may hide a use of the name; fix it first: %s: %s", before.Errors[0].Span, before.Errors[0].Message)
 		}
 		own := before.Sources[0]
-		after := analyze(own.Name, cmp.Or(edited[own.Name], own.Text), overlay)
+		after := analyze(own.Name, cmp.Or(edited[s.realPath(own.Name)], own.Text), overlay)
 		if len(after.Errors) > 0 {
 			return fmt.Errorf("that would give an error: %s: %s", after.Errors[0].Span, after.Errors[0].Message)
 		}

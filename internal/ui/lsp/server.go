@@ -28,19 +28,24 @@ type server struct {
 	folders  []string // of the editor's workspace
 	open     map[uri.URI]*document
 	shutDown bool
+	realPaths
 }
 
 // Serve speaks the Language Server Protocol on a connection until the editor ends the session, or the context ends.
 // It reports whether the editor asked it to shut down first, as the protocol demands.
 func Serve(ctx context.Context, connection io.ReadWriteCloser) (orderly bool, _ error) {
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(connection), jsonrpc2.WithCodec(codec{}))
-	s := &server{client: protocol.ClientDispatcher(conn), open: map[uri.URI]*document{}}
+	s := &server{client: protocol.ClientDispatcher(conn), open: map[uri.URI]*document{}, realPaths: realPaths{}}
 	s.ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
 	handle := protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)
 	conn.Go(s.ctx, func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
+		if s.shutDown && request.IsCall() {
+			return nil, jsonrpc2.ErrInvalidRequest
+		}
+		clear(s.realPaths)
 		result, err := handle(ctx, request)
 		if !request.IsCall() {
 			return nil, nil // a notification has no answer, and an error here would end the session

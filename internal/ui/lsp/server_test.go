@@ -259,6 +259,22 @@ func TestCompletionKnowsItsPlace(t *testing.T) {
 	assert.NotContains(t, e.complete(lock+"input a {\n  send |\n}"), "holds")
 	assert.NotContains(t, e.complete(lock+"proof p: |"), "holds")
 	assert.Contains(t, e.complete("role r[2] { var own: bool = true action a when | { } }"), "own")
+	for typed, want := range map[string][]string{
+		"topology |":           {"complete", "ring", "tree"},
+		"fairness take: |":     {"none", "strong", "weak"},
+		"fairness |":           {"pass", "take"},
+		"input ask { } cost |": {"ask"},
+		"receive other: |":     {"token"},
+		"discard |":            {"token"},
+		"expect holds |":       {"moved", "mutex"},
+		"var y: |":             {"bool", "map", "node", "seq", "set"},
+		"action a(p: |":        {"bool", "map", "node", "seq", "set"},
+		"record R { f: bool } var r: R = R(true) action a {\n r.|\n}": {"f"},
+	} {
+		assert.Equal(t, want, e.complete(lock+typed), typed)
+	}
+	assert.Contains(t, e.complete("extends \"arrow\"\ndrop |"), "mutex")
+	assert.NotContains(t, e.complete("extends \"arrow\"\ndrop |"), "size")
 	assert.Empty(t, e.complete(lock+"# see hol|"))
 	assert.Empty(t, e.complete(lock+"invariant i \"who hol|"))
 }
@@ -301,6 +317,10 @@ func TestBadMessagesDoNotEndTheSession(t *testing.T) {
 	hover, err := e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: far})
 	require.NoError(t, err)
 	assert.Nil(t, hover)
+
+	require.NoError(t, e.server.Shutdown(t.Context()))
+	_, err = e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: far})
+	assert.Error(t, err)
 }
 
 func largestBundled() (largest string) {

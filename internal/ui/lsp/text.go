@@ -3,6 +3,7 @@ package lsp
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf16"
 
@@ -17,13 +18,17 @@ import (
 type editorText struct {
 	lines   []string // the editor's, without their ends
 	decoded string
-	starts  []int // of each line in decoded
+	starts  []int          // of each line in decoded
+	stops   map[int][]stop // by line, for those that were asked about
 }
+
+// stop is a place in a line at which a character with its accents starts or ends, by both counts.
+type stop struct{ units, decodedBytes int }
 
 var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
 
 func newEditorText(content string) *editorText {
-	t := &editorText{lines: lineEnd.Split(content, -1)}
+	t := &editorText{lines: lineEnd.Split(content, -1), stops: map[int][]stop{}}
 	var decoded strings.Builder
 	for number, line := range t.lines {
 		if number > 0 {
@@ -36,17 +41,29 @@ func newEditorText(content string) *editorText {
 	return t
 }
 
-// walk goes along a line, a character with its accents at a time, until it has come far enough by either count.
-func walk(line string, farEnough func(units, decodedBytes int) bool) (units, decodedBytes int) {
-	for line != "" && !farEnough(units, decodedBytes) {
-		character := line[:norm.NFC.NextBoundaryInString(line, true)]
-		line = line[len(character):]
-		decodedBytes += len(norm.NFC.String(character))
-		for _, r := range character {
-			units += utf16.RuneLen(r)
-		}
+func (t *editorText) stopsOf(line int) []stop {
+	if known := t.stops[line]; known != nil {
+		return known
 	}
-	return units, decodedBytes
+	var at stop
+	stops := []stop{at}
+	for rest := t.lines[line]; rest != ""; {
+		character := rest[:norm.NFC.NextBoundaryInString(rest, true)]
+		rest = rest[len(character):]
+		at.decodedBytes += len(norm.NFC.String(character))
+		for _, r := range character {
+			at.units += utf16.RuneLen(r)
+		}
+		stops = append(stops, at)
+	}
+	t.stops[line] = stops
+	return stops
+}
+
+// firstStop gives the first stop of a line that is far enough, or else its end.
+func (t *editorText) firstStop(line int, farEnough func(stop) bool) stop {
+	stops := t.stopsOf(line)
+	return stops[sort.Search(len(stops)-1, func(i int) bool { return farEnough(stops[i]) })]
 }
 
 func (t *editorText) position(offset int) protocol.Position {
@@ -54,8 +71,8 @@ func (t *editorText) position(offset int) protocol.Position {
 	if !atStart {
 		line--
 	}
-	units, _ := walk(t.lines[line], func(_, decodedBytes int) bool { return t.starts[line]+decodedBytes >= offset })
-	return protocol.Position{Line: uint32(line), Character: uint32(units)}
+	found := t.firstStop(line, func(s stop) bool { return t.starts[line]+s.decodedBytes >= offset })
+	return protocol.Position{Line: uint32(line), Character: uint32(found.units)}
 }
 
 // offset takes a position past the end of its line, or of the file, for that end.
@@ -63,8 +80,8 @@ func (t *editorText) offset(at protocol.Position) int {
 	if int(at.Line) >= len(t.lines) {
 		return len(t.decoded)
 	}
-	_, decodedBytes := walk(t.lines[at.Line], func(units, _ int) bool { return units >= int(at.Character) })
-	return t.starts[at.Line] + decodedBytes
+	found := t.firstStop(int(at.Line), func(s stop) bool { return s.units >= int(at.Character) })
+	return t.starts[at.Line] + found.decodedBytes
 }
 
 func (t *editorText) rangeOf(span ir.Span) protocol.Range {
