@@ -164,8 +164,8 @@ func (c *comparison) withinCap(state *value.State) bool {
 func (c *comparison) mayJoin(state *value.State, message value.Message) bool {
 	alike := func(held value.Message) bool { return c.RealMessage(held).Equal(c.RealMessage(message)) }
 	discarded, fault := c.Discards(state, message)
-	return !discarded && fault == nil && !c.Full(state.Messages, message) &&
-		!(c.ChannelOf(message).IsSet() && slices.ContainsFunc(state.Messages, alike))
+	heldAlready := c.ChannelOf(message).IsSet() && slices.ContainsFunc(state.Messages, alike)
+	return !discarded && fault == nil && !c.Full(state.Messages, message) && !heldAlready
 }
 
 func (c *comparison) encode(shape Shape, use func(en *Encoder, s *State, valid sat.Lit)) {
