@@ -149,7 +149,7 @@ func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Tr
 		x.noteFailure(claim.WellFormed, state, fault)
 	} else {
 		x.cuts = append(x.cuts, cut)
-		if t.Duty.Forces() {
+		if t.Duty.Forces() || t.Move.Internal() {
 			x.fairCuts++
 		}
 	}

@@ -113,7 +113,9 @@ func (s *space) temporal(claim *ir.Formula) Finding {
 		return violated(s.depth[g.firstFault])
 	case s.canSatisfy(negation):
 		return violated(NoTrace)
-	case s.hasStep(func(e edge) bool { return e.outcome == cut && e.enablesDuty() }):
+	case s.hasStep(func(e edge) bool {
+		return e.outcome == cut && (e.enablesDuty() || e.cause == byRule && e.rule.Kind != ir.Input)
+	}):
 		return unknown
 	default:
 		return holds
