@@ -118,6 +118,7 @@ func (t *translator) declaredValue(v *ir.Var) (content *value) {
 		content = t.choice(v.Name, options.members, v.Type)
 	})
 	if v.Ghost {
+		t.noteUndefined(Ghost{Var: v}, t.And(t.plays(t.self, v.Role), faults))
 		return content.withUndefined(faults)
 	}
 	t.failIf(t.And(t.plays(t.self, v.Role), faults))

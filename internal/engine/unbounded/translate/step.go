@@ -107,24 +107,16 @@ func (s *Step) holds(invariant *ir.Property, in *state) (holds term, err error) 
 func (s *Step) Undefines(ghost Ghost) (facts []smt.Fact, err error) {
 	t := s.t
 	err = t.try(func() {
-		undefined := t.undefinedIn(s.after, ghost)
+		undefined := t.Or(t.undefinedOnce[ghost]...)
+		if v := ghost.Var; v != nil {
+			afterwards := t.Some(func(node term) term { return t.And(t.plays(node, v.Role), t.read(s.after, v, node).undefined) })
+			undefined = t.Or(undefined, afterwards)
+		}
 		if undefined != t.False {
 			facts = append(slices.Clip(s.typed), smt.Fact{Why: "It leaves " + ghost.Name() + " undefined", Formula: t.And(s.runs, undefined)})
 		}
 	})
 	return facts, err
-}
-
-func (t *translator) undefinedIn(s *state, ghost Ghost) term {
-	if v := ghost.Var; v != nil {
-		return t.Some(func(node term) term { return t.And(t.plays(node, v.Role), t.read(s, v, node).undefined) })
-	}
-	for _, kind := range t.spec.Messages {
-		if field := slices.Index(kind.Fields, ghost.Field); field >= 0 {
-			return t.some(t.bag(s, kind), func(message *value) term { return message.fields[firstField+field].undefined })
-		}
-	}
-	return t.False
 }
 
 // HeldGhosts lists the ghosts that a state holds.

@@ -143,6 +143,7 @@ func (t *translator) send(stmt *ir.Stmt) {
 		item := t.blank(field.Type).withUndefined(t.True)
 		if t.Ghosts.HoldsField(kind, i) {
 			item = t.compute(field.Ghost, func() *value { return t.checked(stmt.Args[i], field.Type) })
+			t.noteUndefined(Ghost{Field: field}, t.And(t.reached(), item.undefined))
 		}
 		items = append(items, item)
 	}

@@ -77,6 +77,10 @@ type translator struct {
 	// setupFaults says when a constant or a declared type has no value, so that the spec has no instance of that size.
 	setupFaults term
 
+	// undefinedOnce says when a ghost's declared value, or a ghost field of a send, is undefined. That makes the ghost
+	// undefinable, as it does on one size, even if init replaces the value or the message never enters a channel.
+	undefinedOnce map[Ghost][]term
+
 	control
 }
 
@@ -85,7 +89,7 @@ func newTranslator(ctx context.Context, system System) *translator {
 	t := &translator{
 		World: theory.New(spec.MinNodes), System: system, spec: spec,
 		roleNodes: map[*ir.Role]term{}, enums: map[*ir.Enum]*smt.Sort{}, constants: map[*ir.Const]*value{},
-		locals: map[*ir.Local]*value{},
+		locals: map[*ir.Local]*value{}, undefinedOnce: map[Ghost][]term{},
 	}
 	t.Stopped = func() error { return context.Cause(ctx) }
 	t.root = t.Constant("root", t.Node)
@@ -125,6 +129,10 @@ func (t *translator) try(translate func()) (err error) {
 func (t *translator) giveUp(what string) { panic(&Untranslatable{t.at, what}) }
 
 func (t *translator) failIf(condition term) { t.faults = t.Or(t.faults, condition) }
+
+func (t *translator) noteUndefined(ghost Ghost, when term) {
+	t.undefinedOnce[ghost] = append(t.undefinedOnce[ghost], t.Exists(t.scope, when))
+}
 
 // faultsOf returns when an evaluation faults, and keeps that apart from the faults so far.
 func (t *translator) faultsOf(evaluate func()) term {
