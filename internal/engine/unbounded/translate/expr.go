@@ -13,6 +13,9 @@ func (t *translator) value(e *ir.Expr) *value {
 	outer := t.at
 	t.at = e.Span
 	v := t.evaluate(e)
+	if v.pieces() > mostPieces {
+		t.giveUp(tooLarge)
+	}
 	t.at = outer
 	t.failIf(v.undefined)
 	return v.withUndefined(t.False)

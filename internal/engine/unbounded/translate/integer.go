@@ -16,6 +16,14 @@ type tally struct{ families []theory.Family }
 // mostTallied is the largest number that a tally is compared with in that way.
 const mostTallied = 3
 
+// mostAddends limits the families of a tally that is made of two others. A counter in a loop doubles them each turn.
+const mostAddends = 64
+
+// joinable reports whether two integers can make one tally.
+func joinable(a, b *value) bool {
+	return a.tally != nil && b.tally != nil && len(a.tally.families)+len(b.tally.families) <= mostAddends
+}
+
 // ceiling returns a number that the tally never passes, or unlimited.
 func (c *tally) ceiling() int {
 	if slices.ContainsFunc(c.families, func(f theory.Family) bool { return len(f.Vars) > 0 }) {
@@ -59,7 +67,7 @@ func (t *translator) guarded(condition term, families []theory.Family) []theory.
 }
 
 func (t *translator) eitherInteger(test term, a, b *value) *value {
-	if a.tally == nil || b.tally == nil {
+	if !joinable(a, b) {
 		return t.integer(t.Ite(test, t.wordOf(a), t.wordOf(b)))
 	}
 	merged := t.counting(slices.Concat(t.guarded(test, a.tally.families), t.guarded(t.Not(test), b.tally.families)))
@@ -112,7 +120,7 @@ func (t *translator) arithmetic(op ir.Op, a, b *value) *value {
 }
 
 func (t *translator) plus(a, b *value) *value {
-	if a.tally == nil || b.tally == nil {
+	if !joinable(a, b) {
 		return t.result(t.Add(t.wordOf(a), t.wordOf(b)))
 	}
 	sum := t.counting(slices.Concat(a.tally.families, b.tally.families))

@@ -51,6 +51,8 @@ func (u *Untranslatable) Error() string {
 	return fmt.Sprintf("%s: a proof for all sizes cannot take %s", u.Span, u.What)
 }
 
+const tooLarge = "this, because its formula is too large"
+
 // translator makes the formulas of one step, or of the initial states.
 type translator struct {
 	*theory.World
@@ -116,7 +118,7 @@ func (t *translator) try(translate func()) (err error) {
 		case smt.Abort:
 			err = reason.Cause
 			if errors.Is(err, smt.ErrTooLarge) {
-				err = &Untranslatable{t.at, "this, because its formula is too large"}
+				err = &Untranslatable{t.at, tooLarge}
 			}
 		default:
 			panic(reason)

@@ -34,6 +34,16 @@ type value struct {
 // unlimited is the most of a sequence that is too long to be listed.
 const unlimited = 1 << 30
 
+// mostPieces limits the lists of a value. To join a list to itself makes no term, so the limit on terms misses it.
+const mostPieces = 1 << 12
+
+func (v *value) pieces() int {
+	if v.tally != nil {
+		return len(v.tally.families)
+	}
+	return len(v.members) + len(v.edges) + v.topologies
+}
+
 // member is a family of elements. Its variables are its own, so whoever uses it takes a copy with new ones.
 type member struct {
 	theory.Family
