@@ -1,7 +1,9 @@
 package unbounded
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -37,6 +39,8 @@ type goal struct {
 	split  bool // it is one case of another goal
 	closed bool
 	query  Query // the one that closed it, or else the fullest
+
+	silence *smt.NoAnswer // of the first solver that died on it
 
 	// satisfiable has the scripts that a solver has found a model of, and that no effort will close.
 	satisfiable map[string]bool
@@ -115,7 +119,10 @@ func (a attack) on(ctx context.Context, g *goal, tactics []tactic) error {
 		}
 		tried[attempt] = true
 		answer, err := t.solver.Solve(ctx, script, limits)
+		silence, silent := errors.AsType[*smt.NoAnswer](err)
 		switch {
+		case silent:
+			g.silence = cmp.Or(g.silence, silence) // another solver may yet close the goal
 		case err != nil:
 			return fmt.Errorf("%s: %w", a.name, err)
 		case answer == smt.Sat:

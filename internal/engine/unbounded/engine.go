@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
@@ -70,7 +69,7 @@ func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, er
 
 // decide tries the cheap ways to either verdict before the costly ones.
 func (s *session) decide(ctx context.Context, proof *ir.Property) (decision engine.Decision, _ error) {
-	unmet, err := s.unmetAtStart(proof)
+	unmet, err := s.unmetAtStart(ctx, proof)
 	if err != nil {
 		return decision, err
 	}
@@ -151,35 +150,4 @@ func withCounterexamples(cells, ofInstance []engine.Cell) ([]engine.Cell, error)
 		cells[at] = broken
 	}
 	return cells, nil
-}
-
-// unmetAtStart has the plain evaluator confirm that a real state satisfies a proof's hypotheses, since from
-// contradictory ones a solver proves anything. It returns why not, or "".
-func (s *session) unmetAtStart(proof *ir.Property) (string, error) {
-	config := s.job.About(proof).Config
-	m, err := machine.New(config)
-	if err != nil {
-		return reasonIfLimit(err)
-	}
-	runner := m.NewRunner()
-	start, err := runner.Start(m.Config.Roots[0])
-	if err != nil {
-		return reasonIfLimit(err)
-	}
-	state, err := start.Pick(func(int) int { return 0 })
-	if err != nil {
-		return reasonIfLimit(err)
-	}
-	for _, hypothesis := range slices.Concat(proof.Claims, claim.Givens(proof)) {
-		holds, fault := runner.Test(hypothesis.Cond, state)
-		switch {
-		case fault != nil && fault.Limit:
-			return fault.Error(), nil
-		case !holds && slices.Contains(proof.Claims, hypothesis):
-			return hypothesis.Name + " is false in an initial state", nil
-		case !holds:
-			return "its given " + hypothesis.Name + " is false in an initial state", nil
-		}
-	}
-	return "", nil
 }

@@ -89,6 +89,7 @@ func (g *grid) cells() (cells []engine.Cell, doubt string) {
 	}
 	if doubt == "" && len(undecided) > 0 {
 		doubt = "no solver proved " + strings.Join(text.Abridged(undecided), ", ") + ", and no counterexample was found"
+		doubt += g.whySilent()
 	}
 	for _, given := range g.givens {
 		if doubt == "" && !g.parts[0].proved(given) {
@@ -96,6 +97,16 @@ func (g *grid) cells() (cells []engine.Cell, doubt string) {
 		}
 	}
 	return cells, doubt
+}
+
+// whySilent tells a broken solver from a hard cell, as the end of a sentence.
+func (g *grid) whySilent() string {
+	for _, p := range g.parts {
+		if silence := p.silence(); silence != nil {
+			return "; " + silence.Error()
+		}
+	}
+	return ""
 }
 
 // columns groups the parts: a receive goes with its twin, and a fault has a part for each kind of message.

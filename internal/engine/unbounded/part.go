@@ -94,6 +94,21 @@ func (p *part) whyOpen(row *ir.Property) string {
 	return failed.Error()
 }
 
+// silence returns how a solver died on a goal that is still open, or nil if none did.
+func (p *part) silence() *smt.NoAnswer {
+	for _, row := range p.rows() {
+		if p.proved(row) || p.obligations[row] == nil {
+			continue
+		}
+		for _, g := range p.obligations[row].goals {
+			if !g.closed && g.silence != nil {
+				return g.silence
+			}
+		}
+	}
+	return nil
+}
+
 func (p *part) translate(ctx context.Context) {
 	if p.move == nil {
 		p.step, p.failed = p.system.Start(ctx)

@@ -32,13 +32,17 @@ func (s *session) refute(ctx context.Context, proof *ir.Property) (engine.Decisi
 	for _, nodes := range sizesToTry(s.job.Config.Spec, proof) {
 		decision, gaveUp, err := s.refuteOn(ctx, nodes, proof)
 		if fault, ok := errors.AsType[*eval.Fault](err); ok {
-			return engine.Undecided(fmt.Sprintf("the spec has an error on %s: %v", text.Count(nodes, "node"), fault)), nil
+			return engine.Undecided(errorOn(nodes, fault)), nil
 		}
 		if gaveUp || decision.HasCounterexample() || err != nil {
 			return decision, err
 		}
 	}
 	return engine.Decision{}, nil
+}
+
+func errorOn(nodes int, fault *eval.Fault) string {
+	return fmt.Sprintf("the spec has an error on %s: %v", text.Count(nodes, "node"), fault)
 }
 
 // sizesToTry lists the small sizes, and those just past the numbers in the spec, where claims tend to become false.
@@ -62,6 +66,9 @@ func sizesToTry(spec *ir.Spec, proof *ir.Property) []int {
 	walker.Property(proof)
 	for _, c := range spec.Consts {
 		walker.Expr(c.Value)
+	}
+	for _, initially := range spec.Initially {
+		walker.Expr(initially.Cond)
 	}
 	for _, rule := range spec.Rules {
 		walker.Rule(rule)

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 )
 
 // Answer is what a solver says of a script.
@@ -73,8 +76,27 @@ func (l Limits) patience() time.Duration {
 	return time.Minute + time.Duration(l.Effort)*5*time.Second
 }
 
+// NoAnswer is the error of a solver that ended, or crashed, without a word about the query.
+type NoAnswer struct {
+	Program string
+	Detail  string // how it ended
+}
+
+func (n *NoAnswer) Error() string {
+	return fmt.Sprintf("%s ended without an answer (%s)", n.Program, n.Detail)
+}
+
+// howItEnded gives the status of a program, and the start of its complaint if it made one.
+func howItEnded(state *os.ProcessState, err error) string {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		line, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
+		return fmt.Sprintf("%s: %.200s", state, text.Printable(line))
+	}
+	return state.String()
+}
+
 // Solve runs the solver on a script. The end of the context kills it, and gives Unknown. A solver that cannot be
-// started, or that rejects the script, is an error.
+// started, that rejects the script or that says nothing is an error.
 func (s Solver) Solve(ctx context.Context, script string, limits Limits) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, limits.patience())
 	defer cancel()
@@ -98,6 +120,8 @@ func (s Solver) Solve(ctx context.Context, script string, limits Limits) (Answer
 	case strings.Contains(said, "(error") && !ranOut(said):
 		line, _, _ := strings.Cut(said, "\n")
 		return Unknown, fmt.Errorf("%s rejected a query: %s", s.Program, line)
+	case said == "" && ctx.Err() == nil:
+		return Unknown, &NoAnswer{s.Program, howItEnded(command.ProcessState, err)}
 	}
 	return Unknown, nil
 }
