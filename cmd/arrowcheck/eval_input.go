@@ -19,6 +19,9 @@ import (
 
 const prompt = "> "
 
+// longestTypedLine is the length in bytes from which a terminal, or the line editor, may have dropped keys in silence.
+const longestTypedLine = 4095
+
 // converse answers each line of standard input. At a terminal, a mistake does not change the exit code.
 func (s *evalSession) converse(ctx context.Context) (exitCode, error) {
 	input := int(os.Stdin.Fd())
@@ -44,6 +47,10 @@ func (s *evalSession) answerLines(ctx context.Context, read func() (string, erro
 		}
 		if err != nil {
 			return exitError, err
+		}
+		if s.typed && len(line) >= longestTypedLine {
+			s.fail(exitError, errors.New("the line is too long for a terminal; give it as an argument, or through a pipe"))
+			continue
 		}
 		for part := range strings.SplitSeq(line, "\r") { // some editors end a line so
 			s.obey(ctx, strings.TrimSpace(part))

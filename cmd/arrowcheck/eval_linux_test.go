@@ -64,6 +64,7 @@ func TestEvalAnswersEachTypedLineAtOnce(t *testing.T) {
 		assert.Contains(t, c.say(":step 7\r"), "after step 7 of 19")
 		assert.Contains(t, c.say("nonsense\r"), "unknown name")
 		assert.Contains(t, c.say("∃v ∈ nodes: v.waiting\r"), "true")
+		assert.Contains(t, c.say("1"+strings.Repeat(" ", 4100)+"+ 1\r"), "too long")
 		_, err := c.keyboard.WriteString("\x04")
 		require.NoError(t, err)
 		assert.NoError(t, c.command.Wait())

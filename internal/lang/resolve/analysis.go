@@ -64,6 +64,9 @@ func (a *Analysis) Candidates() ([]Candidate, bool) {
 	if choices := a.Files[0].Choices; choices != nil {
 		return Keywords(choices), true
 	}
+	if slices.ContainsFunc(a.Mentions, func(m Mention) bool { return m.Name.Text == syntax.Placeholder }) {
+		return nil, true // a new name is being declared there
+	}
 	return a.checker.candidates, a.checker.candidates != nil
 }
 

@@ -275,6 +275,7 @@ func TestCompletionKnowsItsPlace(t *testing.T) {
 	}
 	assert.Contains(t, e.complete("extends \"arrow\"\ndrop |"), "mutex")
 	assert.NotContains(t, e.complete("extends \"arrow\"\ndrop |"), "size")
+	assert.Empty(t, e.complete(lock+"var ne|w: bool = true"))
 	assert.Empty(t, e.complete(lock+"# see hol|"))
 	assert.Empty(t, e.complete(lock+"invariant i \"who hol|"))
 }
@@ -361,6 +362,9 @@ func BenchmarkAnswers(b *testing.B) {
 		},
 		"completion": func() (any, error) {
 			return e.server.Completion(b.Context(), &protocol.CompletionParams{TextDocumentPositionParams: at})
+		},
+		"completion where no ending helps": func() (any, error) {
+			return e.server.Completion(b.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.at("a.ioa", "\n|var ")})
 		},
 		"rename": func() (any, error) { return e.rename("a.ioa", "\nvar |", "renamed") },
 		"formatting": func() (any, error) {

@@ -85,7 +85,7 @@ func undecided(doc Document) []annotation {
 func (a annotation) String() string {
 	properties := "title=" + escapeProperty.Replace(text.Printable(a.title))
 	if a.place.File != "" && !a.place.Bundled {
-		file := escapeProperty.Replace(filepath.ToSlash(filepath.Clean(a.place.File)))
+		file := text.Printable(escapeProperty.Replace(filepath.ToSlash(filepath.Clean(a.place.File))))
 		properties = fmt.Sprintf("file=%s,line=%d,%s", file, a.place.Line, properties)
 	}
 	return fmt.Sprintf("::%s %s::%s", a.level, properties, escapeMessage.Replace(shorten(a.message)))

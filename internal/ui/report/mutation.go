@@ -34,6 +34,9 @@ func (d mutationDocument) headline() string {
 	}
 	if r.Shard.Count > 1 {
 		scope += ", " + r.Shard.String() + " only"
+		if r.MinScore > 0 {
+			score += "; only merge holds the score to " + mutate.Percent(r.MinScore)
+		}
 	}
 	return text.Printable(fmt.Sprintf("%s: %s (%s)", outcomeWord(r.Verdict), joinNonEmpty("; ", r.Reason, score), scope))
 }

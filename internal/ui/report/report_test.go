@@ -164,6 +164,11 @@ func TestOnlyColourPutsEscapeCodesInText(t *testing.T) {
 	assert.NotContains(t, coloured.String(), "\x1b[31m 100%")
 }
 
+func TestAFilesNameStaysTextInAnAnnotation(t *testing.T) {
+	a := annotation{level: "error", place: invariants.Place{File: "a\x1b[1m.ioa", Line: 1}}
+	assert.Contains(t, a.String(), `file=a\x1b[1m.ioa,`)
+}
+
 func TestGitHubsLimitsAreKept(t *testing.T) {
 	short := shorten("first" + strings.Repeat("é", 10_000) + "last")
 	assert.LessOrEqual(t, utf8.RuneCountInString(short), maxAnnotationChars)
