@@ -191,6 +191,7 @@ func TestHover(t *testing.T) {
 func TestDefinitionsAcrossFiles(t *testing.T) {
 	e := newEditor(t, map[string]string{"lock.ioa": lock})
 	e.set("variant.ioa", variant)
+	assert.Contains(t, e.hover("variant.ioa", "when |holds"), "# Who may enter.")
 	for from, to := range map[string]string{"when |holds": "var |holds", "action |pass": "action |pass", "drop |moved": "reachable |moved", "lock|.ioa": "|protocol"} {
 		found := e.definition("variant.ioa", from)
 		assert.Equal(t, e.id("lock.ioa").URI, found.URI)
