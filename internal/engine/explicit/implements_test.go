@@ -114,5 +114,6 @@ func TestAnUnfinishedSearchFindsAShallowViolation(t *testing.T) {
 		outcome, decision := outcomeOf(t, job)
 		assert.Equal(t, 3, stepsOf(decision))
 		assert.Less(t, outcome.States, int64(2*firstGlance))
+		assert.Contains(t, outcome.Usage.Emitted, true, "a glance notes the events that it sees")
 	}
 }

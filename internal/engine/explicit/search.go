@@ -42,7 +42,7 @@ type instanceSearch struct {
 
 // Decide implements engine.Engine.
 func (e Engine) Decide(ctx context.Context, job engine.Job) (*engine.Outcome, error) {
-	outcome := &engine.Outcome{Usage: &engine.Usage{Premises: map[*ir.Expr]bool{}}}
+	outcome := &engine.Outcome{Usage: &engine.Usage{Premises: map[*ir.Expr]bool{}, Emitted: make([]bool, len(job.Config.Spec.Events))}}
 	s := &instanceSearch{Job: job, largeAt: e.largeAt, outcome: outcome, decisions: map[*ir.Property]engine.Decision{}}
 	s.group, outcome.SymmetryCut = job.Group()
 	outcome.Symmetry = s.group.Order
@@ -169,7 +169,6 @@ func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, er
 		s.outcome.Stats = s.stats()
 	}
 	usage := s.outcome.Usage
-	usage.Emitted = make([]bool, len(spec.Events)) // the searches for implements properties fill it in
 	usage.Fired = safety.tally.fired
 	usage.Sent = safety.SentKinds()
 	usage.Received = make([]bool, len(spec.Messages))
