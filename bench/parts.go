@@ -41,7 +41,7 @@ var (
 		reversal,
 		twins("German, 5 caches", "german", 6, 23, "D=1"),
 		twins("Paxos, 4 acceptors, 3 ballots", "paxos", 6, 23, "B=3"),
-		twins("Raft's election, 4 nodes, 4 terms", "raft", 4, 23, "TERMS=4"),
+		twins("Raft's election, 4 nodes, 4 terms", "raft", 4, 24, "TERMS=4"),
 		twins("sliding window of 5", "window", 2, 23, "W=5", "C=4"),
 		twins("Ricart-Agrawala, 4 nodes", "ricart", 4, 23, "K=4"),
 		twins("filter lock, 5 processes in one node", "lock", 1, 23, "P=5"),

@@ -84,8 +84,8 @@ func TestACrashResetsWhatIsVolatileAndLeavesOnlyTheRestart(t *testing.T) {
 func TestAFalseGateSparesAllArgumentsButHidesNoFault(t *testing.T) {
 	const declarations = "var x: 0..9 = 1\n"
 	e := after(t, 1, declarations+"input pick(n: 0..9) when n > 0 and x == 0 { x = n }", "")
-	for move := range e.NewRunner().Moves(e.Last()) {
-		assert.Fail(t, "a move is tried", move.Name())
+	for move, fault := range e.NewRunner().Moves(e.Last()) {
+		assert.Fail(t, "a move is tried", "%s: %v", move.Name(), fault)
 	}
 	e = after(t, 1, declarations+"input pick(n: 0..9) when 9 / n > 0 and x == 0 { x = n }", "")
 	assert.Equal(t, []string{"0 pick(0)"}, enabled(e))

@@ -23,7 +23,7 @@ type Runner struct {
 	root  int
 	among *value.NodeSet // the nodes that may crash under this root, once known
 
-	helper  *Runner // see aside
+	helper  *Runner      // see aside
 	tracker eval.Tracker // or nil
 	stopped func() bool
 	full    []bool // by channel: it has turned a send away

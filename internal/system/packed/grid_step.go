@@ -18,8 +18,8 @@ func (w *GridWorker) take(m *gridMove, key []uint64, out *statespace.Successors)
 		return
 	}
 	keys := out.Keys
-	for _, word := range key {
-		keys = append(keys, word) //nolint:staticcheck // for a few words, copy's call costs more than the loop
+	for _, word := range key { //nolint:staticcheck // for a few words, copy's call costs more than the loop
+		keys = append(keys, word)
 	}
 	next := keys[len(out.Keys):]
 	for _, c := range w.changes[m.firstChange:m.firstWrite] {

@@ -118,8 +118,8 @@ func (w *GridWorker) State(links uint64) *Vector {
 	items := w.state.Items[:0]
 	for i := 0; links != 0 && int(w.firstLink)+i < len(w.codes); i++ {
 		if field := int(w.firstLink) + i; links>>min(i, wordBits-1)&1 != 0 {
-			for _, id := range w.links[field].boxes[w.codes[field]].items {
-				items = append(items, id) //nolint:staticcheck // boxes are too short for a copy to pay
+			for _, id := range w.links[field].boxes[w.codes[field]].items { //nolint:staticcheck // too short for a copy to pay
+				items = append(items, id)
 			}
 		}
 	}
@@ -228,7 +228,7 @@ func (w *GridWorker) offer(cases span) {
 func (w *GridWorker) listMoves(allowQuick bool) {
 	list, moves := w.quick[:0], w.moves
 	w.slow = w.slow[:0]
-	for at := 0; at < len(w.offers); at++ {
+	for at := 0; at < len(w.offers); at++ { //nolint:intrange // the list grows
 		for i, end := w.offers[at].first, w.offers[at].end; i < end; i++ {
 			switch kind := moves[i].kind; {
 			case kind == quick && allowQuick:

@@ -54,7 +54,9 @@ func (t *Tables) Tag(id uint32) Tag { return Tag(t.ranks[id] >> tagShift) }
 func (t *Tables) RealItem(id uint32) uint32 { return t.items[id].real }
 
 // Token interns the item that stands for a node's request or grant. No worker may be running.
-func (t *Tables) Token(tag Tag, node int) uint32 { return t.internItem(tag, nodeType, value.Word(node)) }
+func (t *Tables) Token(tag Tag, node int) uint32 {
+	return t.internItem(tag, nodeType, value.Word(node))
+}
 
 // Note interns a value as an item that is no part of the state, but that Canonical renames with it. Equal types must
 // be one pointer. No worker may be running.

@@ -63,11 +63,11 @@ func (t *Tables) View(v *Vector, s *value.State) {
 	for node := range s.Nodes {
 		l := &t.locals[t.index(node, v.Locals[node])]
 		s.Down |= value.NodeSet(flag(l.down)) << (node & 63)
-		if len(t.division.nodeVars) == 0 {
+		if len(t.nodeVars) == 0 {
 			s.Nodes[node] = l.vars
 			continue
 		}
-		for _, variable := range t.division.keptWhole {
+		for _, variable := range t.keptWhole {
 			s.Nodes[node][variable] = l.vars[variable]
 		}
 	}

@@ -30,6 +30,7 @@ func (t *Type) Count(limit int) int {
 			total += power(elements, length, limit)
 		}
 		return min(total, limit+1)
+	default: // a run of words
 	}
 	if t.Hi < t.Lo {
 		return 0
@@ -163,6 +164,7 @@ func (t *Type) Random(rng *rand.Rand) Value {
 		return Map(t.Key.Lo, some(t.Key.Count(MaxItems)))
 	case ir.SeqType:
 		return Compound(0, some(rng.IntN(min(t.Max, longest)+1)*t.Elem.Count(0)))
+	default: // a run of words
 	}
 	return Word(t.Lo + int64(rng.Uint64N(uint64(t.Hi)-uint64(t.Lo)+1)))
 }

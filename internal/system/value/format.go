@@ -28,6 +28,7 @@ func (t *Type) Format(v Value, names []string) string {
 		return names[v.N]
 	case ir.OptionalType:
 		return t.Elem.Format(v, names)
+	default: // it has parts
 	}
 	var parts []string
 	for i, item := range t.Elements(v) {
@@ -85,6 +86,7 @@ func (t *Type) String() string {
 		return t.Static.Message.Name
 	case ir.BagType:
 		return "bag of " + t.Elem.String()
+	case ir.GraphType:
 	}
 	return "graph"
 }
