@@ -37,7 +37,10 @@ func TestGeneratedSpecsHaveNoProvedCellThatOneSizeBreaks(t *testing.T) {
 		count = 3
 	}
 	var met tally
-	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+	// Whole proofs are rare, so a short run of seeds can lack them by chance. It then goes on for a while.
+	lacksProofs := func() bool { return !testing.Short() && met.proofs <= int(count/10) }
+	for done := uint64(0); done < count || done < 2*count && lacksProofs(); done++ {
+		seed := *firstSeed + done
 		generated := specgen.Languages()[seed%3].Generate(seed)
 		if seed%4 == 0 {
 			generated = generated.WithGhost()

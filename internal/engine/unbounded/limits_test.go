@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,17 +44,18 @@ func TestACounterInNestedLoopsIsProved(t *testing.T) {
 }
 
 func TestAValueThatKeepsDoublingEndsTheTranslation(t *testing.T) {
-	doubling := func(first string) engine.Decision {
+	doubling := func(first, twice string) engine.Decision {
 		body := "let a0 = " + first
 		for i := range 70 {
-			body += fmt.Sprintf("; let a%d = a%d + a%[2]d", i+1, i)
+			body += fmt.Sprintf("; let a%d = %s", i+1, strings.ReplaceAll(twice, "a", fmt.Sprint("a", i)))
 		}
 		return decide(t, quickEngine(t), "topology tree\ninput double { "+body+" }\ninvariant i: true\nproof p: i", model.Scope{})["p"]
 	}
 	for _, first := range []string{"nodes", "[v -> v for v in nodes]", "T"} {
-		assert.Contains(t, doubling(first).Reason, "its formula is too large", first)
+		assert.Contains(t, doubling(first, "a + a").Reason, "its formula is too large", first)
 	}
-	assert.Equal(t, []string{"well_formed under double"}, openCells(doubling("3")), "it overflows")
+	assert.Contains(t, doubling("true", "[a, a]").Reason, "its formula is too large")
+	assert.Equal(t, []string{"well_formed under double"}, openCells(doubling("3", "a + a")), "it overflows")
 }
 
 func TestASizeWithoutAnInitialStateIsAnError(t *testing.T) {

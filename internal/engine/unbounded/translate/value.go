@@ -34,14 +34,26 @@ type value struct {
 // unlimited is the most of a sequence that is too long to be listed.
 const unlimited = 1 << 30
 
-// mostPieces limits the lists of a value. To join a list to itself makes no term, so the limit on terms misses it.
-const mostPieces = 1 << 12
+// mostPieces limits the size of a value. To put a value twice into another makes no term, so the limit on terms
+// misses it.
+const mostPieces = 1 << 14
 
+// pieces returns the size of a value, with each shared part counted as often as it occurs.
 func (v *value) pieces() int {
+	total := 1 + len(v.edges) + v.topologies
 	if v.tally != nil {
-		return len(v.tally.families)
+		total += len(v.tally.families)
 	}
-	return len(v.members) + len(v.edges) + v.topologies
+	if v.table != nil {
+		total += v.table.item.pieces()
+	}
+	for _, field := range v.fields {
+		total += field.pieces()
+	}
+	for _, m := range v.members {
+		total += m.element.pieces()
+	}
+	return total
 }
 
 // member is a family of elements. Its variables are its own, so whoever uses it takes a copy with new ones.
