@@ -87,13 +87,14 @@ func TestOptionsThatDoNotGoWithAllSizes(t *testing.T) {
 	assert.ErrorContains(t, err, "has only one size")
 }
 
-// The variants with an "at all" line are left to the test command.
+// The cheaper proofs have an "at all" line, and are left to the test command.
 func TestThePapersProofsHoldForAllSizes(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes the solvers most of a minute")
+		t.Skip("it takes the solvers a minute")
 	}
+	tooltest.Program(t, "cvc5")
 	tooltest.Program(t, "z3")
-	for _, name := range []string{"arrow", "path-reversal"} {
+	for _, name := range []string{"arrow", "path-reversal", "paxos-proved"} {
 		spec, err := model.Load(name)
 		require.NoError(t, err)
 		report, err := invariants.Prove(t.Context(), spec, invariants.ProofOptions{AllSizes: true, Options: invariants.Options{Strict: true}})

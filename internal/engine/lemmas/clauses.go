@@ -3,6 +3,7 @@ package lemmas
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,11 @@ const mostClauses = 8000
 const (
 	costOfLiteral    = 3
 	costOfQuantifier = 2
+	costOfDetour     = 3
 )
+
+// detour matches the reading of a variable through a field, as in "m.to.link".
+var detour = regexp.MustCompile(`\.[^ .]+\.`)
 
 // literal is an atom or its opposite, with a bit for each row in which it is false.
 type literal struct {
@@ -112,7 +117,7 @@ func (f *clauseFinder) add(literals ...*literal) {
 	var premises, conclusions []string
 	for _, l := range literals {
 		uses |= l.uses
-		cost += costOfLiteral + l.surcharge
+		cost += costOfLiteral + l.surcharge + costOfDetour*len(detour.FindAllString(l.text, -1))
 		if l.negative {
 			premises = append(premises, l.negated)
 		} else {

@@ -109,7 +109,7 @@ func (a attack) on(ctx context.Context, g *goal, tactics []tactic) error {
 	limits := smt.Limits{Effort: a.effort, Memory: a.job.Memory.Limit() / int64(a.workers())}
 	tried := map[[2]string]bool{}
 	for _, t := range tactics {
-		if !a.suits(t) || ctx.Err() != nil {
+		if !a.suits(t, g) || ctx.Err() != nil {
 			continue
 		}
 		script := scriptOf(t.version)
@@ -139,7 +139,10 @@ func (a attack) on(ctx context.Context, g *goal, tactics []tactic) error {
 	return nil
 }
 
-func (a attack) suits(t tactic) bool {
+func (a attack) suits(t tactic, g *goal) bool {
+	if (t.version == parts || t.version == majorities) && !a.counts(g) {
+		return false
+	}
 	if t.solver.Program != smt.Z3.Program && a.job.Memory.Limit() < solverMemory {
 		return false // only Z3 can be held to a budget of memory
 	}

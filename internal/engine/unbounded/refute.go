@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -22,9 +23,13 @@ const (
 
 	// refutationStates limits each search for a counterexample, unless the job has a budget of its own.
 	refutationStates = 5000
+
+	// refutationMemory limits the size of its circuits, and with that the time to build them. It is in bytes.
+	refutationMemory = 64 << 20
 )
 
-// refute looks for a counterexample, until a size is too large to be decided. It returns no verdict if it finds none.
+// refute looks for a counterexample, until a size takes so much work that the next would take too long.
+// It returns no verdict if it finds none.
 func (s *session) refute(ctx context.Context, proof *ir.Property) (engine.Decision, error) {
 	if s.Refuter == nil {
 		return engine.Decision{}, nil
@@ -104,6 +109,7 @@ func (s *session) refuteOn(ctx context.Context, nodes int, proof *ir.Property) (
 		job := s.job
 		job.Config = config
 		job.MaxStates = cmp.Or(job.MaxStates, refutationStates)
+		job.Memory = memory.NewBudget(min(job.Memory.Limit(), refutationMemory))
 		outcome, err := s.Refuter.Decide(ctx, job.About(proof))
 		if err != nil {
 			return engine.Decision{}, false, err
@@ -112,7 +118,7 @@ func (s *session) refuteOn(ctx context.Context, nodes int, proof *ir.Property) (
 		if decision.HasCounterexample() {
 			return decision, false, nil
 		}
-		gaveUp = gaveUp || leftOpen(decision)
+		gaveUp = gaveUp || leftOpen(decision) || outcome.States > job.MaxStates
 	}
 	return engine.Decision{}, gaveUp, nil
 }

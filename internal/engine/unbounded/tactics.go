@@ -22,7 +22,11 @@ const (
 	// allHypotheses has them all, with the axioms that define their symbols.
 	allHypotheses
 
-	// everything also has the axioms that relate one graph or count to another.
+	// parts and majorities are for a goal with a count. They are related with all counts, and with one axiom about them.
+	parts
+	majorities
+
+	// everything also has the axioms that relate one graph to another.
 	everything
 )
 
@@ -42,7 +46,11 @@ const (
 var tactics = []tactic{
 	{related, smt.Z3Shallow, moderate},
 	{bounded, smt.Z3Shallow, anyEffort},
+	{parts, smt.Z3, anyEffort},
+	{majorities, smt.Z3, anyEffort},
+	{majorities, smt.Z3Shallow, moderate},
 	{allHypotheses, smt.CVC5Enumerating, anyEffort},
+	{allHypotheses, smt.Z3Shallow, moderate},
 	{everything, smt.Z3Shallow, anyEffort},
 	{everything, smt.Z3, moderate},
 	{everything, smt.CVC5FiniteModels, moderate},
@@ -50,6 +58,11 @@ var tactics = []tactic{
 
 // quickTactics is how many of the first tactics are tried on a goal as a whole.
 const quickTactics = 1
+
+// counts reports whether a goal or its step has a count in it.
+func (a attack) counts(g *goal) bool {
+	return slices.ContainsFunc(a.world.Subjects(smt.Formulas(slices.Concat(a.facts, g.facts))...), a.world.IsCount)
+}
 
 // factsFor returns the facts of a query, axioms included.
 func (a attack) factsFor(g *goal, v version) []smt.Fact {
@@ -59,7 +72,7 @@ func (a attack) factsFor(g *goal, v version) []smt.Fact {
 		return slices.DeleteFunc(w.Subjects(conjunct), func(s *smt.Symbol) bool { return slices.Contains(needed, s) })
 	}
 	before, after := a.before, a.after
-	depth := theory.Basic
+	topics := theory.Basic
 	switch v {
 	case related:
 		isRelated := func(conjunct *smt.Term) bool { return len(foreign(conjunct)) == 0 }
@@ -67,18 +80,28 @@ func (a attack) factsFor(g *goal, v version) []smt.Fact {
 		after = a.only(after, isRelated)
 	case bounded:
 		noNewFunction := func(conjunct *smt.Term) bool {
-			return !slices.ContainsFunc(foreign(conjunct), func(s *smt.Symbol) bool { return s.Result == w.Node || s.Result == smt.Int })
+			return !slices.ContainsFunc(foreign(conjunct), func(s *smt.Symbol) bool { return s.Result == w.Node || s.Result == smt.Int && s != w.Numbering() })
 		}
 		before = a.only(before, noNewFunction)
 		after = a.only(after, func(conjunct *smt.Term) bool {
 			return noNewFunction(conjunct) && (!conjunct.Quantified() || len(w.Subjects(conjunct)) == 0)
 		})
 	case allHypotheses:
+	case parts, majorities:
+		topics = theory.Definitions | theory.Parts
+		if v == majorities {
+			topics = theory.Definitions | theory.Majorities
+		}
+		onlyNewCounts := func(conjunct *smt.Term) bool {
+			return !slices.ContainsFunc(foreign(conjunct), func(s *smt.Symbol) bool { return !w.IsCount(s) })
+		}
+		before = a.only(before, onlyNewCounts)
+		after = a.only(after, func(conjunct *smt.Term) bool { return onlyNewCounts(conjunct) && len(w.Subjects(conjunct)) > 0 })
 	case everything:
-		depth = theory.Full
+		topics = theory.Full
 	}
 	facts := slices.Concat(a.facts, before, after, g.facts)
-	facts = w.Propagate(slices.Concat(w.AxiomsFor(facts, depth), facts))
+	facts = w.Propagate(slices.Concat(w.AxiomsFor(facts, topics), facts))
 	if v == bounded {
 		return w.Bounded(facts, w.Node)
 	}

@@ -163,10 +163,10 @@ func (b *Builder) Abstract(own []*Term, terms ...*Term) (template Template, args
 	return b.abstract(own, terms, (*Term).Closed)
 }
 
-// AbstractAll is Abstract, but makes parameters of constants too. What is said of self and of any node then has one
-// template.
+// AbstractAll is Abstract, but makes parameters of constants and numbers too.
+// What is said of self and of any node then has one template.
 func (b *Builder) AbstractAll(own []*Term, terms ...*Term) (template Template, args []*Term) {
-	return b.abstract(own, terms, (*Term).IsLiteral)
+	return b.abstract(own, terms, func(t *Term) bool { return t.IsLiteral() && t.Sort != Int })
 }
 
 func (b *Builder) abstract(own, terms []*Term, stays func(*Term) bool) (template Template, args []*Term) {

@@ -85,6 +85,11 @@ func (w *World) counted(f Family) term {
 	return w.Apply(c.symbol, args...)
 }
 
+// IsCount reports whether a symbol is one that Size made.
+func (w *World) IsCount(symbol *smt.Symbol) bool {
+	return slices.ContainsFunc(w.countList, func(c *count) bool { return c.symbol == symbol })
+}
+
 // instance is a count for any parameters.
 type instance struct {
 	params []term
@@ -99,7 +104,7 @@ func (w *World) instanceOf(c *count) instance {
 }
 
 func (w *World) describeCount(c *count) {
-	w.Axiom("a count is 0, 1 or more as its members are", func() term {
+	w.axiomOn(Sizes, "a count is 0, 1 or more as its members are", func() term {
 		p, member := w.instanceOf(c), w.Vars(c.over...)
 		return w.Forall(p.params, w.agrees(p.size, Family{member, p.has(member...)}))
 	}, c.symbol)
@@ -112,7 +117,7 @@ func (w *World) describeCount(c *count) {
 		return
 	}
 	if c.over[0] == w.Node {
-		w.Axiom("a count of nodes is at most the size of a group that has them all, and equal if it has no other", func() term {
+		w.axiomOn(Sizes, "a count of nodes is at most the size of a group that has them all, and equal if it has no other", func() term {
 			return w.withinGroups(w.instanceOf(c))
 		}, c.symbol)
 	}
@@ -143,7 +148,7 @@ func (w *World) sameAsEnds(c *count, end *smt.Symbol) term {
 
 func (w *World) relateCounts(c, other *count) {
 	if c != other || len(c.symbol.Params) > 0 {
-		w.fullAxiom("a part is no larger than the whole", func() term {
+		w.axiomOn(Parts, "a part is no larger than the whole", func() term {
 			p, q, member := w.instanceOf(c), w.instanceOf(other), w.Vars(c.over...)
 			part := func(p, q instance) term {
 				return w.Implies(w.Forall(member, w.Implies(p.has(member...), q.has(member...))), w.Le(p.size, q.size))
@@ -154,7 +159,7 @@ func (w *World) relateCounts(c, other *count) {
 	if !slices.Equal(c.over, []*smt.Sort{w.Node}) {
 		return
 	}
-	w.fullAxiom("two sets meet if they are larger together than a group that has both", func() term {
+	w.axiomOn(Majorities, "two sets meet if they are larger together than a group that has both", func() term {
 		p, q := w.instanceOf(c), w.instanceOf(other)
 		meet := w.Some(func(a term) term { return w.And(p.has(a), q.has(a)) })
 		var fit []term

@@ -5,6 +5,7 @@ import "github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 func (w *World) declareNumbers() {
 	w.id = w.Function("id", smt.Int, w.Node)
 	w.id.Magnitude = Huge
+	w.costly[w.id] = true
 	w.nodeAt = w.Function("node", w.Node, smt.Int)
 	last := w.Sub(w.N, w.Number(1))
 	w.Axiom("the nodes have different numbers, from 0 to N - 1", func() term {
@@ -22,6 +23,9 @@ func (w *World) declareNumbers() {
 		return w.Forall([]term{i}, w.Implies(w.Within(w.Number(0), i, last), w.Eq(w.ID(w.NodeAt(i)), i)))
 	}, w.nodeAt)
 }
+
+// Numbering returns the symbol of ID.
+func (w *World) Numbering() *smt.Symbol { return w.id }
 
 // ID returns a node's number.
 func (w *World) ID(node term) term { return w.Apply(w.id, node) }
@@ -66,7 +70,7 @@ func (w *World) Roles(names []string, sizes []term) func(role int, node term) te
 		first, end := start, w.Add(start, size)
 		member := func(node term) term { return has(role, node) }
 		w.groups = append(w.groups, group{member, size})
-		w.Axiom("the size of the role "+names[role], func() term {
+		w.axiomOn(Sizes, "the size of the role "+names[role], func() term {
 			v := w.Var(w.Node)
 			return w.agrees(size, Family{[]term{v}, member(v)})
 		}, roleOf)

@@ -40,19 +40,25 @@ type World struct {
 	functions  map[functionKey]*smt.Symbol
 }
 
-// Depth says how many of the axioms a query gets. More can prove more, and can also lead a solver astray.
-type Depth int
+// Topics is a set of groups of axioms. More can prove more, and can also lead a solver astray.
+type Topics uint
 
-// The depths.
+// The groups, and the usual sets of them.
 const (
-	Basic Depth = iota // what defines each symbol
-	Full               // also what relates one graph or count to another
+	Definitions Topics = 1 << iota // what defines each symbol but a count
+	Sizes                          // what one count says of its members
+	Parts                          // a part is no larger than the whole
+	Majorities                     // large sets meet
+	remainder                      // how one graph relates to another, and what few proofs need
+
+	Basic = Definitions | Sizes
+	Full  = Basic | Parts | Majorities | remainder
 )
 
 // axiom is given to a query that mentions all of its subjects. It is built when it is first needed.
 type axiom struct {
 	why      string
-	depth    Depth
+	topic    Topics
 	subjects []*smt.Symbol
 	build    func() term
 	formula  term
@@ -78,22 +84,26 @@ func New(minNodes int) *World {
 
 // Axiom adds a fact for the queries that mention all of some symbols.
 func (w *World) Axiom(why string, build func() term, subjects ...*smt.Symbol) {
-	w.axioms = append(w.axioms, &axiom{why: "Axiom: " + why, depth: Basic, subjects: subjects, build: build})
+	w.axiomOn(Definitions, why, build, subjects...)
 }
 
 // Define adds what a spec says of some symbols of its own, for the queries that mention any of them.
 func (w *World) Define(why string, fact term, symbols ...*smt.Symbol) {
 	for _, symbol := range symbols {
-		w.axioms = append(w.axioms, &axiom{why: why, depth: Basic, subjects: []*smt.Symbol{symbol}, formula: fact})
+		w.axioms = append(w.axioms, &axiom{why: why, topic: Definitions, subjects: []*smt.Symbol{symbol}, formula: fact})
 	}
 }
 
 func (w *World) fullAxiom(why string, build func() term, subjects ...*smt.Symbol) {
-	w.axioms = append(w.axioms, &axiom{why: "Axiom: " + why, depth: Full, subjects: subjects, build: build})
+	w.axiomOn(remainder, why, build, subjects...)
+}
+
+func (w *World) axiomOn(topic Topics, why string, build func() term, subjects ...*smt.Symbol) {
+	w.axioms = append(w.axioms, &axiom{why: "Axiom: " + why, topic: topic, subjects: subjects, build: build})
 }
 
 // AxiomsFor returns the axioms about the symbols of some facts, and about the symbols of those axioms in turn.
-func (w *World) AxiomsFor(facts []smt.Fact, depth Depth) []smt.Fact {
+func (w *World) AxiomsFor(facts []smt.Fact, topics Topics) []smt.Fact {
 	mentioned := map[*smt.Symbol]bool{}
 	note := func(formula term) {
 		smt.Walk(func(t term) bool { mentioned[t.Symbol] = true; return true }, formula)
@@ -106,7 +116,7 @@ func (w *World) AxiomsFor(facts []smt.Fact, depth Depth) []smt.Fact {
 	for before := -1; before < len(chosen); {
 		before = len(chosen)
 		for _, a := range w.axioms {
-			if a.depth > depth || slices.ContainsFunc(a.subjects, func(s *smt.Symbol) bool { return !mentioned[s] }) {
+			if a.topic&topics == 0 || slices.ContainsFunc(a.subjects, func(s *smt.Symbol) bool { return !mentioned[s] }) {
 				continue
 			}
 			if a.formula == nil {
@@ -122,7 +132,7 @@ func (w *World) AxiomsFor(facts []smt.Fact, depth Depth) []smt.Fact {
 	return chosen
 }
 
-// Subjects lists the symbols of some formulas that bring axioms about paths or counts with them.
+// Subjects lists the symbols of some formulas that bring axioms about paths, counts or the nodes' numbers with them.
 func (w *World) Subjects(formulas ...term) (subjects []*smt.Symbol) {
 	smt.Walk(func(t term) bool {
 		if w.costly[t.Symbol] && !slices.Contains(subjects, t.Symbol) {
