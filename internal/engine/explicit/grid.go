@@ -25,7 +25,7 @@ func (s *safety) Enlarge() bool {
 	}
 	s.triedGrid = true
 	judgesSteps := len(claim.DecidedBy(s.properties, claim.OnSteps)) > 0
-	if judgesSteps || !s.keepEdges && s.narrow.Suits() {
+	if judgesSteps || s.narrow.Suits() {
 		return false
 	}
 	s.grid = s.NewGrid()
