@@ -95,7 +95,7 @@ func Search(ctx context.Context, system System, options Options) (*Graph, error)
 	s.shards = s.newShards()
 	err := s.run(ctx)
 	s.finish()
-	if errors.Is(err, ErrTooManyStates) && options.MaxStates > 0 {
+	if options.MaxStates > 0 { // whatever ended the search, its last chunk may have found more
 		s.states = min(s.states, options.MaxStates)
 		s.initial = min(s.initial, s.states)
 	}

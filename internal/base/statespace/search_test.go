@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -100,4 +101,44 @@ func TestAlwaysReaches(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, always, x)
 	}
+}
+
+// shallow is a grid whose search is not to go past a depth.
+type shallow struct{ *grid }
+
+func (shallow) Proceed(depth int) bool { return depth < 4 }
+
+func TestASearchThatItsSystemEndsCountsNoMoreThanItsBudget(t *testing.T) {
+	graph, err := Search(t.Context(), shallow{newGrid(100)}, Options{MaxStates: 11, Memory: memory.NewBudget(1 << 30)})
+	require.NoError(t, err)
+	defer graph.Close()
+	assert.Equal(t, 11, graph.States())
+}
+
+// stopsWhenWidened is a grid that ends a context as its keys change, and counts those that are converted all the same.
+type stopsWhenWidened struct {
+	*grid
+	stop      context.CancelFunc
+	converted int
+}
+
+func (s *stopsWhenWidened) Widen() (func(old, widened []uint64), error) {
+	convert, err := s.grid.Widen()
+	if convert == nil {
+		return nil, err
+	}
+	s.stop()
+	return func(old, widened []uint64) {
+		s.converted++
+		convert(old, widened)
+	}, nil
+}
+
+func TestAStoppedSearchDoesNotBuildItsVisitedSetAgain(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	system := &stopsWhenWidened{grid: newGrid(400), stop: stop}
+	graph, err := Search(ctx, system, Options{Memory: memory.NewBudget(1 << 30)})
+	require.ErrorIs(t, err, context.Canceled)
+	defer graph.Close()
+	assert.Less(t, system.converted, graph.States()/10, "only the queue")
 }

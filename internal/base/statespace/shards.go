@@ -2,6 +2,7 @@ package statespace
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/bits"
 
@@ -102,7 +103,7 @@ func (s *search) makeRoom(batches []*batch, withEdges bool) error {
 }
 
 // widen converts every key that is kept, and moves it to its shard of a new visited set.
-func (s *search) widen(convert func(old, widened []uint64)) error {
+func (s *search) widen(ctx context.Context, convert func(old, widened []uint64)) error {
 	firstKept := s.next
 	if s.KeepsPaths() {
 		firstKept = 0
@@ -118,7 +119,7 @@ func (s *search) widen(convert func(old, widened []uint64)) error {
 	old := s.shards
 	s.shards = s.newShards()
 	for _, from := range old {
-		if err := s.move(from, convert); err != nil {
+		if err := s.move(ctx, from, convert); err != nil {
 			return err
 		}
 	}
@@ -126,10 +127,16 @@ func (s *search) widen(convert func(old, widened []uint64)) error {
 }
 
 // move empties an old shard into the new ones.
-func (s *search) move(from shard, convert func(old, widened []uint64)) error {
+func (s *search) move(ctx context.Context, from shard, convert func(old, widened []uint64)) error {
 	defer from.states.Forget(from.states.Len())
 	widened := make([]uint64, s.width)
+	const keysPerPoll = 1 << 12
+	moved := 0
 	return from.table.Drain(func(key []uint64, oldNumber uint64) error {
+		if moved%keysPerPoll == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		moved++
 		convert(key, widened)
 		to := s.shards[shardOf(visited.Hash(widened), len(s.shards))]
 		number := to.table.Len()

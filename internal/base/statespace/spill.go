@@ -192,7 +192,7 @@ func (s *search) widenAll(ctx context.Context, convert func(old, widened []uint6
 		return s.leaveMemory()
 	}
 	keptPaths := s.parents
-	err := s.widen(convert)
+	err := s.widen(ctx, convert)
 	if errors.Is(err, memory.ErrExhausted) && s.canSpill() {
 		s.parents = keptPaths
 		if err := s.mustSpill(ctx); err != nil {
