@@ -47,10 +47,13 @@ func newCertifier(ctx context.Context, spec *ir.Spec, memory int64) *certifier {
 	}
 }
 
+// tooManyTraces is the one excuse that no budget has a part in.
+const tooManyTraces = "its trace is left out, because there are so many; --property with its name gives it"
+
 // admit counts a trace against the budgets, or says why it is left out.
 func (c *certifier) admit(evidence *engine.Evidence) (excuse string) {
 	if len(c.made) >= c.mostTraces {
-		return "its trace is left out, because there are so many; --property with its name gives it"
+		return tooManyTraces
 	}
 	var bytes int64
 	for k := range evidence.Run.Steps {

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"syscall"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
@@ -91,6 +92,9 @@ func filesOf(spec *ir.Spec) []*ir.File {
 	return files
 }
 
+// openFolder is a variable for the tests, which have no disk to fill.
+var openFolder = checkpoint.Open
+
 // openWorkDir gives the sweep its folder, and removes any checkpoint there but this run's.
 // Each shard has a folder of its own, so shards can share a work directory.
 func (s *sweep) openWorkDir() error {
@@ -102,7 +106,11 @@ func (s *sweep) openWorkDir() error {
 	if shard := s.options.Shard; shard.Count > 1 {
 		name += fmt.Sprintf("-%d-of-%d", shard.Index, shard.Count)
 	}
-	folder, err := checkpoint.Open(filepath.Join(s.options.WorkDir, name), s.notify)
+	folder, err := openFolder(filepath.Join(s.options.WorkDir, name), s.notify)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		s.notify(fmt.Sprint("the run goes on without saving its progress: ", err))
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -169,10 +177,15 @@ type savedResult struct {
 
 // saveResult replaces an instance's searches with its result, unless a later run could get further with them.
 func (s *sweep) saveResult(ctx context.Context, t task, result *InstanceResult, outcome *engine.Outcome) {
-	if s.folder == nil || ctx.Err() != nil {
+	if s.folder == nil || ctx.Err() != nil || outcome.CutShort {
 		return
 	}
-	isOpen := func(p PropertyResult) bool { return p.Verdict == Unknown && p.Reason != engine.StoppedEarly }
+	if limit := s.options.MaxStates; limit > 0 && max(result.States, result.SerialStates, result.ServiceStates) >= limit {
+		return // a violation in the last level may be one of several
+	}
+	isOpen := func(p PropertyResult) bool {
+		return p.Verdict == Unknown && p.Reason != engine.StoppedEarly || p.TraceLeftOut && p.Reason != tooManyTraces
+	}
 	endsRun := result.hasCounterexample() && !s.options.KeepGoing
 	if slices.ContainsFunc(result.Properties, isOpen) || !result.Complete && !endsRun {
 		return

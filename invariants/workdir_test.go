@@ -7,12 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/checkpoint"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/model"
 )
@@ -217,6 +219,73 @@ func TestAWorkDirectoryThatIsAFileIsRefused(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte("mine"), 0o600))
 	_, err := Check(t.Context(), specFrom(t, resending), Options{WorkDir: path})
 	require.ErrorContains(t, err, "cannot use the work directory")
+}
+
+func TestADiskWithNoRoomForTheFolderDoesNotStopARun(t *testing.T) {
+	usual := openFolder
+	t.Cleanup(func() { openFolder = usual })
+	openFolder = func(dir string, _ func(string)) (*checkpoint.Folder, error) {
+		return nil, &os.PathError{Op: "mkdir", Path: dir, Err: syscall.ENOSPC}
+	}
+	r := newResumed(t, specFrom(t, locking), Options{})
+	report, _ := r.run(0)
+	assert.Equal(t, r.withoutWorkDir(), report)
+	assert.True(t, r.said("without saving its progress"), r.told)
+}
+
+func TestAResultThatABudgetShapedIsNotKept(t *testing.T) {
+	const twoInOneLevel = `
+		sizes 1
+		var n: 0..100 = 0
+		input pick(k: 1..100) when n == 0 { n = k }
+		invariant early: root.n != 1
+		invariant late: root.n != 100`
+	const longTrace = `
+		sizes 1
+		var n: 0..4000 = 0
+		input more when n < 4000 { n = n + 1 }
+		invariant small: root.n < 4000`
+	for name, c := range map[string]struct {
+		source string
+		tight  func(*Options)
+		sign   string
+	}{
+		"states":             {twoInOneLevel, func(o *Options) { o.MaxStates = 10 }, `"violated"`},
+		"memory for a trace": {longTrace, func(o *Options) { o.MaxMemory = 15 << 20 }, "is left out"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newResumed(t, specFrom(t, c.source), Options{})
+			roomy := r.options
+			c.tight(&r.options)
+			report, _ := r.run(0)
+			require.Contains(t, report, c.sign)
+			r.options = roomy
+			report, _ = r.run(0)
+			assert.True(t, r.withoutWorkDir() == report, "the reports differ") //nolint:testifylint // a diff would take minutes
+		})
+	}
+}
+
+// The violation lies past the states whose paths are kept. The step property keeps the first search off a grid, and the
+// search for the path lacks it.
+func TestALatePathIsTheSameAfterABreak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow")
+	}
+	r := newResumed(t, specFrom(t, `
+		sizes 3
+		message m(k: 0..2)
+		network unordered capacity 1
+		var c: 0..40 = 0
+		action tick when c < 40 { c = c + 1 }
+		action tell when self == root { for v in nodes - {root} { send m(c % 3) to v } }
+		receive take: m(k) when c < 38 { c = c + k }
+		step up: after(root.c) >= root.c
+		invariant far: not (forall v in nodes: v.c >= 31)`), Options{NoSymmetry: true, MaxStates: 30_000})
+	r.run(0)
+	r.options.MaxStates = 0
+	report, _ := r.run(0)
+	assert.Equal(t, r.withoutWorkDir(), report)
 }
 
 // BenchmarkWorkDir times Arrow's path of 8 in memory and within 256 MiB, and reports the ratio. It needs 2 GB of each.

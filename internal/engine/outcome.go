@@ -36,6 +36,9 @@ type Outcome struct {
 	// GaveUp says that a budget or a limit ended the work, and that larger instances would only take longer to meet it.
 	GaveUp bool
 
+	// CutShort says that a budget ended the search of all states, even if that had found a violation by then.
+	CutShort bool
+
 	// Stopped, if set, says why the whole run has to end here.
 	Stopped string
 

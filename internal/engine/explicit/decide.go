@@ -78,6 +78,7 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 	properties = slices.DeleteFunc(slices.Compact(properties), func(p *ir.Property) bool { return p == claim.WellFormed })
 	again := newSafety(s.safety.space, properties, true)
 	again.lastDepth = deepest
+	again.triedGrid = true // the first search has had that choice, even if it then was resumed and has forgotten
 	options := searchOptions(s.Job)
 	options.KeepPaths = math.MaxInt
 	options.MaxStates = 0

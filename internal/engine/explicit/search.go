@@ -147,6 +147,7 @@ func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, er
 	s.outcome.States = int64(graph.States())
 	s.outcome.Transitions = safety.tally.transitions
 	s.outcome.Complete = graph.Complete && err == nil && pastLimit == nil
+	s.outcome.CutShort = err != nil
 	s.outcome.Depth = max(0, graph.Levels-1)
 	switch {
 	case err != nil:
