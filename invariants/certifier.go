@@ -22,16 +22,18 @@ const (
 )
 
 // Making and writing a trace cannot be stopped halfway, so one that would outlast the run's time is not begun.
-// Both figures are of engine.TraceBytes.
+// The figures are of engine.TraceBytes.
 const (
 	traceBytesPerSecond = 200 << 20
 	quickTraceBytes     = 64 << 20 // are made even when the time is up
+	bytesPerQuoted      = 96       // take as long as one byte of the spec, which is parsed to certify a trace and again to show it
 )
 
 // certifier makes the traces of one instance: one for each piece of evidence, which a proof shares with one of its cells.
 type certifier struct {
 	ctx        context.Context
 	made       map[*engine.Evidence]*traces.Trace
+	quoted     int64 // the bytes of the spec's text
 	mostTraces int
 	memory     int64 // the run's budget
 	spent      int64 // by the traces that were admitted
@@ -43,7 +45,8 @@ func newCertifier(ctx context.Context, spec *ir.Spec, memory int64) *certifier {
 		quoted += len(file.Text)
 	}
 	return &certifier{
-		ctx: ctx, memory: memory, made: map[*engine.Evidence]*traces.Trace{}, mostTraces: max(leastTraces, mostQuotedBytes/quoted),
+		ctx: ctx, memory: memory, made: map[*engine.Evidence]*traces.Trace{},
+		quoted: int64(quoted), mostTraces: max(leastTraces, mostQuotedBytes/quoted),
 	}
 }
 
@@ -63,7 +66,7 @@ func (c *certifier) admit(evidence *engine.Evidence) (excuse string) {
 	switch {
 	case c.spent+bytes > c.memory:
 		return fmt.Sprintf("%sit does not fit in the memory budget of %s", leftOut, humanize.IBytes(uint64(c.memory)))
-	case !c.hasTimeFor(c.spent + bytes):
+	case !c.hasTimeFor(c.spent + bytes + int64(len(c.made))*c.quoted*bytesPerQuoted):
 		return leftOut + "there is no time left to write it"
 	}
 	c.spent += bytes

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -39,16 +40,23 @@ func (s *instanceSearch) decideSafety(ctx context.Context) {
 	search := s.safety
 	shortest := s.shortestViolation()
 	lost := s.findPathsAgain(ctx)
+	overtime := overtime{ctx: ctx}
+	show := func(e event, verdict engine.Verdict) engine.Decision {
+		if overtime.isOver() {
+			return s.unshown(e, context.Cause(ctx))
+		}
+		return s.show(e, verdict, lost)
+	}
 	for _, property := range claim.WithWellFormed(search.properties) {
 		broken, witnessed := event{property, violation}, event{property, witness}
 		switch gaveUp := search.sightings[event{property, limit}]; {
 		case search.sightings[broken] != nil && broken.steps(search.sightings[broken]) <= shortest:
-			s.decisions[property] = s.show(broken, engine.Violated, lost)
+			s.decisions[property] = show(broken, engine.Violated)
 		case s.stopped():
 		case gaveUp != nil:
 			s.decisions[property] = engine.Undecided(gaveUp.fault.Error())
 		case search.sightings[witnessed] != nil:
-			s.decisions[property] = s.show(witnessed, engine.Holds, lost)
+			s.decisions[property] = show(witnessed, engine.Holds)
 		case !s.outcome.Complete:
 		case !claim.KindOf(property).Existential:
 			s.decisions[property] = engine.Decision{Verdict: engine.Holds}
@@ -95,12 +103,37 @@ func (s *instanceSearch) findPathsAgain(ctx context.Context) error {
 	return err
 }
 
+// overtimeLength is how long a search that was told to stop may still confirm what it has sighted.
+const overtimeLength = 200 * time.Millisecond
+
+// overtime begins when it is first asked after the end of its context, so that one more piece of work is always done.
+type overtime struct {
+	ctx context.Context
+	end time.Time
+}
+
+func (o *overtime) isOver() bool {
+	if o.ctx.Err() == nil {
+		return false
+	}
+	if o.end.IsZero() {
+		o.end = time.Now().Add(overtimeLength)
+		return false
+	}
+	return time.Now().After(o.end)
+}
+
+// unshown is the decision on a sighting that got no trace.
+func (s *instanceSearch) unshown(e event, why error) engine.Decision {
+	return engine.Undecided(fmt.Sprintf("a trace of %d steps exists, but could not be rebuilt: %s",
+		e.steps(s.safety.sightings[e]), s.reasonFor(why, nil)))
+}
+
 // show turns a sighting into a trace. Lost is why it may have no path.
 func (s *instanceSearch) show(e event, verdict engine.Verdict, lost error) engine.Decision {
 	seen := s.safety.sightings[e]
 	if seen.path == nil {
-		return engine.Undecided(fmt.Sprintf("a trace of %d steps exists, but could not be rebuilt: %s",
-			e.steps(seen), s.reasonFor(cmp.Or(lost, errLostTrack), nil)))
+		return s.unshown(e, cmp.Or(lost, errLostTrack))
 	}
 	r, err := s.safety.retrace(seen.path, s.safety.successor)
 	if err != nil {

@@ -3,6 +3,7 @@ package explicit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -68,6 +69,27 @@ func TestTheEndOfTheContextReachesLongWork(t *testing.T) {
 		}
 		assert.Contains(t, reasons, over.Error(), name)
 	}
+}
+
+// To confirm all of these would take minutes.
+func TestAStoppedSearchConfirmsSomeViolationsAndNotAll(t *testing.T) {
+	const properties, steps = 2000, 1000
+	source := fmt.Sprintf("var x: 0..%d = 0\ninput up when x < %[1]d { x = x + 1 }\ndef fine = root.x < %[1]d\n", steps)
+	for i := range properties {
+		source += fmt.Sprintf("invariant p%d: fine\n", i)
+	}
+	job := jobFor(t, 1, source, "")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	job.Progress = func(_ int64, depth int) {
+		if depth == steps {
+			cancel()
+		}
+	}
+	outcome, err := Engine{}.Decide(ctx, job)
+	require.NoError(t, err)
+	assert.Equal(t, engine.Violated, outcome.Decisions[job.Config.Properties[0]].Verdict)
+	assert.Equal(t, engine.Unknown, outcome.Decisions[job.Config.Properties[properties-1]].Verdict)
 }
 
 func TestATraceStartsFromAStateThatInitiallyKeeps(t *testing.T) {
