@@ -50,6 +50,7 @@ var tactics = []tactic{
 	{majorities, smt.Z3, anyEffort},
 	{majorities, smt.Z3Shallow, moderate},
 	{allHypotheses, smt.CVC5Enumerating, anyEffort},
+	{allHypotheses, smt.CVC5FiniteModels, moderate},
 	{allHypotheses, smt.Z3Shallow, moderate},
 	{everything, smt.Z3Shallow, anyEffort},
 	{everything, smt.Z3, moderate},

@@ -46,7 +46,7 @@ var (
 	Z3Shallow = Solver{"z3", "smt.qi.eager_threshold=2 smt.qi.lazy_threshold=3", "rlimit=", 300_000}
 
 	CVC5Enumerating  = Solver{"cvc5", "--enum-inst --no-e-matching", "--rlimit=", 30_000}
-	CVC5FiniteModels = Solver{"cvc5", "--finite-model-find", "--rlimit=", 15_000}
+	CVC5FiniteModels = Solver{"cvc5", "--finite-model-find", "--rlimit=", 30_000}
 )
 
 // Installed lists the solvers' programs that are on the PATH. Z3 must be there.
