@@ -13,7 +13,7 @@ const membersPerPoll = 1 << 10
 
 // judge is handed each component. It looks for a fair execution that stays in it, by stopping or by going round.
 func (s *search) judge(members []uint32) (stop bool, err error) {
-	if len(members) == 1 && !s.loops(members[0]) {
+	if !s.finder.HasCycle(members) {
 		// Where nothing is owed, stopping needs no edge.
 		return s.product.owed().IsEmpty() && mayStop(s.Graph, s.product.state(members[0])) && s.accept(members), nil
 	}
@@ -44,36 +44,28 @@ func (s *search) accept(members []uint32) (stop bool) {
 	return false
 }
 
-func (s *search) loops(vertex uint32) bool {
-	for edge, end := s.product.Edges(vertex); edge < end; edge++ {
-		if s.product.Follow(vertex, edge) == vertex {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *search) label(step int) Label { return s.Graph.Label(step) }
 
 // census is what the latest component enables and does. Each duty has the name that it has at the first member.
 type census struct {
 	*search
 	members   int
-	duties    map[Duty]*record
+	duties    []Duty  // those with a record
 	postponed ltl.Set // on every edge inside
 }
 
 // record is what a component does about one duty.
 type record struct {
-	enabledAt int    // so many members
-	latest    uint32 // the last of them
-	met       bool   // by an edge inside
+	census    *census // to any other, the record counts as empty
+	enabledAt int     // so many members
+	latest    uint32  // the last of them
+	met       bool    // by an edge inside
 }
 
 // takeCensus goes through the members in the order in which they were entered. Each but the first is therefore the
 // target of an edge from an earlier one, which gives it its naming.
 func (s *search) takeCensus(members []uint32) (*census, error) {
-	c := &census{search: s, members: len(members), duties: map[Duty]*record{}, postponed: s.product.owed()}
+	c := &census{search: s, members: len(members), postponed: s.product.owed()}
 	if s.namings != nil {
 		if err := s.namings.begin(members); err != nil {
 			return nil, err
@@ -101,12 +93,23 @@ func (c *census) name(member uint32, duty Duty) Duty {
 
 func (c *census) record(member uint32, duty Duty) *record {
 	duty = c.name(member, duty)
-	r := c.duties[duty]
-	if r == nil {
-		r = &record{latest: graphs.NoVertex}
-		c.duties[duty] = r
+	if r := c.recorded(duty); r != nil {
+		return r
 	}
-	return r
+	for int(duty.Number()) >= len(c.records) {
+		c.records = append(c.records, record{})
+	}
+	c.duties = append(c.duties, duty)
+	c.records[duty.Number()] = record{census: c, latest: graphs.NoVertex}
+	return &c.records[duty.Number()]
+}
+
+// recorded returns nil if the component neither enables nor meets a duty.
+func (c *census) recorded(duty Duty) *record {
+	if number := int(duty.Number()); number < len(c.records) && c.records[number].census == c {
+		return &c.records[number]
+	}
+	return nil
 }
 
 func (c *census) countEnabled(member uint32) {
@@ -152,9 +155,8 @@ func (c *census) countTaken(member uint32) error {
 func (c *census) starved() map[Duty]bool {
 	starved := map[Duty]bool{}
 	judged := map[Duty]bool{}
-	// Renaming a duty may number a new one, so the order must not be a map's.
 	var suspects []Duty
-	for duty := range c.duties {
+	for _, duty := range c.duties {
 		if c.neglects(duty) {
 			suspects = append(suspects, duty)
 		}
@@ -178,7 +180,7 @@ func (c *census) starved() map[Duty]bool {
 
 // neglects reports whether nothing that the census saw under this very name makes the component fair to a duty.
 func (c *census) neglects(duty Duty) bool {
-	r := c.duties[duty]
+	r := c.recorded(duty)
 	if duty.Strong() {
 		return r == nil || !r.met
 	}

@@ -158,6 +158,7 @@ type search struct {
 	finder  *graphs.Finder
 	namings *namings        // nil without symmetry
 	fair    map[uint32]bool // the fair components so far, or nil to stop at the first
+	records []record        // by the number of their duty; each census takes them over
 }
 
 // newSearch returns a search whose pool must be closed.

@@ -39,6 +39,7 @@ type Finder struct {
 	// a finished vertex is its component's number. These count down from the top, so they exceed every place.
 	marks  []uint32
 	latest uint32 // the number of the component that was finished last
+	loops  bool   // its first member has an edge to itself
 
 	// Split starts a depth-first search within a Found of another, so there is one for each level of nesting.
 	searches []*depthFirst
@@ -56,6 +57,7 @@ type call struct {
 	edge, end int
 	vertex    uint32
 	place     uint32 // on the stack, from 1
+	loops     bool   // one of the edges so far leads back to the vertex
 }
 
 // NewFinder returns a finder that keeps its marks in the given slice, which has a zero for each vertex.
@@ -76,6 +78,9 @@ func (f *Finder) Includes(vertex uint32) bool {
 func (f *Finder) InLatest(vertex uint32) bool {
 	return vertex != NoVertex && f.marks[vertex] == f.latest
 }
+
+// HasCycle reports whether the component that was found last, which has those members, has an edge inside.
+func (f *Finder) HasCycle(members []uint32) bool { return len(members) > 1 || f.loops }
 
 // Component returns a number that a finished vertex shares with the rest of the last component that it was found in.
 func (f *Finder) Component(vertex uint32) uint32 { return f.marks[vertex] }
@@ -107,6 +112,7 @@ func (f *Finder) From(start uint32, found Found) (stopped bool, err error) {
 			f.marks[caller] = min(f.marks[caller], f.marks[done.vertex])
 			continue
 		}
+		f.loops = done.loops
 		if stop, err := found(f.finish(s, done.place)); stop || err != nil {
 			return stop, err
 		}
@@ -149,6 +155,9 @@ func (f *Finder) nextUnseen(top *call) uint32 {
 		}
 		if f.marks[target] == unseen {
 			return target
+		}
+		if target == top.vertex {
+			top.loops = true
 		}
 		f.marks[top.vertex] = min(f.marks[top.vertex], f.marks[target])
 	}
