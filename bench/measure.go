@@ -48,7 +48,8 @@ func (r *runner) output(program string, args ...string) ([]byte, *os.ProcessStat
 		return nil, nil
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOMAXPROCS=2"), os.Stderr
+	cmd.Env = append(os.Environ(), "GOMAXPROCS=2")
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	r.require(err == nil, "%s: %v", cmd, err)
 	return out, cmd.ProcessState
@@ -86,7 +87,8 @@ func (r *runner) command(program, args string) func() measure {
 			elapsed = process.UserTime() + process.SystemTime()
 		}
 		log.Printf("%.2f s: arrowcheck %s", elapsed.Seconds(), args)
-		instance, usage := report.Instances[0], process.SysUsage().(*syscall.Rusage)
+		instance := report.Instances[0]
+		usage := process.SysUsage().(*syscall.Rusage)
 		return measure{"arrowcheck", instance.States, instance.Transitions, usage.Maxrss * kibibyte, elapsed.Seconds()}
 	}
 }

@@ -51,7 +51,8 @@ var (
 // against races a peer that must count the same states.
 func (b *bench) against(tool string, p protocol) float64 {
 	runs := b.inTurn(b.check(p.ours), b.peer(tool, p.twin))
-	ours, theirs := runs[0], runs[1]
+	ours := runs[0]
+	theirs := runs[1]
 	b.require(theirs.states == ours.states, "%s: %d states, but %s has %d", p.name, ours.states, tool, theirs.states)
 	ratio := b.race(p.name, ours, theirs)
 	b.row("  peak bytes a state", ours.memory(), tool+" "+theirs.memory(), humanize.Comma(ours.states)+" states")
@@ -84,7 +85,8 @@ func (b *bench) memory() {
 
 func (b *bench) wide() {
 	runs := b.inTurn(b.check("bench/specs/wide.ioa --symmetry off"), b.check("bench/specs/narrow.ioa --symmetry off"))
-	wide, narrow := runs[0], runs[1]
+	wide := runs[0]
+	narrow := runs[1]
 	b.require(wide.states == narrow.states, "the wide node has %d states, and the narrow ones %d", wide.states, narrow.states)
 	b.row("one wide node", wide.time(), "four narrow nodes "+narrow.time(), fmt.Sprintf("%.1f times the time, %.1f times the memory",
 		wide.seconds/narrow.seconds, float64(wide.peakBytes)/float64(narrow.peakBytes)))
@@ -127,6 +129,7 @@ func (b *bench) workers() {
 
 func (b *bench) liveness() {
 	runs := b.inTurn(b.check(arrow.ours), b.check(arrowPath(7, "served")))
-	safety, served := runs[0], runs[1]
+	safety := runs[0]
+	served := runs[1]
 	b.row("served, path of 7", served.time(), "safety "+safety.time(), fmt.Sprintf("%.1f times as long", served.seconds/safety.seconds))
 }

@@ -186,7 +186,8 @@ func (r *Report) joinWalks(parts []InstanceResult, shards []*Report) InstanceRes
 	}
 	for i := range joined.Properties {
 		if property := &joined.Properties[i]; len(parts) < len(shards) && property.Verdict.clean() {
-			property.Verdict, property.Reason = Unknown, "a shard did not do its walks"
+			property.Verdict = Unknown
+			property.Reason = "a shard did not do its walks"
 		}
 	}
 	return joined

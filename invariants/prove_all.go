@@ -98,7 +98,8 @@ func (o *ProofOptions) validateAllSizes(spec *ir.Spec) error {
 func instancesToRefuteOn(scope model.Scope, spec *ir.Spec, proofs []*ir.Property, nodes int) ([]machine.Config, error) {
 	scope.MinNodes = nodes
 	scopes := []model.Scope{scope}
-	rest, initial := asymmetry.Symmetry(spec, proofs), asymmetry.InitialValues(spec)
+	rest := asymmetry.Symmetry(spec, proofs)
+	initial := asymmetry.InitialValues(spec)
 	switch {
 	case spec.Topology == ir.Tree && nodes > mostNodesOfAllTrees:
 		scopes = append(scopes, scope)

@@ -51,7 +51,8 @@ func (r *Report) proofScope() string {
 	if r.Command != commandProve || len(r.Instances) == 0 {
 		return ""
 	}
-	least, most := r.Instances[0].MaxMessages, r.Instances[len(r.Instances)-1].MaxMessages
+	least := r.Instances[0].MaxMessages
+	most := r.Instances[len(r.Instances)-1].MaxMessages
 	scope := ", with at most " + text.Count(most, "message") + " in transit"
 	switch {
 	case least != most:

@@ -51,10 +51,12 @@ func (i *InstanceResult) Verdict() Verdict {
 // settle derives, from the instances, the verdict on each property, the warnings and the verdict of the run.
 // Nothing else sets them, and it may be called again after the instances change.
 func (r *Report) settle() {
-	r.Verdict, r.Reason = r.bestVerdict(), ""
+	r.Verdict = r.bestVerdict()
+	r.Reason = ""
 	r.Warnings = nil
 	if r.Stopped != "" || len(r.Specs) == 0 {
-		r.Verdict, r.Reason = Unknown, r.Stopped
+		r.Verdict = Unknown
+		r.Reason = r.Stopped
 	}
 	for i := range r.Specs {
 		r.settleSpec(&r.Specs[i])
@@ -130,11 +132,13 @@ func (r *Report) leftToOtherShards(spec *SpecResult, instances []*InstanceResult
 
 // summarize judges one property over the instances of its spec.
 func (r *Report) summarize(summary *PropertyResult, place int, instances []*InstanceResult, planned int) {
-	summary.Verdict, summary.Reason = r.bestVerdict(), ""
+	summary.Verdict = r.bestVerdict()
+	summary.Reason = ""
 	for _, instance := range instances {
 		result := cmp.Or(instance.propertyAt(place, summary.Name), &PropertyResult{Verdict: Unknown, Reason: "not checked"})
 		if verdict := worse(summary.Verdict, result.Verdict); verdict != summary.Verdict {
-			summary.Verdict, summary.Reason = verdict, result.Reason
+			summary.Verdict = verdict
+			summary.Reason = result.Reason
 		}
 	}
 	walksLeft := r.Command == commandSimulate && r.Stopped != ""
@@ -174,9 +178,11 @@ func (r *Report) settleReachable(name string, instances []*InstanceResult, allRa
 			result.Verdict = Holds
 			result.Reason = "no witness here, but there is one on " + text.Count(witness.Nodes, "node")
 		case ruledOut:
-			result.Verdict, result.Reason = Violated, "no reachable state of any instance satisfies it"
+			result.Verdict = Violated
+			result.Reason = "no reachable state of any instance satisfies it"
 		case result.Unreached || result.Verdict == Holds:
-			result.Verdict, result.Reason = Unknown, "no witness here, and other instances were not fully searched"
+			result.Verdict = Unknown
+			result.Reason = "no witness here, and other instances were not fully searched"
 		}
 	}
 }

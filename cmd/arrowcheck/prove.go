@@ -37,7 +37,8 @@ func allowAllSizes(nodes *pflag.Flag, options *invariants.ProofOptions) {
 	nodes.Value = &parsedValue{placeholder: "N|LO..HI|all", choices: []string{"all"}, parse: func(text string) error {
 		options.AllSizes = text == "all"
 		if options.AllSizes {
-			options.MinNodes, options.MaxNodes = 0, 0
+			options.MinNodes = 0
+			options.MaxNodes = 0
 			return nil
 		}
 		return sizes.Set(text)

@@ -42,7 +42,8 @@ func (j *judge) newEvaluator() *eval.Evaluator {
 func (j *judge) awaited(property *ir.Property, subject temporal.Names) *Finding {
 	const never = -1
 	locals := subject.Map()
-	since, lastGoal := never, never
+	since := never
+	lastGoal := never
 	for k := range len(j.Steps) + 1 {
 		scene := machine.Scene{State: j.State(k), Locals: locals}
 		j.runner.Look(scene)

@@ -47,7 +47,8 @@ func narrate(e *execution.Execution, causes []int, lo, hi int) []*machine.Step {
 	lastAt := make([]int, e.Machine.Size) // for each node, the place of its last step
 	var order []*machine.Step
 	for len(order) < hi-lo {
-		best, bestTrigger := hi, -1
+		best := hi
+		bestTrigger := -1
 		for node, queue := range queues {
 			if len(queue) == 0 || causes[queue[0]] >= lo && told[causes[queue[0]]] == 0 {
 				continue
@@ -60,7 +61,8 @@ func narrate(e *execution.Execution, causes []int, lo, hi int) []*machine.Step {
 				trigger = lastAt[node]
 			}
 			if trigger > bestTrigger || trigger == bestTrigger && i < best {
-				best, bestTrigger = i, trigger
+				best = i
+				bestTrigger = trigger
 			}
 		}
 		step := e.Steps[best]

@@ -103,7 +103,8 @@ func (f *formulaExplainer) inTheEnd(part *temporal.Part, value bool) {
 }
 
 func (f *formulaExplainer) implication(part *temporal.Part, k int, value bool) {
-	premise, conclusion := part.Parts[0], part.Parts[1]
+	premise := part.Parts[0]
+	conclusion := part.Parts[1]
 	if !f.truth(premise)[k] {
 		f.why(premise, k)
 		return
@@ -119,7 +120,8 @@ func (f *formulaExplainer) implication(part *temporal.Part, k int, value bool) {
 }
 
 func (f *formulaExplainer) until(part *temporal.Part, k int, value bool) {
-	meanwhile, goal := part.Parts[0], part.Parts[1]
+	meanwhile := part.Parts[0]
+	goal := part.Parts[1]
 	holds := f.truth(meanwhile)
 	broken := f.first(k, func(i int) bool { return !holds[i] })
 	if value || broken == nowhere {
@@ -135,7 +137,8 @@ func (f *formulaExplainer) leadsTo(part *temporal.Part, k int, value bool) {
 		f.say("%s.", f.statement(part, true, explain.Moment(k)))
 		return
 	}
-	premise, goal := part.Parts[0], part.Parts[1]
+	premise := part.Parts[0]
+	goal := part.Parts[1]
 	asked := f.truth(premise)
 	follows := f.word.Truth(ltl.Eventually(goal.LTL()))
 	since := f.first(k, func(i int) bool { return asked[i] && !follows[i] })

@@ -79,7 +79,10 @@ func (p *Pool) Close() {
 	p.budget.garbage.Add(p.onHeap)
 	p.taken = 0
 	p.onHeap = 0
-	p.mappings, p.slab, p.spare, p.released = nil, nil, nil, nil
+	p.mappings = nil
+	p.slab = nil
+	p.spare = nil
+	p.released = nil
 }
 
 // Plain is an element without pointers, which may live outside the garbage collector.

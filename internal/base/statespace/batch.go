@@ -60,7 +60,9 @@ func (b *batch) truncate(keys, labels, hints int) {
 
 // expand adds a state's successors, or defers the state.
 func (b *batch) expand(s *search, expander Expander, state int) error {
-	keys, labels, hints := len(b.Keys), len(b.Labels), len(b.Hints)
+	keys := len(b.Keys)
+	labels := len(b.Labels)
+	hints := len(b.Hints)
 	key, hint := s.queued(state)
 	if !expander.Expand(state, key, hint, &b.Successors) {
 		b.truncate(keys, labels, hints)

@@ -58,7 +58,11 @@ func (s *search) resume(ctx context.Context, m *mark) error {
 	}
 	if err != nil {
 		s.options.Folder.Tell("the run ended while it was loading its checkpoint of %s states, which is kept", humanize.Comma(int64(m.States)))
-		s.states, s.stored, s.initial, s.linked, s.Levels = 0, 0, 0, 0, 0
+		s.states = 0
+		s.stored = 0
+		s.initial = 0
+		s.linked = 0
+		s.Levels = 0
 		return err
 	}
 	s.options.Folder.Tell("a search goes on from its checkpoint of %s states", humanize.Comma(int64(m.States)))

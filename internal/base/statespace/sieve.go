@@ -154,7 +154,8 @@ func (w *scan) compareKeys(j *journal, first, width int) error {
 	const maxGapWords = 1 << 9
 	for matches := w.matches; len(matches) > 0; {
 		start := int(matches[0].place)
-		last, taken := start, 0
+		last := start
+		taken := 0
 		for _, m := range matches {
 			if (int(m.place)-last)*width > maxGapWords || int(m.place)-start >= piece(width) {
 				break

@@ -205,7 +205,8 @@ func (t *Table) becomeCompact(scratch *[]uint64) error {
 
 // insertCompactly is insertPairs for a table that is compact.
 func (t *Table) insertCompactly(keys []pair, first int, fresh []uint32, scratch *[]uint64) (_ []uint32, err error) {
-	c, before := t.compact, len(fresh)
+	c := t.compact
+	before := len(fresh)
 	for ; first < len(keys) && err == nil; first += compactGroup {
 		fresh, err = c.insert(t.codebook, keys[first:min(first+compactGroup, len(keys))], first, fresh, scratch)
 	}

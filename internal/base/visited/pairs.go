@@ -41,7 +41,8 @@ func (t *Table) insertPairs(keys []pair, first int, fresh []uint32) (_ []uint32,
 			fetched = queue.fetch(fetched, end)
 		}
 		line := (*pairLine)(unsafe.Pointer(queue.lines[at&ring]))
-		i, segment := queue.keys[at&ring], queue.segments[at&ring]
+		i := queue.keys[at&ring]
+		segment := queue.segments[at&ring]
 		key := keys[i]
 		isNew := int(flag(min(line[0].differs(key), line[1].differs(key), line[2].differs(key), line[3].differs(key)) != 0))
 		slot := line.firstFree()

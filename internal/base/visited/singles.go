@@ -42,7 +42,8 @@ func (t *Table) insertSingles(keys []uint64, first int, fresh []uint32) (_ []uin
 			fetched = queue.fetch(fetched, end)
 		}
 		l := (*line)(unsafe.Pointer(queue.lines[at&ring]))
-		i, segment := queue.keys[at&ring], queue.segments[at&ring]
+		i := queue.keys[at&ring]
+		segment := queue.segments[at&ring]
 		isNew := uint64(flag(!l.has(keys[i])))
 		slot := l.firstFree()
 		if isNew&uint64(flag(*slot != 0)) != 0 {

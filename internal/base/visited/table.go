@@ -188,7 +188,8 @@ func (t *Table) probe(segment []uint64, offset int, key []uint64) []uint64 {
 		if slot[0] == 0 || difference == 0 {
 			return slot
 		}
-		if offset += t.stride; offset == len(segment) {
+		offset += t.stride
+		if offset == len(segment) {
 			offset = 0
 		}
 	}
@@ -236,7 +237,8 @@ func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
 		}
 		memory.Recycle(t.pool, segment)
 	}
-	t.segments, t.loads = nil, nil
+	t.segments = nil
+	t.loads = nil
 	t.count = 0
 	return nil
 }
@@ -244,7 +246,8 @@ func (t *Table) Drain(visit func(key []uint64, number uint64) error) error {
 // grow makes a lone small segment four times as large, or splits each block in two.
 func (t *Table) grow(scratch *[]uint64) error {
 	if t.segments == nil {
-		t.segments, t.loads = [][]uint64{nil}, newLoads(1)
+		t.segments = [][]uint64{nil}
+		t.loads = newLoads(1)
 	}
 	old := t.segments[0]
 	if cap(old) == blockWords {
@@ -267,7 +270,8 @@ func (t *Table) grow(scratch *[]uint64) error {
 	if err != nil {
 		return err
 	}
-	t.segments[0], t.loads[0] = segment, 0
+	t.segments[0] = segment
+	t.loads[0] = 0
 	t.buckets = uint64(len(segment) / t.bucket)
 	t.maxLoad = len(segment) / t.stride * 3 / 4
 	t.rehash(old)
@@ -296,7 +300,8 @@ func (t *Table) split(scratch *[]uint64) error {
 		}
 		segments = append(segments, block)
 	}
-	t.segments, t.loads = segments, newLoads(len(segments))
+	t.segments = segments
+	t.loads = newLoads(len(segments))
 	for _, segment := range segments[:len(segments)/2] {
 		*scratch = append((*scratch)[:0], segment...)
 		clear(segment)

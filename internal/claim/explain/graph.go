@@ -71,7 +71,8 @@ func (x *Explainer) route(node int, walk []edge) string {
 		if e.from == node {
 			node = e.to
 		} else {
-			node, arrow = e.from, " <- "
+			node = e.from
+			arrow = " <- "
 		}
 		route += arrow + x.names[node]
 		x.Nodes = append(x.Nodes, node)

@@ -176,7 +176,8 @@ func (x *Explainer) connective(e *ir.Expr, at view, decides bool) {
 }
 
 func (x *Explainer) quantifier(e *ir.Expr, result bool, at view, decides bool) {
-	domain, body := e.Args[0], e.Args[1]
+	domain := e.Args[0]
+	body := e.Args[1]
 	elements := x.elements(domain, at)
 	if result == (e.Op == ir.OpExists) {
 		i := slices.IndexFunc(elements, func(v value.Value) bool { return x.isTrue(body, at.with(e.Local, v)) == result })

@@ -48,7 +48,8 @@ func (s *instanceSearch) decideSafety(ctx context.Context) {
 		return s.show(e, verdict, lost)
 	}
 	for _, property := range claim.WithWellFormed(search.properties) {
-		broken, witnessed := event{property, violation}, event{property, witness}
+		broken := event{property, violation}
+		witnessed := event{property, witness}
 		switch gaveUp := search.sightings[event{property, limit}]; {
 		case search.sightings[broken] != nil && broken.steps(search.sightings[broken]) <= shortest:
 			s.decisions[property] = show(broken, engine.Violated)

@@ -50,13 +50,16 @@ func (s *safety) newExpander(worker *packed.Worker) *safetyExpander {
 	if !s.Group.IsTrivial() {
 		x.identity = symmetry.Identity(s.Size)
 	}
-	x.lookAtCurrent, x.narrow.Narrow = x.look, s.narrow
+	x.lookAtCurrent = x.look
+	x.narrow.Narrow = s.narrow
 	return x
 }
 
 // catchUp compiles the properties that are still open.
 func (x *safetyExpander) catchUp() {
-	x.watcher, x.stateTests, x.stepTests = x.search.watchlist.newWatcher(x.ev), nil, nil
+	x.watcher = x.search.watchlist.newWatcher(x.ev)
+	x.stateTests = nil
+	x.stepTests = nil
 	for _, property := range x.search.open {
 		kind := claim.KindOf(property)
 		test := propertyTest{property, x.ev.Cond(property.Cond), kind.Existential}
@@ -104,7 +107,8 @@ func (x *safetyExpander) addSuccessors(state int, key []uint64, hint uint32, out
 
 func (x *safetyExpander) takeAll(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
 	transitions := x.transitionsOf(key)
-	x.cuts, x.fairCuts = x.cuts[:0], 0
+	x.cuts = x.cuts[:0]
+	x.fairCuts = 0
 	for i := 0; i < len(transitions) && !x.Missed; i++ {
 		if t := &transitions[i]; len(x.stepTests) > 0 || !packed.LeavesOut(hint, &x.current, t) {
 			x.step(state, key, hint, t, out)
@@ -140,7 +144,8 @@ func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Tr
 			return
 		}
 		renaming := x.emit(out)
-		if x.label(out, t, false, renaming); x.search.usesHints() {
+		x.label(out, t, false, renaming)
+		if x.search.usesHints() {
 			out.Hints = append(out.Hints, x.Hint(t, renaming))
 		}
 		return

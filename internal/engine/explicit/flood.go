@@ -69,7 +69,8 @@ func findFlood(ctx context.Context, m *machine.Machine) (last machine.Move, floo
 				continue
 			}
 			if score := float64(len(step.Next.Messages)) + jitter*rng.Float64(); score > bestScore {
-				best, bestScore = step, score
+				best = step
+				bestScore = score
 			}
 		}
 		if best == nil {
@@ -80,7 +81,8 @@ func findFlood(ctx context.Context, m *machine.Machine) (last machine.Move, floo
 			return best.Move, true
 		}
 		if len(state.Messages) > most {
-			most, idle = len(state.Messages), 0
+			most = len(state.Messages)
+			idle = 0
 		}
 	}
 	return machine.Move{}, false

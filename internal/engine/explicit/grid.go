@@ -111,13 +111,17 @@ func (st *stepper) gridWorker() *packed.GridWorker {
 func (x *safetyExpander) expandOnGrid(state int, key []uint64, hint uint32, out *statespace.Successors) bool {
 	worker := x.gridWorker()
 	worker.KeepEdges = x.search.keepEdges
-	keys, labels, hints := len(out.Keys), len(out.Labels), len(out.Hints)
+	keys := len(out.Keys)
+	labels := len(out.Labels)
+	hints := len(out.Hints)
 	switch worker.Expand(x.space.gridLayout, key, hint, out) {
 	case packed.Expanded:
 		x.expanded = worker.State(x.watcher.list.links)
 		return true
 	case packed.NotOnAGrid:
-		out.Keys, out.Labels, out.Hints = out.Keys[:keys], out.Labels[:labels], out.Hints[:hints]
+		out.Keys = out.Keys[:keys]
+		out.Labels = out.Labels[:labels]
+		out.Hints = out.Hints[:hints]
 		return x.takeAll(state, key, 0, out)
 	case packed.NewBox, packed.NewLesson:
 	}

@@ -61,12 +61,14 @@ func (s *serial) Learn(key []uint64) error {
 func (s *serial) Widen() (func(old, widened []uint64), error) { return s.relayout(), nil }
 
 func (s *serial) Commit(graph *statespace.Graph, depth int) error {
-	mismatch, refusal := noState, noState
+	mismatch := noState
+	refusal := noState
 	for _, x := range s.expanders {
 		s.doubt.note(x.doubt)
 		mismatch = earliest(mismatch, x.mismatch)
 		refusal = earliest(refusal, x.refusal)
-		x.mismatch, x.refusal = noState, noState
+		x.mismatch = noState
+		x.refusal = noState
 	}
 	// A mismatch is one step shorter than a refusal at the same depth.
 	if mismatch != noState && (s.violation == nil || s.refused && s.violation.depth == depth) {

@@ -128,7 +128,8 @@ func (s *space) Initial(add func(key []uint64) bool) {
 	var key []uint64
 	// newSpace has met any other error.
 	_ = s.eachInitial(func(_ int, _ *value.State, v *packed.Vector, _ []uint8) error {
-		if key = s.layout.Append(key[:0], v); !add(key) {
+		key = s.layout.Append(key[:0], v)
+		if !add(key) {
 			return errEnough
 		}
 		return nil

@@ -64,7 +64,8 @@ func (w *watchlist) add(c clause) {
 		return
 	case c.mustHold && e.Op == ir.OpForall && !w.tables.ReadsCells(eval.ReadsOf(e)) && e.Args[0].Op == ir.OpAll && e.Args[0].Type.IsNodeSet() &&
 		readsOnly(e.Args[1], e.Local, map[[2]any]bool{}):
-		test, bind := w.ev.Cond(e.Args[1]), w.ev.Binder(e.Local)
+		test := w.ev.Cond(e.Args[1])
+		bind := w.ev.Binder(e.Local)
 		w.perNode = append(w.perNode, func(node int) bool {
 			bind(value.Word(node))
 			holds, fault := test()
@@ -76,7 +77,8 @@ func (w *watchlist) add(c clause) {
 	maps.Copy(w.kinds, reads.Kinds)
 	at := slices.IndexFunc(w.groups, func(g *clauseGroup) bool { return g.reads.Covers(reads) && reads.Covers(g.reads) })
 	if at < 0 {
-		at, w.groups = len(w.groups), append(w.groups, &clauseGroup{reads: reads})
+		at = len(w.groups)
+		w.groups = append(w.groups, &clauseGroup{reads: reads})
 	}
 	w.groups[at].clauses = append(w.groups[at].clauses, c)
 }
@@ -93,7 +95,8 @@ func readsOnly(e *ir.Expr, node *ir.Local, visited map[[2]any]bool) bool {
 			param = e.Def.Params[at]
 		}
 		if key := [2]any{e.Def, param}; !visited[key] {
-			if visited[key] = true; !readsOnly(e.Def.Body, param, visited) {
+			visited[key] = true
+			if !readsOnly(e.Def.Body, param, visited) {
 				return false
 			}
 		}

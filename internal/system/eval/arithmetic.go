@@ -59,9 +59,11 @@ func (ev *Evaluator) division(e *ir.Expr, a, b func() int64) func() int64 {
 			byZero()
 			return 0
 		}
-		quotient, remainder := x/y, x%y
+		quotient := x / y
+		remainder := x % y
 		if remainder != 0 && (remainder < 0) != (y < 0) {
-			quotient, remainder = quotient-1, remainder+y
+			quotient = quotient - 1
+			remainder = remainder + y
 		}
 		if e.Op == ir.OpDivide {
 			return quotient
@@ -82,7 +84,8 @@ func (ev *Evaluator) sum(e *ir.Expr) func() int64 {
 		high += uint64(n>>63) + carry
 	})
 	return func() int64 {
-		high, low = 0, 0
+		high = 0
+		low = 0
 		loop()
 		total := int64(low)
 		if high != uint64(total>>63) || total < ir.MinInt || total > ir.MaxInt {

@@ -108,16 +108,20 @@ func (ev *Evaluator) ranks(left, right *ir.Expr) (a, b func() int64) {
 }
 
 func (ev *Evaluator) membership(e *ir.Expr) func() bool {
-	element, collection := e.Args[0], e.Args[1]
+	element := e.Args[0]
+	collection := e.Args[1]
 	if collection.Type.IsNodeSet() {
-		node, set := ev.word(element), ev.word(collection)
+		node := ev.word(element)
+		set := ev.word(collection)
 		return func() bool {
 			v := node()
 			return set()>>(v&63)&1 != 0
 		}
 	}
 	if collection.Op == ir.OpRange {
-		number, lo, hi := ev.word(element), ev.word(collection.Args[0]), ev.word(collection.Args[1])
+		number := ev.word(element)
+		lo := ev.word(collection.Args[0])
+		hi := ev.word(collection.Args[1])
 		return func() bool {
 			n := number()
 			least := lo()
@@ -125,7 +129,8 @@ func (ev *Evaluator) membership(e *ir.Expr) func() bool {
 			return least <= n && n <= most
 		}
 	}
-	sought, among := ev.value(element), ev.value(collection)
+	sought := ev.value(element)
+	among := ev.value(collection)
 	return func() bool {
 		v := sought()
 		items := among().Items()

@@ -115,7 +115,8 @@ func (ev *Evaluator) arguments(e *ir.Expr) func() {
 		first, second := ev.word(e.Args[0]), ev.word(e.Args[1])
 		return func() { params[0].word, params[1].word = first(), second() }
 	}
-	args, values := make([]func() value.Value, len(params)), make([]value.Value, len(params))
+	args := make([]func() value.Value, len(params))
+	values := make([]value.Value, len(params))
 	for i, param := range e.Def.Params {
 		args[i] = ev.checked(e.Args[i], param.Type, param.Name)
 	}

@@ -30,9 +30,12 @@ func newGraph(size int) *Graph {
 
 func (g *Graph) reset() {
 	clear(g.Out)
-	g.edges, g.forks = 0, 0
+	g.edges = 0
+	g.forks = 0
 	g.undirected = false
-	g.hasReachedBy, g.hasLineage, g.hasSinks = false, false, false
+	g.hasReachedBy = false
+	g.hasLineage = false
+	g.hasSinks = false
 }
 
 func (g *Graph) add(from, to int64) {
@@ -164,7 +167,8 @@ func (g *Graph) spanningTree() bool {
 	if g.hasLineage {
 		return g.spanning
 	}
-	g.hasLineage, g.spanning = true, false
+	g.hasLineage = true
+	g.spanning = false
 	if g.edges != len(g.Out)-1 {
 		return false
 	}

@@ -145,7 +145,8 @@ func (ev *Evaluator) resolve(static *ir.Type) *value.Type {
 	case ir.BoolType:
 		t.Hi = 1
 	case ir.IntType:
-		t.Lo, t.Hi = ir.MinInt, ir.MaxInt
+		t.Lo = ir.MinInt
+		t.Hi = ir.MaxInt
 		if static.Lo != nil {
 			t.Lo, t.Hi = ev.word(static.Lo)(), ev.word(static.Hi)()
 		}

@@ -69,7 +69,8 @@ func (ev *Evaluator) changedMessages(old, held []value.Message) (changed uint64)
 	for len(old) > 0 || len(held) > 0 {
 		switch {
 		case len(old) > 0 && len(held) > 0 && old[0] == held[0]:
-			old, held = old[1:], held[1:]
+			old = old[1:]
+			held = held[1:]
 		case len(old) == 0 || len(held) > 1 && old[0] == held[1]:
 			changed |= ev.topicsOf(held[0])
 			held = held[1:]
@@ -147,7 +148,8 @@ func (entry *ledgerEntry) forgetStale() {
 
 // standsAlone reports whether the value of an expression follows from one state and one local.
 func standsAlone(e *ir.Expr, x *ir.Local) bool {
-	alone, bound := true, []*ir.Local{x}
+	alone := true
+	bound := []*ir.Local{x}
 	walker := ir.Walker{Visit: func(part *ir.Expr) {
 		switch {
 		case part.Op == ir.OpLocal:
@@ -175,7 +177,8 @@ func (ev *Evaluator) matchingLoop(e *ir.Expr, body func()) func() {
 	if e.Args[0].Op != ir.OpBag || first.Op != ir.OpEqual {
 		return nil
 	}
-	field, other := unwidened(first.Args[0]), unwidened(first.Args[1])
+	field := unwidened(first.Args[0])
+	other := unwidened(first.Args[1])
 	if mentions(other, e.Local) {
 		field, other = other, field
 	}

@@ -14,7 +14,8 @@ func gateOf(rule *ir.Rule) (gate []*ir.Expr) {
 		return nil
 	}
 	for _, conjunct := range conjuncts(rule.When) {
-		readsParameter, mayFault := false, false
+		readsParameter := false
+		mayFault := false
 		walker := ir.Walker{Visit: func(e *ir.Expr) {
 			readsParameter = readsParameter || e.Op == ir.OpLocal && slices.Contains(rule.Params, e.Local)
 			mayFault = mayFault || !e.Op.Info().Total && !isOwnVariable(rule, e)

@@ -67,7 +67,8 @@ func (m *matrix[T]) grow(rows, columns int) int {
 		for row := range before >> m.shift {
 			copy(wider[row<<shift:], m.entries[row<<m.shift:(row+1)<<m.shift])
 		}
-		m.entries, m.shift = wider, shift
+		m.entries = wider
+		m.shift = shift
 	}
 	m.entries = append(m.entries, make([]T, max(0, rows<<m.shift-len(m.entries)))...)
 	return len(m.entries) - before
@@ -140,7 +141,8 @@ func (g *Grid) makeRoom(l *link) {
 }
 
 func (g *Grid) internBox(field uint32, items []uint32) uint32 {
-	l, t := &g.links[field], g.tables
+	l := &g.links[field]
+	t := g.tables
 	t.key = t.key[:0]
 	for _, id := range items {
 		t.key = binary.AppendUvarint(t.key, uint64(id))
@@ -175,7 +177,8 @@ func (g *Grid) known(code uint32, c change) uint32 {
 }
 
 func (g *Grid) learnChange(code uint32, c change) (after uint32) {
-	l, at := &g.links[c.field], place{c.field, c.operand / 2}
+	l := &g.links[c.field]
+	at := place{c.field, c.operand / 2}
 	id := l.items[at.slot]
 	g.scratch = append(g.scratch[:0], l.boxes[code].items...)
 	switch {

@@ -57,7 +57,8 @@ func (w *Worker) Canonical(v *Vector) (*Vector, []uint8) {
 // leastListed tries each element of the group, most of them only on the first node or two.
 func (w *Worker) leastListed(v *Vector) (*Vector, []uint8) {
 	c := &w.canon
-	best, bestTo := v, w.Group.Listed[0]
+	best := v
+	bestTo := w.Group.Listed[0]
 	for i, to := range w.Group.Listed[1:] {
 		if w.exceeds(v, to, c.inverses[i+1], best) {
 			continue
@@ -65,7 +66,8 @@ func (w *Worker) leastListed(v *Vector) (*Vector, []uint8) {
 		w.rename(v, to, &c.trial)
 		if c.trial.Compare(best) < 0 {
 			c.best, c.trial = c.trial, c.best
-			best, bestTo = &c.best, to
+			best = &c.best
+			bestTo = to
 		}
 	}
 	return best, bestTo
@@ -235,7 +237,8 @@ func (w *Worker) areTwins(v *Vector, class uint64) bool {
 		for u := range c.to {
 			c.to[u] = uint8(u)
 		}
-		c.to[first], c.to[node] = uint8(node), uint8(first)
+		c.to[first] = uint8(node)
+		c.to[node] = uint8(first)
 		w.rename(v, c.to, &c.trial)
 		if c.trial.Compare(v) != 0 {
 			return false

@@ -126,7 +126,8 @@ func (k *knowledge) child(at uint32, v *Vector) uint32 {
 
 // follow returns the cases at the end of a branch, if they are known.
 func (k *knowledge) follow(v *Vector, at uint32) span {
-	branches, cells := k.branches, v.Cells
+	branches := k.branches
+	cells := v.Cells
 	b := &branches[at]
 	for b.cell != 0 {
 		if b.children != 0 {

@@ -161,7 +161,8 @@ func (t *Tables) wideVariables(wholeStates int) map[*ir.Var]bool {
 			return !t.Plays(node, v.Role) || !t.Ghosts.HoldsVar(v)
 		})
 		slices.SortStableFunc(own, func(a, b *ir.Var) int { return cmp.Compare(valuesOf(a), valuesOf(b)) })
-		states, small := 1, 0
+		states := 1
+		small := 0
 		for _, v := range own {
 			states = min(states*valuesOf(v), wholeStates+1)
 			if states <= wholeStates/shrinkFactor {

@@ -97,11 +97,13 @@ func (l *GridLayout) place(word int, widths []int) {
 // intoWords cuts a list of widths into as few words as it can, and fills those about evenly.
 func intoWords(widths []int) [][]int {
 	cut := func(limit int) (words [][]int) {
-		first, used := 0, 0
+		first := 0
+		used := 0
 		for i, width := range widths {
 			if used+width > limit {
 				words = append(words, widths[first:i])
-				first, used = i, 0
+				first = i
+				used = 0
 			}
 			used += width
 		}
@@ -175,7 +177,9 @@ func (l *GridLayout) Append(keys []uint64, v *Vector) []uint64 {
 // Unpack implements Layout.
 func (l *GridLayout) Unpack(key []uint64, v *Vector) {
 	g := l.grid
-	v.Locals, v.Cells, v.Items = v.Locals[:0], v.Cells[:0], v.Items[:0]
+	v.Locals = v.Locals[:0]
+	v.Cells = v.Cells[:0]
+	v.Items = v.Items[:0]
 	for i, f := range l.fields {
 		switch code := f.in(key); {
 		case i < g.tables.nodes:

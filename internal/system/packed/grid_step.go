@@ -126,7 +126,8 @@ func (w *GridWorker) discard(m *gridMove, next []uint64) {
 // sift removes from one box of a successor what its receiver discards.
 func (w *GridWorker) sift(field uint32, next []uint64) {
 	l := &w.links[field]
-	before, local := w.layout[field].in(next), w.layout[l.node].in(next)
+	before := w.layout[field].in(next)
+	local := w.layout[l.node].in(next)
 	receiver := &l.receivers[local]
 	doubtful := l.boxes[before].discardable &^ receiver.keeps
 	if doubtful == 0 {

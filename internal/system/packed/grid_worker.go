@@ -80,7 +80,8 @@ func (w *GridWorker) Learn(layout *GridLayout, key []uint64) Outcome {
 	}
 	widened := make([]uint64, w.roomy.words)
 	w.roomy.Convert(layout, key, widened)
-	w.unused.Keys, w.unused.Hints = w.unused.Keys[:0], w.unused.Hints[:0]
+	w.unused.Keys = w.unused.Keys[:0]
+	w.unused.Hints = w.unused.Hints[:0]
 	return w.Expand(w.roomy, widened, 0, &w.unused)
 }
 
@@ -173,7 +174,8 @@ func (w *GridWorker) unpack(layout *GridLayout, key []uint64) {
 func (w *GridWorker) giveUp(outcome Outcome) { w.outcome = max(w.outcome, outcome) }
 
 func (w *GridWorker) listOwn() {
-	locals, table := w.state.Locals, w.tables.own
+	locals := w.state.Locals
+	table := w.tables.own
 	offers := w.offers[:len(locals)]
 	count := 0
 	for node, code := range locals {
@@ -188,7 +190,8 @@ func (w *GridWorker) listOwn() {
 }
 
 func (w *GridWorker) listReceipts() {
-	codes, busy := w.codes, w.busy
+	codes := w.codes
+	busy := w.busy
 	links := w.links[:len(codes)]
 	count := 0
 	for field := int(w.firstLink); field < len(codes); field++ {
@@ -226,7 +229,8 @@ func (w *GridWorker) offer(cases span) {
 
 // listMoves sorts the moves of the offers into quick and slow ones. What a fork stands for joins the offers.
 func (w *GridWorker) listMoves(allowQuick bool) {
-	list, moves := w.quick[:0], w.moves
+	list := w.quick[:0]
+	moves := w.moves
 	w.slow = w.slow[:0]
 	for at := 0; at < len(w.offers); at++ { //nolint:intrange // the list grows
 		for i, end := w.offers[at].first, w.offers[at].end; i < end; i++ {

@@ -88,10 +88,17 @@ func (m *Memo) Unknown(v *Vector) (lanes uint) {
 	fields := p.fieldsOf(v.Locals[:m.nodes], v.Cells)
 	counts := p.countsOf(v.Items)
 	keys := &m.keys
-	keys[0].fields, keys[1].fields, keys[2].fields, keys[3].fields = fields.a, fields.b, fields.c, fields.d
-	keys[0].counts, keys[1].counts, keys[2].counts, keys[3].counts = ^counts.a, ^counts.b, ^counts.c, ^counts.d
+	keys[0].fields = fields.a
+	keys[1].fields = fields.b
+	keys[2].fields = fields.c
+	keys[3].fields = fields.d
+	keys[0].counts = ^counts.a
+	keys[1].counts = ^counts.b
+	keys[2].counts = ^counts.c
+	keys[3].counts = ^counts.d
 	for i := range p.lanes {
-		source, lane := &p.lanes[i], &m.lanes[i%Lanes]
+		source := &p.lanes[i]
+		lane := &m.lanes[i%Lanes]
 		if lane.resting > 0 || source.useless || lane.itemBits != source.itemBits ||
 			len(v.Items)>>(source.itemBits&63) != 0 && p.overflows(i, v.Items) {
 			lane.pass(source)
@@ -135,7 +142,8 @@ func (m *Memo) Remember(number int) {
 	case len(lane.entries) < mostMemoEntries:
 		lane.entries = m.grown(lane.entries)
 	}
-	lane.asked, lane.misses = 0, 0
+	lane.asked = 0
+	lane.misses = 0
 }
 
 // grown returns more entries, all empty. The largest size is a block of the pool, for the sake of its huge pages.

@@ -26,7 +26,8 @@ func (w *NarrowWorker) Expand(key []uint64, hint uint32, mostItems int, v *Vecto
 	if !w.usable || mostItems == 0 {
 		return false
 	}
-	locals, items := key[0], key[1]
+	locals := key[0]
+	items := key[1]
 	width := w.layout.items.bits & 63
 	if hasRoom := items>>(uint(min(mostItems-1, maxNarrowItems))*width) == 0; !hasRoom {
 		return false
@@ -81,7 +82,8 @@ func (w *NarrowWorker) listOwn(locals uint64, v *Vector) (nodes uint32, common e
 	if len(v.Locals) != w.tables.nodes {
 		v.Locals = make([]uint32, w.tables.nodes, 2*maxNarrowNodes)
 	}
-	codes, table := v.Locals, w.own
+	codes := v.Locals
+	table := w.own
 	width := w.layout.locals.bits & 63
 	stride := uint64(1) << (w.codeBits & 63)
 	var row uint64

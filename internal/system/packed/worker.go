@@ -179,7 +179,8 @@ func (w *Worker) discard(t Transition, next *Vector) (fault *eval.Fault) {
 		}
 		kept = append(kept, id)
 	}
-	w.kept, next.Items = next.Items, kept
+	w.kept = next.Items
+	next.Items = kept
 	return fault
 }
 

@@ -36,7 +36,8 @@ func (r *row) parse(line string, table *columns, weighted bool) error {
 	fields := line
 	var ok bool
 	if table != nil {
-		if fields, ok = table.pick(line); !ok {
+		fields, ok = table.pick(line)
+		if !ok {
 			return r.errorf("expected the header's %d columns, but found %.60q", table.count, line)
 		}
 	}
@@ -63,7 +64,8 @@ func readRows(name, source string, weighted bool) ([]row, error) {
 		if len(line) > maxLineBytes && line[0] != '#' {
 			return nil, r.errorf("the line is longer than the limit of %d bytes; write one edge a line", maxLineBytes)
 		}
-		if line = withoutComment(line); content(line) == "" {
+		line = withoutComment(line)
+		if content(line) == "" {
 			continue
 		}
 		if len(rows) == 0 {

@@ -89,7 +89,8 @@ func ParseTree(edges string) (*Graph, error) {
 		for _, part := range parts {
 			r := row{place: fmt.Sprintf("edge %d", len(rows)+1)}
 			ok := false
-			if r.labels, ok = labelPair(split(part, tightDash)); !ok {
+			r.labels, ok = labelPair(split(part, tightDash))
+			if !ok {
 				return nil, r.errorf("expected two labels with a dash between them, such as 0-1, but found %.60q", part)
 			}
 			rows = append(rows, r)

@@ -98,7 +98,8 @@ func splitWeighted(s string) (labels [2]string, weight string, ok bool) {
 	for _, separator := range betweenFields {
 		if found := gaps(s, separator); len(found) > 0 {
 			last := found[len(found)-1]
-			if labels, ok = splitPair(s[:last[0]]); ok {
+			labels, ok = splitPair(s[:last[0]])
+			if ok {
 				weight, _ = unquote(strings.TrimSpace(s[last[1]:]))
 				return labels, weight, true
 			}

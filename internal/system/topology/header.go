@@ -118,7 +118,8 @@ func withoutHeader(rows []row) ([]row, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	first, rest := rows[0], rows[1:]
+	first := rows[0]
+	rest := rows[1:]
 	known := namesEnds(first.labels[0], first.labels[1]) || namesEnds(first.labels[1], first.labels[0])
 	usedAgain := false
 	restAreNumbers := len(rest) > 0

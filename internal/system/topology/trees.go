@@ -118,7 +118,8 @@ func fromParents(nodes int, parent func(v int) int) *Graph {
 
 // numberedFrom renumbers a tree breadth-first. From an end of a longest path, a path reads 0-1,1-2 and so on.
 func (g *Graph) numberedFrom(first int) *Graph {
-	order, parents := []int{first}, []int{0}
+	order := []int{first}
+	parents := []int{0}
 	for i, seen := 0, uint64(1)<<first; i < len(order); i++ {
 		for rest := g.Neighbors[order[i]] &^ seen; rest != 0; rest &= rest - 1 {
 			order, parents = append(order, bits.TrailingZeros64(rest)), append(parents, i)

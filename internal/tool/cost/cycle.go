@@ -29,7 +29,8 @@ func (g *graph) worstCycle(ctx context.Context, m measure) (cycle []hop, ratio *
 			return r.shorten(cycle, m), ratio, nil
 		}
 		cycle = better
-		above, below := new(big.Int), new(big.Int)
+		above := new(big.Int)
+		below := new(big.Int)
 		for _, h := range cycle {
 			numerator, denominator := m(g.prices[h.price])
 			above.Add(above, numerator)

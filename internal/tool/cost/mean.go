@@ -123,7 +123,8 @@ func (c *chain) commonMean(ctx context.Context) (*Figure, error) {
 		means = append(means, mean)
 	}
 	slices.SortFunc(means, (*Figure).compare)
-	least, most := means[0], means[len(means)-1]
+	least := means[0]
+	most := means[len(means)-1]
 	if least.compare(most) != 0 {
 		return nil, noFigure(fmt.Sprintf("it depends on how the run begins, and lies between %s and %s", least, most))
 	}
@@ -186,7 +187,8 @@ const (
 // iteratedMean improves the biases until the mean, which lies between the least and the greatest of their changes,
 // is known within the tolerance. Half steps keep a periodic chain from swinging for ever.
 func (c *chain) iteratedMean(ctx context.Context) (*Figure, error) {
-	bias, change := make([]float64, c.size()), make([]float64, c.size())
+	bias := make([]float64, c.size())
+	change := make([]float64, c.size())
 	for range maxRounds {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

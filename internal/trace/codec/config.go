@@ -90,7 +90,8 @@ func graphOf(in *tracefile.Instance, kind ir.Topology) (*topology.Graph, error) 
 			}
 			edge := [2]int{slices.Index(in.Nodes, ends[0]), slices.Index(in.Nodes, ends[1])}
 			edges = append(edges, edge)
-			kept, merged := component[edge[0]], component[edge[1]]
+			kept := component[edge[0]]
+			merged := component[edge[1]]
 			for node := range component {
 				if component[node] == merged {
 					component[node] = kept
