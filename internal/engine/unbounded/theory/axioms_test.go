@@ -90,7 +90,7 @@ func newCarrier(w *World) carrier {
 
 func (c carrier) edges(w *World) Edges {
 	m := w.Var(c.sort)
-	return Edges{Family{[]term{m}, w.Apply(c.there, m)}, w.Apply(c.from, m), w.Apply(c.to, m)}
+	return Edges{Family{[]Term{m}, w.Apply(c.there, m)}, w.Apply(c.from, m), w.Apply(c.to, m)}
 }
 
 // carry has the messages be some edges. One more is not in transit, since a sort is never empty.
@@ -121,7 +121,7 @@ func TestGraphAxiomsOnAllFunctionalGraphs(t *testing.T) {
 	w := New(1)
 	link := w.Function("link", w.Node, w.Node)
 	v := w.Var(w.Node)
-	w.Graph([]Edges{{Family{[]term{v}, w.Ne(w.Apply(link, v), v)}, v, w.Apply(link, v)}})
+	w.Graph([]Edges{{Family{[]Term{v}, w.Ne(w.Apply(link, v), v)}, v, w.Apply(link, v)}})
 	nodes := 4
 	if !testing.Short() {
 		nodes = 5
@@ -240,7 +240,7 @@ func TestNumbersRingsAndRoles(t *testing.T) {
 		for second := range nodes {
 			w := New(nodes)
 			succ := w.Ring()
-			has := w.Roles([]string{"a", "b", "c"}, []term{w.Number(1), w.Number(int64(second)), w.Sub(w.N, w.Number(int64(1+second)))})
+			has := w.Roles([]string{"a", "b", "c"}, []Term{w.Number(1), w.Number(int64(second)), w.Sub(w.N, w.Number(int64(1+second)))})
 			in := newStructure(w, nodes)
 			in.meanings[succ] = func(v []int) int { return (v[0] + 1) % nodes }
 			in.meanings[roleSymbol(w, has)] = func(v []int) int { return bit(v[0] > 0) + bit(v[0] > second) }
@@ -249,33 +249,33 @@ func TestNumbersRingsAndRoles(t *testing.T) {
 	}
 }
 
-func roleSymbol(w *World, has func(int, term) term) *smt.Symbol {
+func roleSymbol(w *World, has func(int, Term) Term) *smt.Symbol {
 	return has(0, w.Var(w.Node)).Args[1].Symbol
 }
 
 func TestCountsSumsAndLeastElements(t *testing.T) {
 	w := New(1)
-	has := w.Roles([]string{"a", "b"}, []term{w.Number(1), w.Sub(w.N, w.Number(1))})
+	has := w.Roles([]string{"a", "b"}, []Term{w.Number(1), w.Sub(w.N, w.Number(1))})
 	c := newCarrier(w)
 	self, flag := w.Constant("self", w.Node), w.Constant("flag", smt.Bool)
 	red, heard := w.Function("red", smt.Bool, w.Node), w.Function("heard", smt.Bool, w.Node, w.Node)
 	weight := w.Function("weight", smt.Int, w.Node)
 	v, u, m, k := w.Var(w.Node), w.Var(w.Node), w.Var(c.sort), w.Var(smt.Int)
 	families := []Family{
-		{[]term{v}, w.Apply(red, v)},
-		{[]term{v}, has(1, v)},
-		{[]term{v}, w.Ite(w.Eq(v, self), flag, w.Apply(red, v))},
-		{[]term{v}, w.Or(w.And(flag, w.Apply(heard, self, v)), w.Eq(v, self))},
-		{[]term{u, v}, w.Apply(heard, u, v)},
-		{[]term{m}, w.And(w.Apply(c.there, m), w.Eq(w.Apply(c.to, m), self))},
-		{[]term{v, m}, w.And(w.Apply(c.there, m), w.Apply(red, v), w.Eq(w.Apply(c.from, m), v))},
-		{[]term{k}, w.And(w.Within(w.Number(0), k, w.Number(2)), w.Ne(k, w.Apply(weight, self)))},
+		{[]Term{v}, w.Apply(red, v)},
+		{[]Term{v}, has(1, v)},
+		{[]Term{v}, w.Ite(w.Eq(v, self), flag, w.Apply(red, v))},
+		{[]Term{v}, w.Or(w.And(flag, w.Apply(heard, self, v)), w.Eq(v, self))},
+		{[]Term{u, v}, w.Apply(heard, u, v)},
+		{[]Term{m}, w.And(w.Apply(c.there, m), w.Eq(w.Apply(c.to, m), self))},
+		{[]Term{v, m}, w.And(w.Apply(c.there, m), w.Apply(red, v), w.Eq(w.Apply(c.from, m), v))},
+		{[]Term{k}, w.And(w.Within(w.Number(0), k, w.Number(2)), w.Ne(k, w.Apply(weight, self)))},
 	}
-	var sizes []term
-	var atLeast [][]term
+	var sizes []Term
+	var atLeast [][]Term
 	for _, f := range families {
 		sizes = append(sizes, w.Size(f))
-		atLeast = append(atLeast, []term{w.AtLeast(1, f, families[0]), w.AtLeast(2, f, families[0]), w.AtLeast(3, f, families[0])})
+		atLeast = append(atLeast, []Term{w.AtLeast(1, f, families[0]), w.AtLeast(2, f, families[0]), w.AtLeast(3, f, families[0])})
 	}
 	summand := w.Ite(w.Eq(v, self), w.Number(2), w.Apply(weight, v))
 	sum := w.Sum(v, summand, 2)
@@ -312,8 +312,8 @@ func TestAFalseAxiomIsCaught(t *testing.T) {
 	w := New(1)
 	c := newCarrier(w)
 	g := w.Graph([]Edges{c.edges(w)})
-	w.Axiom("paths never fork", func() term {
-		return w.all3(func(a, b, c term) term {
+	w.Axiom("paths never fork", func() Term {
+		return w.all3(func(a, b, c Term) Term {
 			return w.Implies(w.And(g.Reaches(a, b), g.Reaches(a, c)), w.Or(g.Reaches(b, c), g.Reaches(c, b)))
 		})
 	})
@@ -326,7 +326,7 @@ func TestAQueryGetsOnlyTheAxiomsOfItsSymbols(t *testing.T) {
 	w := New(2)
 	tree := w.Tree()
 	a, b := w.Constant("a", w.Node), w.Constant("b", w.Node)
-	reasons := func(formula term) string { return fmt.Sprint(w.AxiomsFor([]smt.Fact{{Formula: formula}}, Basic)) }
+	reasons := func(formula Term) string { return fmt.Sprint(w.AxiomsFor([]smt.Fact{{Formula: formula}}, Basic)) }
 	require.NotContains(t, reasons(tree.Edge(a, b)), "paths in the tree")
 	require.Contains(t, reasons(w.Eq(tree.Toward(a, b), b)), "paths in the tree")
 }

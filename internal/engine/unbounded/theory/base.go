@@ -20,13 +20,13 @@ type base struct {
 
 func (w *World) baseGraph(edges []Edges) *Graph {
 	if len(edges) == 0 {
-		always := func() term { return w.True }
+		always := func() Term { return w.True }
 		return &Graph{
-			w: w, Reaches: w.Eq, Acyclic: always, sink: func(a term) term { return a }, joined: w.Eq, forest: always,
-			On: func(a, x, b term) term { return w.And(w.Eq(a, x), w.Eq(x, b)) },
+			w: w, Reaches: w.Eq, Acyclic: always, sink: func(a Term) Term { return a }, joined: w.Eq, forest: always,
+			On: func(a, x, b Term) Term { return w.And(w.Eq(a, x), w.Eq(x, b)) },
 		}
 	}
-	var own, terms []term
+	var own, terms []Term
 	var over [][]*smt.Sort
 	for _, e := range edges {
 		vars := w.Like(e.Vars)
@@ -46,8 +46,8 @@ func (w *World) baseGraph(edges []Edges) *Graph {
 }
 
 // reflexive spares the solver from finding out that a node is related to itself.
-func (w *World) reflexive(related func(a, b term) term) func(a, b term) term {
-	return func(a, b term) term {
+func (w *World) reflexive(related func(a, b Term) Term) func(a, b Term) Term {
+	return func(a, b Term) Term {
 		if a == b {
 			return w.True
 		}
@@ -58,16 +58,16 @@ func (w *World) reflexive(related func(a, b term) term) func(a, b term) term {
 const termsPerFamily = 4
 
 // with returns the graph for some arguments.
-func (b *base) with(w *World, args []term) *Graph {
-	apply := func(f *smt.Symbol, nodes ...term) term { return w.Apply(f, slices.Concat(args, nodes)...) }
+func (b *base) with(w *World, args []Term) *Graph {
+	apply := func(f *smt.Symbol, nodes ...Term) Term { return w.Apply(f, slices.Concat(args, nodes)...) }
 	g := &Graph{
 		w:       w,
-		Reaches: func(x, y term) term { return apply(b.reaches, x, y) },
-		Acyclic: func() term { return apply(b.acyclic) },
-		sink:    func(x term) term { return apply(b.sink, x) },
-		joined:  func(x, y term) term { return w.Eq(apply(b.component, x), apply(b.component, y)) },
-		forest:  func() term { return apply(b.forest) },
-		On:      func(x, y, z term) term { return apply(b.on, x, y, z) },
+		Reaches: func(x, y Term) Term { return apply(b.reaches, x, y) },
+		Acyclic: func() Term { return apply(b.acyclic) },
+		sink:    func(x Term) Term { return apply(b.sink, x) },
+		joined:  func(x, y Term) Term { return w.Eq(apply(b.component, x), apply(b.component, y)) },
+		forest:  func() Term { return apply(b.forest) },
+		On:      func(x, y, z Term) Term { return apply(b.on, x, y, z) },
 	}
 	own := w.Vars(slices.Concat(b.over...)...)
 	terms := w.Fill(b.edges, args, own)
@@ -90,8 +90,8 @@ func (w *World) newBase(edges smt.Template, over [][]*smt.Sort, params []*smt.So
 		reaches: function("reaches", smt.Bool, 2), acyclic: function("acyclic", smt.Bool, 0), sink: function("sink", w.Node, 1),
 		component: function("component", w.components, 1), forest: function("forest", smt.Bool, 0), on: function("on", smt.Bool, 3),
 	}
-	always := func(fact func(*Graph) term) func() term {
-		return func() term {
+	always := func(fact func(*Graph) Term) func() Term {
+		return func() Term {
 			args := w.Vars(params...)
 			return w.Forall(args, fact(b.with(w, args)))
 		}
@@ -118,100 +118,100 @@ func (w *World) newBase(edges smt.Template, over [][]*smt.Sort, params []*smt.So
 }
 
 func (w *World) relateBases(part, whole *base) {
-	w.fullAxiom("a graph whose edges are paths of another has no other paths", func() term {
+	w.fullAxiom("a graph whose edges are paths of another has no other paths", func() Term {
 		partArgs, wholeArgs := w.Vars(part.params...), w.Vars(whole.params...)
 		g, h := part.with(w, partArgs), whole.with(w, wholeArgs)
-		paths := w.all2(func(a, b term) term { return w.Implies(g.Reaches(a, b), h.Reaches(a, b)) })
+		paths := w.all2(func(a, b Term) Term { return w.Implies(g.Reaches(a, b), h.Reaches(a, b)) })
 		return w.Forall(slices.Concat(partArgs, wholeArgs), w.Implies(g.everyEdge(h.Reaches), paths))
 	}, part.reaches, whole.reaches)
 }
 
-func (g *Graph) pathAxioms() term {
+func (g *Graph) pathAxioms() Term {
 	w, reaches := g.w, g.Reaches
 	withoutForks := w.And(
-		w.all3(func(a, b, c term) term {
+		w.all3(func(a, b, c Term) Term {
 			return w.Implies(w.And(reaches(a, b), reaches(a, c)), w.Or(reaches(b, c), reaches(c, b)))
 		}),
-		w.all3(func(a, b, c term) term {
+		w.all3(func(a, b, c Term) Term {
 			return w.Implies(w.And(g.edge(a, b), reaches(a, c)), w.Or(w.Eq(a, c), reaches(b, c)))
 		}))
 	return w.And(
-		w.All(func(a term) term { return reaches(a, a) }),
-		w.all3(func(a, b, c term) term { return w.Implies(w.And(reaches(a, b), reaches(b, c)), reaches(a, c)) }),
+		w.All(func(a Term) Term { return reaches(a, a) }),
+		w.all3(func(a, b, c Term) Term { return w.Implies(w.And(reaches(a, b), reaches(b, c)), reaches(a, c)) }),
 		g.everyEdge(reaches),
 		w.Or(g.forks(), withoutForks))
 }
 
 // hasFirstEdge and hasLastEdge are about a path from a to b that is not empty.
-func (g *Graph) hasFirstEdge(a, b term) term {
+func (g *Graph) hasFirstEdge(a, b Term) Term {
 	w := g.w
-	first := w.AtLeast(1, g.where(func(from, to term) term { return w.And(w.Eq(from, a), g.Reaches(to, b)) })...)
+	first := w.AtLeast(1, g.where(func(from, to Term) Term { return w.And(w.Eq(from, a), g.Reaches(to, b)) })...)
 	return w.Implies(w.And(g.Reaches(a, b), w.Ne(a, b)), first)
 }
 
-func (g *Graph) hasLastEdge(a, b term) term {
+func (g *Graph) hasLastEdge(a, b Term) Term {
 	w := g.w
-	last := w.AtLeast(1, g.where(func(from, to term) term { return w.And(g.Reaches(a, from), w.Eq(to, b)) })...)
+	last := w.AtLeast(1, g.where(func(from, to Term) Term { return w.And(g.Reaches(a, from), w.Eq(to, b)) })...)
 	return w.Implies(w.And(g.Reaches(a, b), w.Ne(a, b)), last)
 }
 
-func (g *Graph) endEdgeAxioms() term {
+func (g *Graph) endEdgeAxioms() Term {
 	return g.w.And(g.w.all2(g.hasFirstEdge), g.w.all2(g.hasLastEdge))
 }
 
 // nearEdgeAxioms are the part of endEdgeAxioms that makes a solver think up one edge for each node, and not for each
 // pair. Most steps need no more.
-func (g *Graph) nearEdgeAxioms() term {
+func (g *Graph) nearEdgeAxioms() Term {
 	w := g.w
-	starts := w.All(func(a term) term {
-		return w.Or(w.All(func(b term) term { return w.Implies(g.Reaches(a, b), w.Eq(a, b)) }), g.exits(1, a))
+	starts := w.All(func(a Term) Term {
+		return w.Or(w.All(func(b Term) Term { return w.Implies(g.Reaches(a, b), w.Eq(a, b)) }), g.exits(1, a))
 	})
 	if w.Actor == nil {
 		return starts
 	}
-	return w.And(starts, w.All(func(a term) term { return g.hasLastEdge(a, w.Actor) }))
+	return w.And(starts, w.All(func(a Term) Term { return g.hasLastEdge(a, w.Actor) }))
 }
 
-func (g *Graph) cycleAxioms() term {
+func (g *Graph) cycleAxioms() Term {
 	w := g.w
 	return w.And(
-		w.Eq(g.Acyclic(), g.everyEdge(func(from, to term) term { return w.Not(g.Reaches(to, from)) })),
-		w.Implies(g.Acyclic(), w.all2(func(a, b term) term { return w.Implies(w.And(g.Reaches(a, b), g.Reaches(b, a)), w.Eq(a, b)) })))
+		w.Eq(g.Acyclic(), g.everyEdge(func(from, to Term) Term { return w.Not(g.Reaches(to, from)) })),
+		w.Implies(g.Acyclic(), w.all2(func(a, b Term) Term { return w.Implies(w.And(g.Reaches(a, b), g.Reaches(b, a)), w.Eq(a, b)) })))
 }
 
 // sinkAxioms hold if sink gives some node without exits that can be reached, wherever there is one.
-func (g *Graph) sinkAxioms() term {
+func (g *Graph) sinkAxioms() Term {
 	w := g.w
 	return w.And(
-		w.Implies(g.Acyclic(), w.All(func(a term) term { return g.endsAt(a, g.sink(a)) })),
-		w.Or(g.Acyclic(), w.all2(func(a, end term) term { return w.Implies(g.endsAt(a, end), g.endsAt(a, g.sink(a))) })))
+		w.Implies(g.Acyclic(), w.All(func(a Term) Term { return g.endsAt(a, g.sink(a)) })),
+		w.Or(g.Acyclic(), w.all2(func(a, end Term) Term { return w.Implies(g.endsAt(a, end), g.endsAt(a, g.sink(a))) })))
 }
 
-func (g *Graph) connectionAxioms() term { return g.everyEdge(g.joined) }
+func (g *Graph) connectionAxioms() Term { return g.everyEdge(g.joined) }
 
-func (g *Graph) forestAxioms() term { return g.w.Implies(g.forest(), g.everyEdge(g.w.Ne)) }
+func (g *Graph) forestAxioms() Term { return g.w.Implies(g.forest(), g.everyEdge(g.w.Ne)) }
 
-func (g *Graph) forestPathAxioms() term {
+func (g *Graph) forestPathAxioms() Term {
 	w := g.w
-	eitherWay := func(a, b term) term { return w.Or(g.edge(a, b), g.edge(b, a)) }
+	eitherWay := func(a, b Term) Term { return w.Or(g.edge(a, b), g.edge(b, a)) }
 	return w.Implies(g.forest(), w.betweenness(eitherWay, g.joined, g.On))
 }
 
 // directionAxioms relate the graph's paths with and without direction.
-func (g *Graph) directionAxioms() term {
+func (g *Graph) directionAxioms() Term {
 	w := g.w
-	sameSink := w.all2(func(a, b term) term { return w.Eq(g.joined(a, b), w.Eq(g.sink(a), g.sink(b))) })
+	sameSink := w.all2(func(a, b Term) Term { return w.Eq(g.joined(a, b), w.Eq(g.sink(a), g.sink(b))) })
 	return w.And(
 		w.Implies(g.forest(), g.Acyclic()),
-		w.all2(func(a, b term) term { return w.Implies(g.Reaches(a, b), g.joined(a, b)) }),
+		w.all2(func(a, b Term) Term { return w.Implies(g.Reaches(a, b), g.joined(a, b)) }),
 		w.Implies(w.And(g.Acyclic(), w.Not(g.forks())), w.And(g.forest(), sameSink)))
 }
 
-func (g *Graph) treeAxioms() term {
+func (g *Graph) treeAxioms() Term {
 	w, tree := g.w, g.w.tree
-	follows := w.all3(func(a, x, b term) term {
+	follows := w.all3(func(a, x, b Term) Term {
 		return w.Implies(w.And(g.Reaches(a, b), tree.On(a, x, b)), w.And(g.Reaches(a, x), g.Reaches(x, b)))
 	})
-	neverBack := g.everyEdge(func(from, to term) term { return w.Not(g.edge(to, from)) })
+	neverBack := g.everyEdge(func(from, to Term) Term { return w.Not(g.edge(to, from)) })
 	return w.Implies(g.everyEdge(tree.Edge), w.And(follows, w.Implies(neverBack, g.Acyclic())))
 }

@@ -9,8 +9,8 @@ import (
 // Family has one member for each choice of Vars that makes Guard true. Without variables, it has one member or none.
 // The variables belong to the family: no term from outside it may mention them.
 type Family struct {
-	Vars  []term
-	Guard term
+	Vars  []Term
+	Guard Term
 }
 
 func (w *World) allNodes() Family { return Family{w.Vars(w.Node), w.True} }
@@ -22,20 +22,20 @@ func (w *World) Reduced(f Family) Family {
 		if v == nil {
 			return f
 		}
-		others := slices.DeleteFunc(slices.Clone(f.Vars), func(other term) bool { return other == v })
+		others := slices.DeleteFunc(slices.Clone(f.Vars), func(other Term) bool { return other == v })
 		f = Family{others, w.Substitute(f.Guard, v, value)}
 	}
 }
 
 // AtLeast says that some families have at least k members in all. The formula has k variables for each of theirs.
-func (w *World) AtLeast(k int, families ...Family) term {
+func (w *World) AtLeast(k int, families ...Family) Term {
 	// reached[i] says that the families so far have at least i members.
-	reached := slices.Repeat([]term{w.False}, max(k, 0)+1)
+	reached := slices.Repeat([]Term{w.False}, max(k, 0)+1)
 	reached[0] = w.True
 	for _, f := range families {
 		own := w.tally(w.Reduced(f), k)
 		for total := k; total > 0; total-- {
-			var ways []term
+			var ways []Term
 			for here := range total + 1 {
 				ways = append(ways, w.And(reached[total-here], own[here]))
 			}
@@ -46,9 +46,9 @@ func (w *World) AtLeast(k int, families ...Family) term {
 }
 
 // tally says, for each i up to k, that a family has at least i members.
-func (w *World) tally(f Family, k int) []term {
-	atLeast := []term{w.True}
-	var members [][]term
+func (w *World) tally(f Family, k int) []Term {
+	atLeast := []Term{w.True}
+	var members [][]Term
 	conditions := w.True
 	for range k {
 		member := w.Like(f.Vars)
@@ -63,7 +63,7 @@ func (w *World) tally(f Family, k int) []term {
 }
 
 // agrees says that a number is the size of a family, as far as none, one and more go.
-func (w *World) agrees(size term, f Family) term {
+func (w *World) agrees(size Term, f Family) Term {
 	return w.And(
 		w.Le(w.Number(0), size),
 		w.Eq(w.Le(w.Number(1), size), w.AtLeast(1, f)),
@@ -71,8 +71,8 @@ func (w *World) agrees(size term, f Family) term {
 }
 
 // exception finds an equation in t that singles out one value of v, and returns it with that value, or nil.
-func exception(v, t term) (equation, value term) {
-	smt.Walk(func(part term) bool {
+func exception(v, t Term) (equation, value Term) {
+	smt.Walk(func(part Term) bool {
 		if equation != nil || !part.Mentions(v) {
 			return false
 		}

@@ -8,19 +8,19 @@ func (w *World) declareNumbers() {
 	w.costly[w.id] = true
 	w.nodeAt = w.Function("node", w.Node, smt.Int)
 	last := w.Sub(w.N, w.Number(1))
-	w.Axiom("the nodes have different numbers, from 0 to N - 1", func() term {
+	w.Axiom("the nodes have different numbers, from 0 to N - 1", func() Term {
 		return w.And(
-			w.All(func(a term) term { return w.Within(w.Number(0), w.ID(a), last) }),
-			w.all2(func(a, b term) term { return w.Implies(w.Eq(w.ID(a), w.ID(b)), w.Eq(a, b)) }))
+			w.All(func(a Term) Term { return w.Within(w.Number(0), w.ID(a), last) }),
+			w.all2(func(a, b Term) Term { return w.Implies(w.Eq(w.ID(a), w.ID(b)), w.Eq(a, b)) }))
 	}, w.id)
-	w.fullAxiom("there is a first node and a last", func() term {
+	w.fullAxiom("there is a first node and a last", func() Term {
 		return w.And(
-			w.Some(func(a term) term { return w.Eq(w.ID(a), w.Number(0)) }),
-			w.Some(func(a term) term { return w.Eq(w.ID(a), last) }))
+			w.Some(func(a Term) Term { return w.Eq(w.ID(a), w.Number(0)) }),
+			w.Some(func(a Term) Term { return w.Eq(w.ID(a), last) }))
 	}, w.id)
-	w.Axiom("each number from 0 to N - 1 has a node", func() term {
+	w.Axiom("each number from 0 to N - 1 has a node", func() Term {
 		i := w.Var(smt.Int)
-		return w.Forall([]term{i}, w.Implies(w.Within(w.Number(0), i, last), w.Eq(w.ID(w.NodeAt(i)), i)))
+		return w.Forall([]Term{i}, w.Implies(w.Within(w.Number(0), i, last), w.Eq(w.ID(w.NodeAt(i)), i)))
 	}, w.nodeAt)
 }
 
@@ -28,25 +28,25 @@ func (w *World) declareNumbers() {
 func (w *World) Numbering() *smt.Symbol { return w.id }
 
 // ID returns a node's number.
-func (w *World) ID(node term) term { return w.Apply(w.id, node) }
+func (w *World) ID(node Term) Term { return w.Apply(w.id, node) }
 
 // NodeAt returns the node with a number, or some node if none has it.
-func (w *World) NodeAt(number term) term { return w.Apply(w.nodeAt, number) }
+func (w *World) NodeAt(number Term) Term { return w.Apply(w.nodeAt, number) }
 
 // Ring returns the function that gives the next node on a ring whose nodes stand in the order of their numbers.
 func (w *World) Ring() *smt.Symbol {
 	symbol := w.Function("succ", w.Node, w.Node)
-	succ := func(a term) term { return w.Apply(symbol, a) }
-	w.Axiom("no two nodes have the same successor, and only a lone node is its own", func() term {
-		return w.all2(func(a, b term) term {
+	succ := func(a Term) Term { return w.Apply(symbol, a) }
+	w.Axiom("no two nodes have the same successor, and only a lone node is its own", func() Term {
+		return w.all2(func(a, b Term) Term {
 			return w.Implies(w.Or(w.Eq(succ(a), succ(b)), w.Eq(succ(a), a)), w.Eq(a, b))
 		})
 	}, symbol)
-	w.fullAxiom("each node is a successor", func() term {
-		return w.All(func(a term) term { return w.Some(func(b term) term { return w.Eq(succ(b), a) }) })
+	w.fullAxiom("each node is a successor", func() Term {
+		return w.All(func(a Term) Term { return w.Some(func(b Term) Term { return w.Eq(succ(b), a) }) })
 	}, symbol)
-	w.Axiom("the ring follows the nodes' numbers", func() term {
-		return w.All(func(a term) term {
+	w.Axiom("the ring follows the nodes' numbers", func() Term {
+		return w.All(func(a Term) Term {
 			next := w.Add(w.ID(a), w.Number(1))
 			return w.Eq(w.ID(succ(a)), w.Ite(w.Eq(next, w.N), w.Number(0), next))
 		})
@@ -56,26 +56,26 @@ func (w *World) Ring() *smt.Symbol {
 
 // group is a set of nodes whose size is known.
 type group struct {
-	has  func(node term) term
-	size term
+	has  func(node Term) Term
+	size Term
 }
 
 // Roles divides the nodes into runs of the given sizes, which must add up to N. It returns the test for a role.
-func (w *World) Roles(names []string, sizes []term) func(role int, node term) term {
+func (w *World) Roles(names []string, sizes []Term) func(role int, node Term) Term {
 	sort := w.Sort("Role", names...)
 	roleOf := w.Function("role", sort, w.Node)
-	has := func(role int, node term) term { return w.Eq(w.Apply(roleOf, node), sort.Values[role]) }
+	has := func(role int, node Term) Term { return w.Eq(w.Apply(roleOf, node), sort.Values[role]) }
 	start := w.Number(0)
 	for role, size := range sizes {
 		first, end := start, w.Add(start, size)
-		member := func(node term) term { return has(role, node) }
+		member := func(node Term) Term { return has(role, node) }
 		w.groups = append(w.groups, group{member, size})
-		w.axiomOn(Sizes, "the size of the role "+names[role], func() term {
+		w.axiomOn(Sizes, "the size of the role "+names[role], func() Term {
 			v := w.Var(w.Node)
-			return w.agrees(size, Family{[]term{v}, member(v)})
+			return w.agrees(size, Family{[]Term{v}, member(v)})
 		}, roleOf)
-		w.Axiom("the numbers of the role "+names[role], func() term {
-			return w.All(func(a term) term { return w.Eq(member(a), w.And(w.Le(first, w.ID(a)), w.Lt(w.ID(a), end))) })
+		w.Axiom("the numbers of the role "+names[role], func() Term {
+			return w.All(func(a Term) Term { return w.Eq(member(a), w.And(w.Le(first, w.ID(a)), w.Lt(w.ID(a), end))) })
 		}, roleOf, w.id)
 		start = end
 	}

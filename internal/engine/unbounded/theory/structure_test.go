@@ -110,7 +110,7 @@ type structure struct {
 	sizes    map[*smt.Sort]int
 	meanings map[*smt.Symbol]func(args []int) int
 	results  map[application]int
-	bound    map[term]int
+	bound    map[Term]int
 }
 
 type application struct {
@@ -122,7 +122,7 @@ type application struct {
 func newStructure(w *World, nodes int) *structure {
 	in := &structure{
 		w: w, sizes: map[*smt.Sort]int{w.Node: nodes, smt.Bool: 2},
-		meanings: map[*smt.Symbol]func([]int) int{}, results: map[application]int{}, bound: map[term]int{},
+		meanings: map[*smt.Symbol]func([]int) int{}, results: map[application]int{}, bound: map[Term]int{},
 	}
 	in.set(w.N, nodes)
 	in.meanings[w.id] = func(v []int) int { return v[0] }
@@ -136,18 +136,18 @@ func newStructure(w *World, nodes int) *structure {
 	return in
 }
 
-func (in *structure) set(constant term, value int) {
+func (in *structure) set(constant Term, value int) {
 	in.meanings[constant.Symbol] = func([]int) int { return value }
 }
 
-func (in *structure) bind(vars []term, values []int) {
+func (in *structure) bind(vars []Term, values []int) {
 	for i, v := range vars {
 		in.bound[v] = values[i]
 	}
 }
 
 // opened is a template over variables, which is made only once.
-type opened struct{ params, own, terms []term }
+type opened struct{ params, own, terms []Term }
 
 var openedTemplates = map[smt.Template]opened{}
 
@@ -229,7 +229,7 @@ func (in *structure) plant(tree digraph) {
 }
 
 // each calls visit for each value of the variables.
-func (in *structure) each(vars []term, visit func()) {
+func (in *structure) each(vars []Term, visit func()) {
 	if len(vars) == 0 {
 		visit()
 		return
@@ -252,14 +252,14 @@ func (in *structure) count(f Family) (members int) {
 	return members
 }
 
-func (in *structure) total(v, summand term) (sum int) {
-	in.each([]term{v}, func() { sum += in.value(summand) })
+func (in *structure) total(v, summand Term) (sum int) {
+	in.each([]Term{v}, func() { sum += in.value(summand) })
 	return sum
 }
 
-func (in *structure) holds(p term) bool { return in.value(p) == 1 }
+func (in *structure) holds(p Term) bool { return in.value(p) == 1 }
 
-func (in *structure) value(t term) int {
+func (in *structure) value(t Term) int {
 	arg := func(i int) int { return in.value(t.Args[i]) }
 	switch t.Op {
 	case smt.OpLiteral:
@@ -271,7 +271,7 @@ func (in *structure) value(t term) int {
 	case smt.OpNot:
 		return 1 - arg(0)
 	case smt.OpAnd:
-		return bit(!slices.ContainsFunc(t.Args, func(p term) bool { return !in.holds(p) }))
+		return bit(!slices.ContainsFunc(t.Args, func(p Term) bool { return !in.holds(p) }))
 	case smt.OpOr:
 		return bit(slices.ContainsFunc(t.Args, in.holds))
 	case smt.OpIte:
@@ -299,7 +299,7 @@ func (in *structure) value(t term) int {
 }
 
 // apply remembers each result, so a meaning may be random.
-func (in *structure) apply(t term) int {
+func (in *structure) apply(t Term) int {
 	key := application{symbol: t.Symbol}
 	for i, arg := range t.Args {
 		key.args[i] = in.value(arg)

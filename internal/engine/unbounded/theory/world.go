@@ -11,7 +11,8 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 )
 
-type term = *smt.Term
+// Term is a formula or a value.
+type Term = *smt.Term
 
 // Huge is the number of nodes or messages for which the magnitudes of symbols are given.
 const Huge = 1 << 20
@@ -20,10 +21,10 @@ const Huge = 1 << 20
 type World struct {
 	*smt.Builder
 	Node *smt.Sort
-	N    term
+	N    Term
 
 	// Actor is the node that takes the step, or nil. Its edges are kept apart from the rest of a graph.
-	Actor term
+	Actor Term
 
 	axioms []*axiom
 	costly map[*smt.Symbol]bool // see Subjects
@@ -60,8 +61,8 @@ type axiom struct {
 	why      string
 	topic    Topics
 	subjects []*smt.Symbol
-	build    func() term
-	formula  term
+	build    func() Term
+	formula  Term
 }
 
 // New returns a world of at least so many nodes.
@@ -73,9 +74,9 @@ func New(minNodes int) *World {
 		costly: map[*smt.Symbol]bool{}, components: b.Sort("Component"),
 	}
 	w.N.Symbol.Magnitude = Huge
-	w.groups = []group{{func(term) term { return w.True }, w.N}}
-	w.Axiom("the smallest size", func() term { return w.Le(w.Number(int64(minNodes)), w.N) }, w.N.Symbol)
-	w.fullAxiom("there are N nodes", func() term {
+	w.groups = []group{{func(Term) Term { return w.True }, w.N}}
+	w.Axiom("the smallest size", func() Term { return w.Le(w.Number(int64(minNodes)), w.N) }, w.N.Symbol)
+	w.fullAxiom("there are N nodes", func() Term {
 		return w.And(w.AtLeast(min(minNodes, 3), w.allNodes()), w.agrees(w.N, w.allNodes()))
 	})
 	w.declareNumbers()
@@ -83,36 +84,36 @@ func New(minNodes int) *World {
 }
 
 // Axiom adds a fact for the queries that mention all of some symbols.
-func (w *World) Axiom(why string, build func() term, subjects ...*smt.Symbol) {
+func (w *World) Axiom(why string, build func() Term, subjects ...*smt.Symbol) {
 	w.axiomOn(Definitions, why, build, subjects...)
 }
 
 // Define adds what a spec says of some symbols of its own, for the queries that mention any of them.
-func (w *World) Define(why string, fact term, symbols ...*smt.Symbol) {
+func (w *World) Define(why string, fact Term, symbols ...*smt.Symbol) {
 	for _, symbol := range symbols {
 		w.axioms = append(w.axioms, &axiom{why: why, topic: Definitions, subjects: []*smt.Symbol{symbol}, formula: fact})
 	}
 }
 
-func (w *World) fullAxiom(why string, build func() term, subjects ...*smt.Symbol) {
+func (w *World) fullAxiom(why string, build func() Term, subjects ...*smt.Symbol) {
 	w.axiomOn(remainder, why, build, subjects...)
 }
 
-func (w *World) axiomOn(topic Topics, why string, build func() term, subjects ...*smt.Symbol) {
+func (w *World) axiomOn(topic Topics, why string, build func() Term, subjects ...*smt.Symbol) {
 	w.axioms = append(w.axioms, &axiom{why: "Axiom: " + why, topic: topic, subjects: subjects, build: build})
 }
 
 // AxiomsFor returns the axioms about the symbols of some facts, and about the symbols of those axioms in turn.
 func (w *World) AxiomsFor(facts []smt.Fact, topics Topics) []smt.Fact {
 	mentioned := map[*smt.Symbol]bool{}
-	note := func(formula term) {
-		smt.Walk(func(t term) bool { mentioned[t.Symbol] = true; return true }, formula)
+	note := func(formula Term) {
+		smt.Walk(func(t Term) bool { mentioned[t.Symbol] = true; return true }, formula)
 	}
 	for _, fact := range facts {
 		note(fact.Formula)
 	}
 	var chosen []smt.Fact
-	taken := map[term]bool{w.True: true}
+	taken := map[Term]bool{w.True: true}
 	for before := -1; before < len(chosen); {
 		before = len(chosen)
 		for _, a := range w.axioms {
@@ -133,8 +134,8 @@ func (w *World) AxiomsFor(facts []smt.Fact, topics Topics) []smt.Fact {
 }
 
 // Subjects lists the symbols of some formulas that bring axioms about paths, counts or the nodes' numbers with them.
-func (w *World) Subjects(formulas ...term) (subjects []*smt.Symbol) {
-	smt.Walk(func(t term) bool {
+func (w *World) Subjects(formulas ...Term) (subjects []*smt.Symbol) {
+	smt.Walk(func(t Term) bool {
 		if w.costly[t.Symbol] && !slices.Contains(subjects, t.Symbol) {
 			subjects = append(subjects, t.Symbol)
 		}
@@ -144,28 +145,28 @@ func (w *World) Subjects(formulas ...term) (subjects []*smt.Symbol) {
 }
 
 // All says something of every node.
-func (w *World) All(body func(a term) term) term {
+func (w *World) All(body func(a Term) Term) Term {
 	a := w.Var(w.Node)
-	return w.Forall([]term{a}, body(a))
+	return w.Forall([]Term{a}, body(a))
 }
 
 // Some says something of at least one node.
-func (w *World) Some(body func(a term) term) term {
+func (w *World) Some(body func(a Term) Term) Term {
 	a := w.Var(w.Node)
-	return w.Exists([]term{a}, body(a))
+	return w.Exists([]Term{a}, body(a))
 }
 
-func (w *World) all2(body func(a, b term) term) term {
+func (w *World) all2(body func(a, b Term) Term) Term {
 	v := w.Vars(w.Node, w.Node)
 	return w.Forall(v, body(v[0], v[1]))
 }
 
-func (w *World) all3(body func(a, b, c term) term) term {
+func (w *World) all3(body func(a, b, c Term) Term) Term {
 	v := w.Vars(w.Node, w.Node, w.Node)
 	return w.Forall(v, body(v[0], v[1], v[2]))
 }
 
-func (w *World) all4(body func(a, b, c, d term) term) term {
+func (w *World) all4(body func(a, b, c, d Term) Term) Term {
 	v := w.Vars(w.Node, w.Node, w.Node, w.Node)
 	return w.Forall(v, body(v[0], v[1], v[2], v[3]))
 }
@@ -178,16 +179,16 @@ type functionKey struct {
 
 // Least returns a value of v for which p is true and rank is least, if p is true of any. P must be true of finitely
 // many, and rank must tell them apart.
-func (w *World) Least(v, p, rank term) term {
-	template, args := w.AbstractAll([]term{v}, p, rank)
+func (w *World) Least(v, p, rank Term) Term {
+	template, args := w.AbstractAll([]Term{v}, p, rank)
 	key := functionKey{"least", template}
 	if w.functions[key] == nil {
 		least := w.Function(key.name, v.Sort, smt.SortsOf(args)...)
 		w.functions[key] = least
-		w.Axiom("a finite set that is not empty has a least element", func() term {
+		w.Axiom("a finite set that is not empty has a least element", func() Term {
 			params, x := w.Vars(least.Params...), w.Vars(v.Sort)
 			other := w.Fill(template, params, x)
-			best := w.Fill(template, params, []term{w.Apply(least, params...)})
+			best := w.Fill(template, params, []Term{w.Apply(least, params...)})
 			return w.Forall(slices.Concat(params, x), w.Implies(other[0], w.And(best[0], w.Le(best[1], other[1]))))
 		}, least)
 	}

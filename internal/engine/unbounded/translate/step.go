@@ -91,10 +91,10 @@ func (s *Step) World() *theory.World { return s.t.World }
 func (s *Step) Try(build func()) error { return s.t.try(build) }
 
 // Before says that an invariant is true before the step.
-func (s *Step) Before(invariant *ir.Property) (term, error) { return s.holds(invariant, s.before) }
+func (s *Step) Before(invariant *ir.Property) (*smt.Term, error) { return s.holds(invariant, s.before) }
 
 // After says that an invariant is true after the step, or in the initial state.
-func (s *Step) After(invariant *ir.Property) (term, error) { return s.holds(invariant, s.after) }
+func (s *Step) After(invariant *ir.Property) (*smt.Term, error) { return s.holds(invariant, s.after) }
 
 func (s *Step) holds(invariant *ir.Property, in *state) (holds term, err error) {
 	s.t.state = in
