@@ -191,7 +191,7 @@ func (in *inference) proveAgain(ctx context.Context, found []string) (*Report, e
 	files[0] = &own
 	repaired, err := resolve.FromFiles(files)
 	if err != nil {
-		return in.gaveUp("the lemmas that were found cannot be added to the spec: " + err.Error()), nil
+		return in.gaveUp("the lemmas that were found cannot be added to the spec: " + err.Error()), nil //nolint:nilerr // giving up is a verdict
 	}
 	prove := func(options ProofOptions) (*Report, error) {
 		options.Properties = []string{name}
