@@ -87,6 +87,7 @@ func statementTypes(s *ir.Stmt) []*ir.Type {
 		return append(typesOf(s.Message.Fields), nodeType)
 	case ir.Call:
 		return typesOf(s.Params)
+	default: // the contract says nothing more of the others
 	}
 	return []*ir.Type{withElem(s.Value.Type, s.Local.Type)}
 }
@@ -143,6 +144,7 @@ func operandTypes(e *ir.Expr) []*ir.Type {
 		return all(required(first))
 	case ir.OpAfter:
 		return all(e.Type)
+	default: // the contract says nothing more of the others
 	}
 	return all(required(e.Type))
 }

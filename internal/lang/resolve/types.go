@@ -77,7 +77,12 @@ func (c *checker) typ(t *syntax.Type) *ir.Type {
 			c.report(t.Span, "this range is empty; write the lower end first")
 		}
 		return &ir.Type{Kind: ir.IntType, Lo: lo, Hi: hi}
+	default:
+		return c.typeWithElements(t)
 	}
+}
+
+func (c *checker) typeWithElements(t *syntax.Type) *ir.Type {
 	result := &ir.Type{Kind: ir.SetType, Elem: c.typ(t.Elem)}
 	switch t.Kind {
 	case syntax.OptionalType:
@@ -92,6 +97,7 @@ func (c *checker) typ(t *syntax.Type) *ir.Type {
 			c.report(t.Key.Span, "the key of a map is `node`, a role, an enum or a range, not %s", describe(result.Key))
 			return invalidType
 		}
+	default: // a set
 	}
 	if result.Elem == invalidType || result.Key == invalidType {
 		return invalidType

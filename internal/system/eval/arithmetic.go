@@ -62,8 +62,8 @@ func (ev *Evaluator) division(e *ir.Expr, a, b func() int64) func() int64 {
 		quotient := x / y
 		remainder := x % y
 		if remainder != 0 && (remainder < 0) != (y < 0) {
-			quotient = quotient - 1
-			remainder = remainder + y
+			quotient--
+			remainder += y
 		}
 		if e.Op == ir.OpDivide {
 			return quotient
