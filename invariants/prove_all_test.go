@@ -25,6 +25,14 @@ func proveSourceForAllSizes(t *testing.T, source string, options invariants.Proo
 	return invariants.Prove(t.Context(), spec, options)
 }
 
+// onlyZ3 leaves no other solver on the PATH.
+func onlyZ3(t *testing.T) {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.Symlink(tooltest.Program(t, "z3"), filepath.Join(dir, "z3")))
+	t.Setenv("PATH", dir)
+}
+
 func TestClaimsThatAreFalseOnlyOnManyNodesAreViolatedForAllSizes(t *testing.T) {
 	tooltest.Program(t, "z3")
 	for source, want := range map[string]string{
@@ -44,9 +52,9 @@ func TestClaimsThatAreFalseOnlyOnManyNodesAreViolatedForAllSizes(t *testing.T) {
 }
 
 func TestWhatNoSizeRefutesAndNoSolverProvesIsUnknown(t *testing.T) {
-	tooltest.Program(t, "z3")
+	onlyZ3(t)
 	for source, want := range map[string]string{
-		"invariant i: N <= 100":                      "no solver proved i initially, and no counterexample was found",
+		"invariant i: N <= 100":                      "no solver proved i initially, and no counterexample was found; installing cvc5 as a second solver may help",
 		"const K = 100 / (30 - N) invariant i: true": "the spec has an error on 30 nodes: spec.ioa:1:11: division by zero",
 	} {
 		report, err := proveSourceForAllSizes(t, source+" proof p: i", invariants.ProofOptions{})
@@ -54,6 +62,14 @@ func TestWhatNoSizeRefutesAndNoSolverProvesIsUnknown(t *testing.T) {
 		assert.Equal(t, invariants.Unknown, report.Verdict)
 		assert.Equal(t, want, report.Reason)
 	}
+}
+
+func TestAnInstalledSolverIsNotSuggested(t *testing.T) {
+	tooltest.Program(t, "z3")
+	tooltest.Program(t, "cvc5")
+	report, err := proveSourceForAllSizes(t, "invariant i: N <= 100 proof p: i", invariants.ProofOptions{})
+	require.NoError(t, err)
+	assert.Equal(t, "no solver proved i initially, and no counterexample was found", report.Reason)
 }
 
 func TestQueriesAreSaved(t *testing.T) {
@@ -88,13 +104,12 @@ func TestOptionsThatDoNotGoWithAllSizes(t *testing.T) {
 }
 
 // The cheaper proofs have an "at all" line, and are left to the test command.
-func TestThePapersProofsHoldForAllSizes(t *testing.T) {
+func TestThePapersProofsHoldForAllSizesWithZ3Alone(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes the solvers a minute")
+		t.Skip("it takes Z3 half a minute")
 	}
-	tooltest.Program(t, "cvc5")
-	tooltest.Program(t, "z3")
-	for _, name := range []string{"arrow", "path-reversal", "paxos-proved"} {
+	onlyZ3(t)
+	for _, name := range []string{"arrow", "arrow-proved", "path-reversal", "paxos-proved"} {
 		spec, err := model.Load(name)
 		require.NoError(t, err)
 		report, err := invariants.Prove(t.Context(), spec, invariants.ProofOptions{AllSizes: true, Options: invariants.Options{Strict: true}})

@@ -10,6 +10,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
+	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/smt"
 	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded/translate"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
@@ -90,6 +91,9 @@ func (g *grid) cells() (cells []engine.Cell, doubt string) {
 	if doubt == "" && len(undecided) > 0 {
 		doubt = "no solver proved " + strings.Join(text.Abridged(undecided), ", ") + ", and no counterexample was found"
 		doubt += g.whySilent()
+		if !slices.Contains(g.Solvers, smt.CVC5Enumerating.Program) {
+			doubt += "; installing cvc5 as a second solver may help"
+		}
 	}
 	for _, given := range g.givens {
 		if doubt == "" && !g.parts[0].proved(given) {

@@ -175,7 +175,7 @@ func TestUsersTextStaysInComments(t *testing.T) {
 var someEffort = Limits{Effort: 1, Memory: 1 << 30}
 
 func TestSolvers(t *testing.T) {
-	for _, solver := range []Solver{Z3, Z3Shallow, CVC5Enumerating, CVC5FiniteModels} {
+	for _, solver := range []Solver{Z3, Z3Shallow, Z3Plain, Z3Shallowest, Z3Deeper, CVC5Enumerating, CVC5FiniteModels} {
 		t.Run(solver.String(), func(t *testing.T) {
 			tooltest.Program(t, solver.Program)
 			for script, want := range map[string]Answer{"(assert (< 1 0))": Unsat, "(assert (< 0 1))": Sat} {

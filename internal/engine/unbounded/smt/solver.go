@@ -45,6 +45,13 @@ var (
 	Z3        = Solver{"z3", "", "rlimit=", 300_000}
 	Z3Shallow = Solver{"z3", "smt.qi.eager_threshold=2 smt.qi.lazy_threshold=3", "rlimit=", 300_000}
 
+	// Z3Plain and Z3Shallowest also keep Z3 from choosing its other settings by the look of the query.
+	Z3Plain      = Solver{"z3", "smt.auto_config=false smt.qi.eager_threshold=2 smt.qi.lazy_threshold=3", "rlimit=", 300_000}
+	Z3Shallowest = Solver{"z3", "smt.auto_config=false smt.qi.eager_threshold=1 smt.qi.lazy_threshold=1", "rlimit=", 300_000}
+
+	// Z3Deeper has the instances that a longer argument needs.
+	Z3Deeper = Solver{"z3", "smt.qi.eager_threshold=4 smt.qi.lazy_threshold=4", "rlimit=", 300_000}
+
 	CVC5Enumerating  = Solver{"cvc5", "--enum-inst --no-e-matching", "--rlimit=", 30_000}
 	CVC5FiniteModels = Solver{"cvc5", "--finite-model-find", "--rlimit=", 30_000}
 )

@@ -212,6 +212,8 @@ func (g *Graph) treeAxioms() Term {
 	follows := w.all3(func(a, x, b Term) Term {
 		return w.Implies(w.And(g.Reaches(a, b), tree.On(a, x, b)), w.And(g.Reaches(a, x), g.Reaches(x, b)))
 	})
+	// This follows from the other axioms, but by way of a node that Z3 seldom thinks of.
+	direct := w.all2(func(a, b Term) Term { return w.Implies(w.And(tree.Edge(a, b), g.Reaches(a, b)), g.edge(a, b)) })
 	neverBack := g.everyEdge(func(from, to Term) Term { return w.Not(g.edge(to, from)) })
-	return w.Implies(g.everyEdge(tree.Edge), w.And(follows, w.Implies(neverBack, g.Acyclic())))
+	return w.Implies(g.everyEdge(tree.Edge), w.And(follows, direct, w.Implies(neverBack, g.Acyclic())))
 }
