@@ -356,8 +356,12 @@ func BenchmarkAnswers(b *testing.B) {
 	e := newEditor(b, map[string]string{"a.ioa": source})
 	e.set("a.ioa", source)
 	at := e.at("a.ioa", "\nvar |")
+	b.Run("change", func(b *testing.B) {
+		for b.Loop() {
+			require.Empty(b, e.set("a.ioa", source))
+		}
+	})
 	for name, ask := range map[string]func() (any, error){
-		"change": func() (any, error) { return e.set("a.ioa", source), nil },
 		"hover": func() (any, error) {
 			return e.server.Hover(b.Context(), &protocol.HoverParams{TextDocumentPositionParams: at})
 		},
