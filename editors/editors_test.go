@@ -15,9 +15,6 @@ import (
 )
 
 func TestNeovim(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds the command")
-	}
 	neovim := tooltest.Program(t, "nvim")
 	settings, err := filepath.Abs("neovim.lua")
 	require.NoError(t, err)

@@ -71,6 +71,9 @@ func TestEachKindOfPropertyCatchesABugInAMainSpec(t *testing.T) {
 
 // The test command warns only about runs that hold, so it says nothing of these.
 func TestBugsFailWithoutWarnings(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks every bundled bug")
+	}
 	for _, name := range specs.Names() {
 		if !isBug(name) {
 			continue

@@ -65,6 +65,9 @@ func conform(t *testing.T, arrowcheck string, logs []string) (r report, exitCode
 }
 
 func TestConformance(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and runs two programs")
+	}
 	arrowcheck := tooltest.Build(t)
 
 	t.Run("the lock as it is", func(t *testing.T) {

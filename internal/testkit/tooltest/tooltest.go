@@ -43,6 +43,7 @@ func Program(t testing.TB, name string) string {
 // Node returns a command that runs a script of tools/. Without Node.js and the packages there, the test is skipped.
 func Node(t testing.TB, script string, args ...string) *exec.Cmd {
 	t.Helper()
+	skipIfShort(t, "it starts Node.js")
 	node := Program(t, "node")
 	tools := Packages(t, "tools")
 	return exec.CommandContext(t.Context(), node, append([]string{filepath.Join(tools, script)}, args...)...)
@@ -61,6 +62,7 @@ func Packages(t testing.TB, folder string) string {
 // Build compiles the arrowcheck command into a folder of its own, and returns its path.
 func Build(t testing.TB) string {
 	t.Helper()
+	skipIfShort(t, "it builds the command")
 	path := filepath.Join(t.TempDir(), "arrowcheck")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", path, "./cmd/arrowcheck")
 	build.Dir = Repo()
@@ -68,6 +70,13 @@ func Build(t testing.TB) string {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return path
+}
+
+func skipIfShort(t testing.TB, why string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip(why)
+	}
 }
 
 // missing fails in CI, so that a test cannot pass there by being skipped.

@@ -117,6 +117,9 @@ func ring(nodes int, weight *big.Rat) *topology.Network {
 }
 
 func TestArrowMeetsItsBoundOnARing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes some seconds")
+	}
 	for _, nodes := range []int{3, 8, 64} {
 		got := measured(t.Context(), t, bundled(t, "arrow"), Options{Network: ring(nodes, big.NewRat(1, 10))}).Instances[0]
 		half := big.NewRat(int64(nodes), 2).RatString()
