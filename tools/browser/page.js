@@ -80,6 +80,24 @@ onPage("keys, buttons, the slider and the diagram move through the steps", "exam
   await tab.sees("#caption .count", "7");
 });
 
+onPage("an address that the reader enters wins over one that the page was about to write", "example", async () => {
+  // A browser announces a new address a moment after it takes it. Here the page's delayed write falls in that moment.
+  await page.evaluate(() => {
+    const { setTimeout } = window;
+    /** @type {Function[]} */
+    const delayed = [];
+    Object.assign(window, { setTimeout: (/** @type {Function} */ work) => delayed.push(work) });
+    document.getElementById("last")?.click();
+    Object.assign(window, { setTimeout });
+    location.hash = "#7";
+    for (const work of delayed) work();
+  });
+  await tab.sees("#caption .count", "7");
+  await tab.press("ArrowRight");
+  await tab.reloadWith("#8");
+  assert.equal(await tab.position(), 8);
+});
+
 onPage("after a step's number is typed, the arrow keys move through the steps", "example", async () => {
   await tab.typeStep(4);
   await tab.press("ArrowRight");

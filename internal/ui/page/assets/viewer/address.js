@@ -37,9 +37,10 @@ export function writeAddress(change) {
   for (const name of place.show ?? []) options.append("show", name);
   for (const expression of place.watch ?? []) options.append("watch", expression);
   const hash = [`#${place.at ?? 0}`, String(options)].filter(Boolean).join("&");
+  const replaced = location.hash;
   clearTimeout(timer);
-  timer = window.setTimeout(
-    () => history.replaceState(null, "", location.href.split("#")[0] + hash),
-    DELAY_MILLISECONDS,
-  );
+  timer = window.setTimeout(() => {
+    // The reader may have entered another address since, which the page has yet to hear of.
+    if (location.hash === replaced) history.replaceState(null, "", location.href.split("#")[0] + hash);
+  }, DELAY_MILLISECONDS);
 }
