@@ -57,7 +57,7 @@ func (s *instanceSearch) decideSafety(ctx context.Context) {
 		case gaveUp != nil:
 			s.decisions[property] = engine.Undecided(gaveUp.fault.Error())
 		case search.sightings[witnessed] != nil:
-			s.decisions[property] = show(witnessed, engine.Holds)
+			s.decisions[property] = s.doubtIfUnfinished(property, show(witnessed, engine.Holds))
 		case !s.outcome.Complete:
 		case !claim.KindOf(property).Existential:
 			s.decisions[property] = engine.Decision{Verdict: engine.Holds}
@@ -67,6 +67,16 @@ func (s *instanceSearch) decideSafety(ctx context.Context) {
 			s.decisions[property] = engine.Decision{Verdict: engine.Violated, Reason: "no reachable state satisfies it", Unreached: true}
 		}
 	}
+}
+
+// doubtIfUnfinished keeps a witness but takes back its "holds", if a state that the search did not reach could still
+// violate the property by a fault.
+func (s *instanceSearch) doubtIfUnfinished(property *ir.Property, witnessed engine.Decision) engine.Decision {
+	if witnessed.Verdict == engine.Holds && !s.outcome.Complete && property.Cond.MayFaultInProperty() {
+		witnessed.Verdict = engine.Unknown
+		witnessed.Reason = "it has a witness, but could fault in a state that the search did not reach"
+	}
+	return witnessed
 }
 
 // findPathsAgain searches once more, keeping paths, if something was sighted after they were given up.
