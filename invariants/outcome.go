@@ -38,7 +38,7 @@ func (s *sweep) resultOf(ctx context.Context, t task, outcome *engine.Outcome) (
 	result.FullChannels = outcome.FullChannels
 	result.MaxMessages = outcome.MaxMessages
 	result.Stats = statsOf(outcome.Stats, t.config.Spec)
-	result.Coverage = coverageOf(outcome.Usage, t.config.Spec, t.config.Properties)
+	result.Coverage = coverageOf(outcome.Usage, t.config)
 
 	certified := newCertifier(ctx, t.config.Spec, s.memory.Limit())
 	for _, property := range s.report.reported(t.config.Properties) {

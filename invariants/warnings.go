@@ -9,6 +9,7 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 )
 
 // The kinds of Part.
@@ -17,14 +18,15 @@ const (
 	partMessage = "message"
 	partPremise = "premise"
 	partEvent   = "event"
+	partRole    = "role"
 	partClaims  = "claims" // stands in for the properties of a spec that has none to decide
 	partBound   = "bound"  // only in a Warning
 )
 
-// Part is something in a spec that a run should put to use: a rule, a kind of message, the left side of an
+// Part is something in a spec that a run should put to use: a rule, a kind of message, a role, the left side of an
 // implies or a leadsto in a selected property, or an event that such a property's service declares.
 type Part struct {
-	Kind string `json:"kind"`           // rule, message, premise, event or claims
+	Kind string `json:"kind"`           // rule, message, premise, event, role or claims
 	Name string `json:"name"`           // for a premise, that of its property
 	Text string `json:"text,omitempty"` // a premise as it is written; for an event, the first property that sees it
 	Place
@@ -38,6 +40,7 @@ type Coverage struct {
 	Sent     []string         `json:"sent,omitempty"`     // kinds of message
 	Received []string         `json:"received,omitempty"` // likewise
 	Emitted  []string         `json:"emitted,omitempty"`  // the events among the parts
+	Roles    []string         `json:"roles,omitempty"`    // those that have a node
 	Premises []int            `json:"premises,omitempty"` // the places in SpecResult.Parts of those that were true
 }
 
@@ -90,15 +93,19 @@ func partsOf(spec *ir.Spec, selected []*ir.Property) []watchedPart {
 			parts[len(parts)-1].Text = selected[first].Name
 		}
 	}
+	for _, role := range spec.Roles {
+		add(partRole, role.Name, role.Span, nil)
+	}
 	return parts
 }
 
-// coverageOf names what a search of the spec, with the selected properties, put to use.
-func coverageOf(u *engine.Usage, spec *ir.Spec, selected []*ir.Property) *Coverage {
+// coverageOf names what a search of the instance put to use.
+func coverageOf(u *engine.Usage, config machine.Config) *Coverage {
 	if u == nil {
 		return nil
 	}
-	coverage := &Coverage{Fired: map[string]int64{}}
+	spec := config.Spec
+	coverage := &Coverage{Fired: map[string]int64{}, Roles: config.RolesWithNodes()}
 	for i, count := range u.Fired {
 		coverage.Fired[spec.Rules[i].Name] = count
 	}
@@ -113,7 +120,7 @@ func coverageOf(u *engine.Usage, spec *ir.Spec, selected []*ir.Property) *Covera
 	}
 	coverage.Sent = names(u.Sent)
 	coverage.Received = names(u.Received)
-	for i, part := range partsOf(spec, selected) {
+	for i, part := range partsOf(spec, config.Properties) {
 		if part.key != nil && u.Premises[part.key] {
 			coverage.Premises = append(coverage.Premises, i)
 		}
@@ -193,6 +200,8 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 		return fmt.Sprintf("message %s was sent but never received", p.Name)
 	case p.Kind == partEvent && never(func(c *Coverage) bool { return slices.Contains(c.Emitted, p.Name) }):
 		return fmt.Sprintf("event %s was never emitted, so %s says nothing about it", p.Name, p.Text)
+	case p.Kind == partRole && never(func(c *Coverage) bool { return slices.Contains(c.Roles, p.Name) }):
+		return fmt.Sprintf("role %s never had a node, so anything is true of all its nodes", p.Name)
 	case p.Kind == partPremise && never(func(c *Coverage) bool { return slices.Contains(c.Premises, index) }):
 		if p.AtStart {
 			return fmt.Sprintf("in %s, the premise `%s` was never true in a first state; to ask it of every state, put `always` around the `implies`", p.Name, p.Text)

@@ -101,7 +101,7 @@ func (p *plan) settleSizeOfRoles(spec *ir.Spec) error {
 	}
 	size := graph.Size()
 	if cmp.Or(p.MinNodes, size) != size || cmp.Or(p.MaxNodes, size) != size {
-		return fmt.Errorf("--nodes: the roles of %s add up to %d nodes; leave out --nodes, and change their counts with --set", spec.Name, size)
+		return fmt.Errorf("the roles of %s add up to %d nodes, so --nodes or an expect line's `at` cannot ask for another size; change a role's count instead, as --set does", spec.Name, size)
 	}
 	p.MinNodes, p.MaxNodes = size, size
 	return nil

@@ -99,14 +99,14 @@ func (c *checker) propertiesNamed(names []syntax.Word, what string, keywords ...
 
 func (c *checker) allowance(d *syntax.Decl) {
 	name := d.Name.Text
-	message := c.names[values][name]
-	if message != nil && message.message == nil {
-		message = nil
+	messageOrRole := c.names[values][name]
+	if messageOrRole != nil && messageOrRole.message == nil && messageOrRole.keyword != "role" {
+		messageOrRole = nil
 	}
-	allowed := cmp.Or(c.names[rules][name], c.names[properties][name], message, c.names[events][name])
+	allowed := cmp.Or(c.names[rules][name], c.names[properties][name], messageOrRole, c.names[events][name])
 	c.mention(d.Name, allowed)
 	if allowed == nil {
-		candidates := slices.Concat(keys(c.names[rules]), keys(c.names[properties]), c.declaredAs("message"))
+		candidates := slices.Concat(keys(c.names[rules]), keys(c.names[properties]), c.declaredAs("message", "event", "role"))
 		c.unknown("rule, message or property", d.Name, candidates)
 	}
 	c.spec.Allows = append(c.spec.Allows, &ir.Allow{Name: name, Why: d.Text, Span: d.Span})

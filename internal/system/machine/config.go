@@ -71,6 +71,19 @@ func RoleGraph(spec *ir.Spec, nodes int, consts map[*ir.Const]*ir.Expr) (*topolo
 	return graph, nil
 }
 
+// RolesWithNodes names the roles that are not empty in the instance.
+func (c Config) RolesWithNodes() []string {
+	// If a count faults, then the instance cannot be built, and that gives the error.
+	counts, _ := eval.RoleCounts(c.Spec, c.Graph.Size(), eval.Overrides{Exprs: c.Consts, Values: c.Values})
+	var names []string
+	for i, count := range counts {
+		if count > 0 {
+			names = append(names, c.Spec.Roles[i].Name)
+		}
+	}
+	return names
+}
+
 // roleNames names the nodes. If two would share a name, as node 11 of "a" and node 1 of "a1" do, all get a mark
 // before their numbers, which no role's name can hold.
 func roleNames(spec *ir.Spec, counts []int) []string {

@@ -81,7 +81,7 @@ func Check(config machine.Config, maxStates int) (*Result, error) {
 	return s.decideAll(config.Properties, maxStates)
 }
 
-// ErrTooLarge says that [CheckSmall] gave an instance up.
+// ErrTooLarge says that an instance was given up: by [CheckSmall], or for its many initial states.
 var ErrTooLarge = errors.New("too large for the reference")
 
 // CheckSmall is Check for a caller that has no use for part of a search. It gives up early on many transitions too.

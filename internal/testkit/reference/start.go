@@ -9,15 +9,22 @@ import (
 
 // initial lists the initial states, some perhaps twice.
 func (in *instance) initial() ([]*state, error) {
+	const mostStarts = 20_000 // each node's init can multiply them, before any limit on the search applies
 	var states []*state
+	tooMany := false
 	faulted := faults(func() {
 		states = in.declaredStates()
 		for v := range in.nodes {
+			if tooMany = len(states) > mostStarts; tooMany {
+				return
+			}
 			states = in.afterInit(states, v)
 		}
 		states = filtered(mapped(states, in.swept), in.mayStart)
 	})
 	switch {
+	case tooMany:
+		return nil, ErrTooLarge
 	case faulted:
 		return nil, errors.New("the start-up faults")
 	case len(states) == 0:

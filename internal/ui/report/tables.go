@@ -42,9 +42,7 @@ func (d runDocument) instanceTable(spec *invariants.SpecResult) table {
 	t := table{header: []string{"nodes", "tree", "root", "symmetry", "walks", "states", "transitions", "serial states", "service states", "verdict", "detail"}}
 	instances := d.instancesOf(spec)
 	crowded := len(instances) > mostRows
-	rooted := slices.ContainsFunc(instances, func(i *invariants.InstanceResult) bool {
-		return len(i.Roots) == 1 && i.Roots[0] != "0"
-	})
+	rooted := rootsMatter(spec, instances)
 	for len(instances) > 0 {
 		alike := 1
 		for crowded && alike < len(instances) && canShareRow(instances[0], instances[alike]) {
@@ -54,6 +52,18 @@ func (d runDocument) instanceTable(spec *invariants.SpecResult) table {
 		instances = instances[alike:]
 	}
 	return t.withoutEmptyColumns()
+}
+
+// rootsMatter reports whether some instance has a root other than the usual one. That is node 0 or, where the nodes
+// are named after their roles, the root of the first instance.
+func rootsMatter(spec *invariants.SpecResult, instances []*invariants.InstanceResult) bool {
+	usual := []string{"0"}
+	if len(instances) > 0 && slices.ContainsFunc(spec.Parts, func(part invariants.Part) bool { return part.Kind == "role" }) {
+		usual = instances[0].Roots
+	}
+	return slices.ContainsFunc(instances, func(i *invariants.InstanceResult) bool {
+		return len(i.Roots) == 1 && !slices.Equal(i.Roots, usual)
+	})
 }
 
 func canShareRow(a, b *invariants.InstanceResult) bool {
