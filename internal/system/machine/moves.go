@@ -24,18 +24,7 @@ func (r *Runner) Candidates(s *value.State, wanted func(Move) bool) iter.Seq2[Mo
 func (r *Runner) CandidatesAt(s *value.State, nodes value.NodeSet, wanted func(Move) bool) iter.Seq2[Move, *eval.Fault] {
 	return func(yield func(Move, *eval.Fault) bool) {
 		for node := range nodes.All() {
-			for _, rule := range r.Spec.Rules {
-				if rule.Kind == ir.Receive || !r.Offers(s, rule, node) || !wanted(Move{Rule: rule, Node: node}) {
-					continue
-				}
-				for move, fault := range r.Instances(s, rule, node) {
-					if !yield(move, fault) {
-						return
-					}
-				}
-			}
-			crash := Move{Kind: Crash, Node: node}
-			if r.mayStrike(s, Crash.Env(), crash) && wanted(crash) && !yield(crash, nil) {
+			if !r.candidatesOf(s, node, wanted, yield) {
 				return
 			}
 		}
@@ -49,24 +38,31 @@ func (r *Runner) CandidatesAt(s *value.State, nodes value.NodeSet, wanted func(M
 	}
 }
 
-// Instances yields the moves of an input or an action at a node that may be enabled in a state. It reads of the state
-// what Guard does. A rule with too many arguments comes once, with a fault and no arguments.
-func (r *Runner) Instances(s *value.State, rule *ir.Rule, node int) iter.Seq2[Move, *eval.Fault] {
-	return func(yield func(Move, *eval.Fault) bool) {
+// candidatesOf yields a node's wanted inputs, actions and crash. It reports whether to go on.
+func (r *Runner) candidatesOf(s *value.State, node int, wanted func(Move) bool, yield func(Move, *eval.Fault) bool) bool {
+	for _, rule := range r.Spec.Rules {
+		move := Move{Rule: rule, Node: node}
+		if rule.Kind == ir.Receive || !r.Offers(s, rule, node) || !wanted(move) {
+			continue
+		}
 		all, fault := r.Arguments(rule)
-		if fault != nil {
-			yield(Move{Rule: rule, Node: node}, fault)
-			return
+		if fault != nil && !yield(move, fault) {
+			return false
 		}
-		if !r.MayPass(s, rule, node) {
-			return
+		if fault != nil || !r.MayPass(s, rule, node) {
+			continue
 		}
-		for _, args := range all {
-			if !yield(Move{Rule: rule, Node: node, Args: args}, nil) {
-				return
+		for _, move.Args = range all {
+			if !yield(move, nil) {
+				return false
 			}
 		}
 	}
+	crash := Move{Kind: Crash, Node: node}
+	if r.mayStrike(s, Crash.Env(), crash) && wanted(crash) {
+		return yield(crash, nil)
+	}
+	return true
 }
 
 // OwnMoves yields the inputs and actions of a node's role, whatever the state.

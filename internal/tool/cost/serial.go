@@ -123,10 +123,7 @@ func (r *serial) visit(p point, depth int, forked bool) error {
 		defer delete(r.onPath, string(state))
 	}
 	var steps []*machine.Step
-	for move, fault := range r.runner.Moves(p.state) {
-		if !move.Internal() {
-			continue
-		}
+	for move, fault := range r.runner.Candidates(p.state, machine.Move.Internal) {
 		if fault != nil {
 			return fault
 		}
