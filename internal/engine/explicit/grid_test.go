@@ -15,7 +15,6 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -47,22 +46,16 @@ func TestAGridChangesNoResult(t *testing.T) {
 	if testing.Short() {
 		seeds = 90
 	}
-	folder, compared := t.TempDir(), 0
-	for seed := range seeds {
-		generated := specgen.Languages()[seed%3].Generate(seed)
-		loaded, err := generated.Load(folder)
-		require.NoError(t, err)
-		spec := ir.Unseal(loaded)
-		properties := claim.DecidedBy(spec.Properties, claim.InStates)
+	choose := func(seed uint64, all []*ir.Property) []*ir.Property {
 		if seed%4 == 0 {
-			properties = claim.DecidedBy(spec.Properties, claim.InStates, claim.InCycles)
+			return claim.DecidedBy(all, claim.InStates, claim.InCycles)
 		}
-		configs, _, err := plan.Instances(generated.Scope(), spec, properties)
-		if err != nil {
-			continue
-		}
-		if want := summaryAt(t, configs[0], neverLarge, 3000); want != nil {
-			require.Equal(t, want, summaryAt(t, configs[0], 1+int(seed%5), 3000), "seed %d:\n%s", seed, generated)
+		return claim.DecidedBy(all, claim.InStates)
+	}
+	compared := 0
+	for sample := range executiontest.Generated(t, seeds, choose) {
+		if want := summaryAt(t, sample.Config, neverLarge, 3000); want != nil {
+			require.Equal(t, want, summaryAt(t, sample.Config, 1+int(sample.Seed%5), 3000), sample.About)
 			compared++
 		}
 	}

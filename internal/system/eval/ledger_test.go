@@ -7,13 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/eval"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -92,17 +90,10 @@ func TestKeptResultsOnGeneratedSpecs(t *testing.T) {
 	if testing.Short() {
 		seeds = 60
 	}
-	folder, changes := t.TempDir(), 0
-	for seed := range seeds {
-		generated := specgen.Languages()[seed%3].Generate(seed)
-		spec, err := generated.Load(folder)
-		require.NoError(t, err)
-		configs, _, err := plan.Instances(generated.Scope(), ir.Unseal(spec), ir.Unseal(spec).Properties)
-		if err != nil {
-			continue
-		}
-		if start := firstState(configs[0]); start != nil {
-			changes += requireSameWithALedger(t, executiontest.Walk(start, seed, 30), generated.String())
+	changes := 0
+	for sample := range executiontest.Generated(t, seeds, func(_ uint64, all []*ir.Property) []*ir.Property { return all }) {
+		if start := firstState(sample.Config); start != nil {
+			changes += requireSameWithALedger(t, executiontest.Walk(start, sample.Seed, 30), sample.About)
 		}
 	}
 	assert.Greater(t, changes, int(seeds/4))

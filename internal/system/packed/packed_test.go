@@ -13,12 +13,10 @@ import (
 	"github.com/arrowcheck/arrowcheck/internal/base/memory"
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
 	"github.com/arrowcheck/arrowcheck/internal/system/symmetry"
 	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/executiontest"
-	"github.com/arrowcheck/arrowcheck/internal/testkit/specgen"
 	"github.com/arrowcheck/arrowcheck/model"
 )
 
@@ -38,24 +36,17 @@ func eachGenerated(t *testing.T, test func(m *machine.Machine, wholeStates int, 
 	if testing.Short() {
 		seeds = 60
 	}
-	folder, tested := t.TempDir(), 0
-	for seed := range seeds {
-		generated := specgen.Languages()[seed%3].Generate(seed)
-		spec, err := generated.Load(folder)
-		require.NoError(t, err)
-		configs, _, err := plan.Instances(generated.Scope(), ir.Unseal(spec), nil)
-		if err != nil {
-			continue
-		}
-		configs[0].AllGhosts = seed%2 == 0
-		m, err := machine.New(configs[0])
+	tested := 0
+	for sample := range executiontest.Generated(t, seeds, func(uint64, []*ir.Property) []*ir.Property { return nil }) {
+		sample.AllGhosts = sample.Seed%2 == 0
+		m, err := machine.New(sample.Config)
 		if err != nil {
 			continue
 		}
 		states := someStates(m, 60)
 		tested += len(states)
 		for _, wholeStates := range []int{neverDivide, divideAll} {
-			test(m, wholeStates, states, fmt.Sprintf("seed %d, limit %d:\n%s", seed, wholeStates, generated))
+			test(m, wholeStates, states, fmt.Sprintf("limit %d, %s", wholeStates, sample.About))
 		}
 	}
 	assert.Greater(t, tested, int(10*seeds))
