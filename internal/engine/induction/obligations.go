@@ -47,7 +47,7 @@ func (p *prover) decideStart(en *symbolic.Encoder, place int, cells []Cell) erro
 		if cells[row].Preserved {
 			continue
 		}
-		e := p.execution(p.Machine.Config.Roots[place], en.Decode(s))
+		e := p.execution(p.starts[place].Root, en.Decode(s))
 		if err := p.confirm(e, row); err != nil {
 			return err
 		}

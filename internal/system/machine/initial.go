@@ -20,6 +20,8 @@ const (
 // Start describes the initial states under one root. A candidate is one way for every variable to get its declared
 // value and for every init block to choose. The discards and the initial conditions then apply to it.
 type Start struct {
+	Root int
+
 	runner  *Runner
 	options [][]value.Value // node by node, then variable by variable; then the global variables
 
@@ -37,7 +39,7 @@ func (r *Runner) Start(root int) (*Start, error) {
 		return nil, fault
 	}
 	vars := len(r.Spec.Vars)
-	start := &Start{runner: r, options: make([][]value.Value, r.Size*vars)}
+	start := &Start{Root: root, runner: r, options: make([][]value.Value, r.Size*vars)}
 	for _, v := range r.Spec.Vars {
 		for node := range r.Size {
 			options, fault := r.declared(v, node)

@@ -169,6 +169,9 @@ func (e examiner) variations(t require.TestingT, s subject, spec specgen.Spec, w
 	if e.thorough || random.IntN(4) == 0 { // it waits for the disk
 		variations = append(variations, func() []string { return s.resumeSoundly(t, e.folder, random) })
 	}
+	if spec.IsTree {
+		variations = append(variations, func() []string { return s.takeEveryRoot(t, spec.Nodes, e.maxStates, random) })
+	}
 	if spec.Anonymous {
 		variations = append(variations, func() []string { return vary("renamed nodes", spec.Renamed(seed), nil, true) })
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/plan"
 	"github.com/arrowcheck/arrowcheck/internal/testkit/reference"
 	"github.com/arrowcheck/arrowcheck/invariants"
 	"github.com/arrowcheck/arrowcheck/traces"
@@ -64,15 +65,34 @@ func (s subject) proveSoundly(t require.TestingT, want *reference.Result, random
 	return []string{"induction " + string(report.Verdict)}
 }
 
-// worthProving picks an invariant that is true at first, so that its proof turns on the steps. It may return nil.
+// worthProving mostly picks an invariant that is true at first, so that its proof turns on the steps. It may return nil.
 func (s subject) worthProving(want *reference.Result, random *rand.Rand) *ir.Property {
+	trueAtFirst := random.IntN(4) > 0
 	candidates := slices.DeleteFunc(slices.Clone(ir.Unseal(s.spec).Properties), func(p *ir.Property) bool {
-		return p.Kind != ir.Invariant || want.Findings[p.Name].Steps == 0
+		return p.Kind != ir.Invariant || trueAtFirst && want.Findings[p.Name].Steps == 0
 	})
 	if len(candidates) == 0 {
 		return nil
 	}
 	return candidates[random.IntN(len(candidates))]
+}
+
+// takeEveryRoot checks and proves the instance that a user gets who names no tree, if that is one with several roots.
+func (s subject) takeEveryRoot(t require.TestingT, nodes, maxStates int, random *rand.Rand) []string {
+	s.Tree = "all"
+	s.Root = ""
+	s.MinNodes = min(nodes, 3) // so few have one shape
+	program := ir.Unseal(s.spec)
+	configs, _, err := plan.Instances(s.Scope, program, program.Properties)
+	if err != nil || len(configs) > 1 || len(configs[0].Roots) == 1 {
+		return nil
+	}
+	want, err := reference.CheckSmall(configs[0], maxStates)
+	if err != nil || want.Findings["serial"].Limited {
+		return nil
+	}
+	sameFindings(t, want, s.check(t), "every root")
+	return append(s.proveSoundly(t, want, random), "every root")
 }
 
 // stopSoundly requires that a search which a budget or a violation ends early says nothing false.

@@ -137,7 +137,11 @@ func (g *generator) initially() {
 	s := g.claimScope()
 	s.risk = 0
 	s.mayUseRoot = true
-	g.declare("initially drawn: (forall v in nodes: v.coin) or count(v in nodes: not v.coin) == 1 and %s", s.claim())
+	others := s.claim()
+	if len(g.roles) == 0 && g.chance(40) {
+		others = "root.coin"
+	}
+	g.declare("initially drawn: (forall v in nodes: v.coin) or count(v in nodes: not v.coin) == 1 and %s", others)
 }
 
 func (g *generator) fairness() {

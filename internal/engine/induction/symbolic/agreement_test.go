@@ -64,8 +64,8 @@ func compareSpec(t *testing.T, spec *ir.Spec, scope model.Scope, seed uint64, st
 	}
 	c.sample(states)
 	c.compareConditions()
-	c.compareStart()
 	for node := range m.Size {
+		c.compareStart(node)
 		for _, rule := range spec.Rules {
 			c.compareMove(machine.Move{Rule: rule, Node: node}, rule.Message)
 			if rule.Kind == ir.Receive && rule.Message.Channel.Duplicating {
@@ -207,10 +207,10 @@ func (c *comparison) compareConditions() {
 	})
 }
 
-// compareStart checks that the circuit has each initial state, and no other.
-func (c *comparison) compareStart() {
+// compareStart checks that the circuit has each initial state under a root, and no other.
+func (c *comparison) compareStart(root int) {
 	const most = 64
-	start, err := c.Start(c.Config.Roots[0])
+	start, err := c.NewRunner().Start(root)
 	if err != nil || start.Count(most) > most {
 		return
 	}

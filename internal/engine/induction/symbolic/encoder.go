@@ -28,6 +28,7 @@ type Encoder struct {
 	poll    func() error
 
 	state  *State // what expressions read
+	root   int    // an instance has several roots only if nothing after the first state tells them apart
 	self   int
 	locals map[*ir.Local]*Term
 	body   *body // of the rule that is being run, if one is
@@ -45,12 +46,17 @@ type Encoder struct {
 
 // New returns an encoder that calls poll often, and stops with its error.
 func New(m *machine.Machine, poll func() error) *Encoder {
-	plain := eval.New(m.Instance)
-	plain.SetRoot(m.Config.Roots[0])
-	return &Encoder{
+	en := &Encoder{
 		Circuit: sat.New(), machine: m, poll: poll, locals: map[*ir.Local]*Term{},
-		plain: plain, operations: map[*ir.Expr]*operation{},
+		plain: eval.New(m.Instance), operations: map[*ir.Expr]*operation{},
 	}
+	en.setRoot(m.Config.Roots[0])
+	return en
+}
+
+func (en *Encoder) setRoot(root int) {
+	en.root = root
+	en.plain.SetRoot(root)
 }
 
 type stopped struct{ err error }

@@ -35,7 +35,7 @@ func (en *Encoder) evaluate(e *ir.Expr) *Term {
 	case ir.OpSelf:
 		return number(en.self)
 	case ir.OpRoot:
-		return number(en.machine.Config.Roots[0])
+		return number(en.root)
 	case ir.OpLocal:
 		for _, p := range en.locals[e.Local].parts {
 			if e.Type.Kind == ir.MessageType {

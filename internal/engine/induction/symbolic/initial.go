@@ -19,8 +19,9 @@ type Candidate struct {
 	choices [][]sat.Lit // in the order of the picks of machine.Start.At; one of each is true
 }
 
-// Candidate encodes the initial states of one root.
+// Candidate encodes the initial states of one root, which is the encoder's from then on.
 func (en *Encoder) Candidate(start *machine.Start) *Candidate {
+	en.setRoot(start.Root)
 	c := &Candidate{Kept: sat.True}
 	hasInit := len(en.machine.Spec.Init) > 0
 	if hasInit {
