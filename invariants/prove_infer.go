@@ -157,23 +157,6 @@ func (in *inference) problem() lemmas.Problem {
 	return problem
 }
 
-// violation returns the report of a check if that finds a claim false or a rule that faults, and else nil.
-func (in *inference) violation(ctx context.Context) (*Report, error) {
-	options := in.bounded.Options
-	options.Properties = claim.Names(in.proof.Claims)
-	options.MaxStates = cmp.Or(options.MaxStates, falsityStates)
-	if !in.choseInstances() {
-		least, most := in.sizes()
-		options.MinNodes = least
-		options.MaxNodes = max(most, min(most+sampledBeyond, in.spec.MaxNodes))
-	}
-	report, err := Check(ctx, (*model.Spec)(ir.Seal(in.spec)), options)
-	if err != nil || report.Verdict != Violated {
-		return nil, err
-	}
-	return report, nil
-}
-
 func (in *inference) gaveUp(reason string) *Report {
 	report := in.run.report
 	report.Stopped = reason
@@ -207,6 +190,9 @@ func (in *inference) proveAgain(ctx context.Context, found []string) (*Report, e
 		report, err := prove(in.options)
 		if err != nil || report.Property(name).Verdict == Holds {
 			return report, err
+		}
+		if refuted, err := in.refutation(ctx, report); refuted != nil || err != nil {
+			return refuted, err
 		}
 		// A lemma that fails on a larger size says nothing against the claims.
 		notForAll = "the lemmas are not proved for all sizes: " + report.Property(name).Reason

@@ -125,6 +125,12 @@ func TestInferenceForAllSizes(t *testing.T) {
 	assert.Equal(t, invariants.Holds, report.Verdict)
 	assert.True(t, report.Instances[0].AllSizes)
 
+	for _, topology := range []string{"complete", "ring", "tree"} {
+		report = inferFor(t.Context(), t, "topology "+topology+" invariant goal: N < 7", invariants.ProofOptions{AllSizes: true})
+		assert.Equal(t, invariants.Violated, report.Verdict, topology)
+		assert.Equal(t, 7, report.Instances[0].Nodes, topology)
+	}
+
 	report = inferFor(t.Context(), t, "invariant goal: N <= 100", invariants.ProofOptions{AllSizes: true})
 	assert.Equal(t, invariants.Unknown, report.Verdict)
 	assert.Contains(t, report.Reason, "not proved for all sizes")
