@@ -103,11 +103,25 @@ func (r *Report) differenceFrom(other *Report) string {
 	case !sameBy(func(s SpecResult) string { return s.ScopeDigest }):
 		return "their options select different instances or properties"
 	case r.Settings != other.Settings:
-		return fmt.Sprintf("their options differ: %+v and %+v", r.Settings, other.Settings)
+		return "their options differ: " + strings.Join(r.Settings.flagsThatDiffer(other.Settings), ", ")
 	case r.Shard.Count != other.Shard.Count:
 		return "they split it into different numbers of shards"
 	}
 	return ""
+}
+
+func (s Settings) flagsThatDiffer(other Settings) []string {
+	differs := map[string]bool{
+		"--symmetry":   s.Symmetry != other.Symmetry,
+		"--keep-going": s.KeepGoing != other.KeepGoing,
+		"--strict":     s.Strict != other.Strict,
+		"--max-states": s.MaxStates != other.MaxStates,
+		"--seed":       s.Seed != other.Seed,
+		"--walks":      s.Walks != other.Walks,
+		"--steps":      s.Steps != other.Steps,
+	}
+	maps.DeleteFunc(differs, func(_ string, differs bool) bool { return !differs })
+	return slices.Sorted(maps.Keys(differs))
 }
 
 // missingShards names the first few shards that are absent from a sorted list, or returns "".

@@ -37,6 +37,7 @@ type Part struct {
 // Coverage says what one instance put to use.
 type Coverage struct {
 	Fired    map[string]int64 `json:"fired"`              // transitions, by rule
+	AllCut   []string         `json:"all_cut,omitempty"`  // the rules that fired, but only to leave a bound
 	Sent     []string         `json:"sent,omitempty"`     // kinds of message
 	Received []string         `json:"received,omitempty"` // likewise
 	Emitted  []string         `json:"emitted,omitempty"`  // the events among the parts
@@ -108,6 +109,9 @@ func coverageOf(u *engine.Usage, config machine.Config) *Coverage {
 	coverage := &Coverage{Fired: map[string]int64{}, Roles: config.RolesWithNodes()}
 	for i, count := range u.Fired {
 		coverage.Fired[spec.Rules[i].Name] = count
+		if u.Cut != nil && count > 0 && u.Cut[i] == count {
+			coverage.AllCut = append(coverage.AllCut, spec.Rules[i].Name)
+		}
 	}
 	names := func(marked []bool) (names []string) {
 		for i, mark := range marked {
@@ -193,6 +197,8 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 	switch {
 	case p.Kind == partRule && never(func(c *Coverage) bool { return c.Fired[p.Name] > 0 }):
 		return fmt.Sprintf("rule %s never fired", p.Name)
+	case p.Kind == partRule && never(func(c *Coverage) bool { return c.Fired[p.Name] > 0 && !slices.Contains(c.AllCut, p.Name) }):
+		return fmt.Sprintf("a bound cut every step of rule %s", p.Name)
 	case p.Kind == partMessage && never(func(c *Coverage) bool { return slices.Contains(c.Received, p.Name) }):
 		if never(func(c *Coverage) bool { return slices.Contains(c.Sent, p.Name) }) {
 			return fmt.Sprintf("message %s was never sent, and so never received", p.Name)

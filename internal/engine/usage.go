@@ -10,6 +10,7 @@ import (
 // Usage is the parts of a spec that a search put to use. What no search uses is worth a warning.
 type Usage struct {
 	Fired          []int64           // by the rule's index
+	Cut            []int64           // how many of those a bound cut; nil if Fired leaves them out
 	Sent, Received []bool            // by the message's index
 	Emitted        []bool            // by the event's index; a search may leave out those that no implements property sees
 	Premises       map[*ir.Expr]bool // those that were true, by the Key of each claim.Premise

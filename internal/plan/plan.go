@@ -43,11 +43,14 @@ func Instances(s model.Scope, spec *ir.Spec, properties []*ir.Property) (configs
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.Lose+s.Duplicate > 0 && hasOnlySets(p.base) {
+		notes = append(notes, "no message is lost or duplicated after all, because each travels on a `set`, which is left alone")
+	}
 	rest := asymmetry.Symmetry(spec, properties)
 	initial := asymmetry.InitialValues(spec)
 	if spec.Topology == ir.Tree && p.anyTree() {
 		configs, err = p.everyTree(rest, initial)
-		return configs, nil, err
+		return configs, notes, err
 	}
 	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
 		config, err := p.config(nodes)
@@ -69,6 +72,20 @@ func Instances(s model.Scope, spec *ir.Spec, properties []*ir.Property) (configs
 		notes = append(notes, "the nodes differ by role, and only the first was checked as the root; --root chooses another")
 	}
 	return configs, notes, nil
+}
+
+// hasOnlySets reports whether there are messages, and all of them travel on sets.
+func hasOnlySets(config machine.Config) bool {
+	for _, message := range config.Spec.Messages {
+		order := message.Channel.Order
+		if message.Channel == config.Spec.Channels[0] {
+			order = config.Order()
+		}
+		if order != ir.Set {
+			return false
+		}
+	}
+	return len(config.Spec.Messages) > 0
 }
 
 // Sampler returns the scope's sizes, and a function that gives an instance of any of them for a seed. Unless the scope

@@ -32,8 +32,14 @@ type safetyExpander struct {
 	sightings map[event]*sighting
 	tally     tally
 	census    *censusTaker
-	cuts      []int
+	cuts      []cutStep // from the current state
 	fairCuts  int64
+}
+
+// cutStep is a step that leads outside a bound.
+type cutStep struct {
+	bound int
+	rule  *ir.Rule // nil for a fault of the environment
 }
 
 type propertyTest struct {
@@ -153,7 +159,7 @@ func (x *safetyExpander) step(state int, key []uint64, hint uint32, t *packed.Tr
 	if fault != nil {
 		x.noteFailure(claim.WellFormed, state, fault)
 	} else {
-		x.cuts = append(x.cuts, cut)
+		x.cuts = append(x.cuts, cutStep{cut, t.Move.Rule})
 		if t.Duty.Forces() || t.Move.Internal() {
 			x.fairCuts++
 		}
@@ -178,8 +184,11 @@ func (x *safetyExpander) count(transitions []packed.Transition) {
 			x.tally.fired[t.Rule]++
 		}
 	}
-	for _, bound := range x.cuts {
-		x.tally.cuts[bound]++
+	for _, cut := range x.cuts {
+		x.tally.cuts[cut.bound]++
+		if cut.rule != nil {
+			x.tally.cutOfRule[cut.rule.Index]++
+		}
 	}
 	x.tally.fairCuts += x.fairCuts
 }

@@ -40,6 +40,7 @@ type savedSafety struct {
 	Transitions, FairCuts int64
 	Fired, Cuts           []int64
 	Sightings             []savedEvent
+	CutOfRule             []int64
 	Census                census
 
 	// These may hold what was seen after the snapshot. That does no harm, since it will be seen again.
@@ -111,7 +112,8 @@ func setTrue(keys []*ir.Expr, places []int, wasTrue map[*ir.Expr]bool) {
 func (s *safety) Snapshot() any {
 	saved := savedSafety{
 		LastDepth: s.lastDepth, Transitions: s.tally.transitions, FairCuts: s.tally.fairCuts,
-		Fired: slices.Clone(s.tally.fired), Cuts: slices.Clone(s.tally.cuts), Census: s.census,
+		Fired: slices.Clone(s.tally.fired), Cuts: slices.Clone(s.tally.cuts), CutOfRule: slices.Clone(s.tally.cutOfRule),
+		Census: s.census,
 	}
 	saved.Census.Growth.Bands = slices.Clone(s.census.Growth.Bands)
 	sightings := maps.Clone(s.sightings)
@@ -140,7 +142,7 @@ func (s *safety) Restore(_ *statespace.Graph, snapshot json.RawMessage) error {
 		return err
 	}
 	s.lastDepth = min(s.lastDepth, saved.LastDepth)
-	s.tally.add(tally{transitions: saved.Transitions, fired: saved.Fired, cuts: saved.Cuts, fairCuts: saved.FairCuts})
+	s.tally.add(tally{transitions: saved.Transitions, fired: saved.Fired, cuts: saved.Cuts, cutOfRule: saved.CutOfRule, fairCuts: saved.FairCuts})
 	s.census = saved.Census
 	properties := claim.WithWellFormed(s.Config.Properties)
 	for _, e := range saved.Sightings {

@@ -72,12 +72,17 @@ type tally struct {
 	transitions int64
 	fired       []int64 // by rule
 	cuts        []int64 // by bound
+	cutOfRule   []int64 // the same steps, by rule
 	fairCuts    int64
 }
 
 func newTally(spec *ir.Spec) tally {
 	const padding = 16 // keeps two goroutines' counts out of one cache line
-	return tally{fired: make([]int64, len(spec.Rules), len(spec.Rules)+padding), cuts: make([]int64, len(spec.Bounds))}
+	return tally{
+		fired:     make([]int64, len(spec.Rules), len(spec.Rules)+padding),
+		cuts:      make([]int64, len(spec.Bounds)),
+		cutOfRule: make([]int64, len(spec.Rules)),
+	}
 }
 
 func (t *tally) add(other tally) {
@@ -88,6 +93,9 @@ func (t *tally) add(other tally) {
 	}
 	for i, count := range other.cuts {
 		t.cuts[i] += count
+	}
+	for i, count := range other.cutOfRule {
+		t.cutOfRule[i] += count
 	}
 }
 

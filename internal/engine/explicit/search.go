@@ -171,6 +171,7 @@ func (s *instanceSearch) record(ctx context.Context, graph *statespace.Graph, er
 	}
 	usage := s.outcome.Usage
 	usage.Fired = safety.tally.fired
+	usage.Cut = safety.tally.cutOfRule
 	usage.Sent = safety.SentKinds()
 	usage.Received = make([]bool, len(spec.Messages))
 	for _, rule := range spec.Rules {

@@ -82,10 +82,41 @@ func (c *checker) matchFields(s *symbol, theirs *ir.Event) {
 			ours.Name, text.Count(len(ours.Fields), "field"), len(theirs.Fields), theirs.Span)
 		return
 	}
+	c.requireSameOrder(ours.Fields, theirs.Fields)
 	for i, field := range ours.Fields {
-		if other := theirs.Fields[i]; !alike(field.Type, other.Type) {
+		if other := theirs.Fields[i]; alike(field.Type, other.Type) {
+			c.requireSameOrderWithin(field.Type, other.Type)
+		} else {
 			c.report(field.Span, "`%s` is %s here, but %s in the service, at %s", field.Name, describe(field.Type), describe(other.Type), other.Span)
 		}
+	}
+}
+
+// requireSameOrder refuses a name that two lists of fields have in different places. Fields match by position, so the
+// service would read one as another.
+func (c *checker) requireSameOrder(ours, theirs []*ir.Field) {
+	for place, field := range ours {
+		other := slices.IndexFunc(theirs, func(f *ir.Field) bool { return f.Name == field.Name })
+		if other >= 0 && other != place {
+			c.report(field.Span, "`%s` is field %d here, but field %d in the service, at %s; fields match by position",
+				field.Name, place+1, other+1, theirs[other].Span)
+			return
+		}
+	}
+}
+
+// requireSameOrderWithin is requireSameOrder for the records in two types that are alike.
+func (c *checker) requireSameOrderWithin(ours, theirs *ir.Type) {
+	ours = required(ours)
+	theirs = required(theirs)
+	if ours.Kind == ir.RecordType {
+		c.requireSameOrder(ours.Record.Fields, theirs.Record.Fields)
+		for i, field := range ours.Record.Fields {
+			c.requireSameOrderWithin(field.Type, theirs.Record.Fields[i].Type)
+		}
+	}
+	if ours.Elem != nil {
+		c.requireSameOrderWithin(ours.Elem, theirs.Elem)
 	}
 }
 
@@ -97,7 +128,9 @@ func (c *checker) matchConsts(service *ir.Spec) map[*ir.Const]*ir.Const {
 			continue
 		}
 		matched[theirs] = s.constant
-		if ours := s.constant.Value.Type; !alike(ours, theirs.Value.Type) {
+		if ours := s.constant.Value.Type; alike(ours, theirs.Value.Type) {
+			c.requireSameOrderWithin(ours, theirs.Value.Type)
+		} else {
 			c.report(s.name.Span, "the service takes its `%s` from this spec, but it is %s here and %s at %s",
 				theirs.Name, describe(ours), describe(theirs.Value.Type), theirs.Span)
 		}

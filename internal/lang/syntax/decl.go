@@ -292,7 +292,9 @@ func (p *parser) property(d *Decl) {
 		d.Value = p.expr()
 	case "liveness":
 		d.Value = p.expr()
-		p.expect("leadsto")
+		if !p.accept("leadsto") {
+			p.fail("expected `leadsto`, found %s; for any other claim about time, write `temporal NAME: ...`", p.peek(0))
+		}
 		d.Goal = p.expr()
 	default:
 		d.Value = p.expr()

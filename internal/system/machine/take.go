@@ -50,10 +50,13 @@ func (r *Runner) mayStrike(s *value.State, fault *EnvFault, move Move) bool {
 		return false
 	case !fault.OnMessage:
 		return !s.Down.Has(move.Node) && r.MayCrash(move.Node)
+	case !r.Strikes(fault, r.ChannelOf(move.Message)):
+		return false
 	case fault.Copies && r.Full(s.Messages, move.Message):
+		r.full[r.ChannelOf(move.Message).Index] = true
 		return false
 	}
-	return r.Strikes(fault, r.ChannelOf(move.Message))
+	return true
 }
 
 // Effects yields what a move does to its node's variables and the global ones, which are all that it reads of the

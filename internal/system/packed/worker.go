@@ -110,6 +110,7 @@ func (w *Worker) enabled(v *Vector, c *Case, place int) (bool, *eval.Fault) {
 	case c.spends != 0 && occurrences(v.Items, c.spends) >= w.Budget(c.Move.Kind):
 		return false, nil
 	case c.copies && w.isFull(v.Items, v.Items[place], 0):
+		w.NoteFull(w.items[v.Items[place]].channel)
 		return false, nil
 	}
 	if c.Move.Rule != nil && c.Move.Rule.Assume != nil {

@@ -30,6 +30,19 @@ func narrowings(run *invariants.Report) []string {
 	return notes
 }
 
+// mereFault notes a run that meets an "expect violated" without names only by a fault, as a slip in any rule would.
+func mereFault(expect *ir.Expect, run *invariants.Report) []string {
+	if expect.Holds || len(expect.Properties) > 0 || run.Verdict != invariants.Violated {
+		return nil
+	}
+	for _, property := range run.Specs[0].Properties {
+		if property.Verdict == invariants.Violated && property.Name != ir.WellFormed {
+			return nil
+		}
+	}
+	return []string{"what is violated is well_formed; name the property that you mean"}
+}
+
 // unsupportedGivens warns of a proof that holds by assuming an invariant that none of the spec's runs establishes.
 func unsupportedGivens(spec *ir.Spec, runs []*invariants.Report) (warnings []invariants.Warning) {
 	var holding []invariants.PropertyResult

@@ -133,7 +133,7 @@ func decide(ctx context.Context, spec *model.Spec, expect *ir.Expect, options in
 		}
 		expectation.Runs = append(expectation.Runs, run)
 		findings = append(findings, finding)
-		for _, note := range narrowings(run) {
+		for _, note := range slices.Concat(narrowings(run), mereFault(expect, run)) {
 			if !slices.Contains(expectation.Notes, note) {
 				expectation.Notes = append(expectation.Notes, note)
 			}
