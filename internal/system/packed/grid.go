@@ -193,7 +193,7 @@ func (g *Grid) moveOf(c *Case) gridMove {
 	}
 	m := gridMove{
 		code: c.Code, node: c.Node, rule: c.Rule, duty: uint32(c.Duty), footprint: g.footprintOf(c),
-		mayBlock: c.bounded || c.spends != 0, changesLocal: c.changesLocal,
+		mayBlock: g.mayBlock(c), changesLocal: c.changesLocal,
 	}
 	m.hint = gridHint(g.footprints.number(m.footprint))
 	if c.Move.Rule == nil {
@@ -201,6 +201,15 @@ func (g *Grid) moveOf(c *Case) gridMove {
 	}
 	g.listChanges(&m, c)
 	return m
+}
+
+// mayBlock reports whether a spent budget or a full channel can disable a case.
+func (g *Grid) mayBlock(c *Case) bool {
+	refusable := func(id uint32) bool {
+		channel := g.tables.items[id].channel
+		return channel.Bounded() && !channel.Lossy
+	}
+	return c.spends != 0 || slices.ContainsFunc(c.Sent, refusable)
 }
 
 func (g *Grid) listChanges(m *gridMove, c *Case) {

@@ -37,7 +37,7 @@ type GridWorker struct {
 	outcome     Outcome
 	arrival     footprint // of the step that found it
 	offers      []span
-	busy        []busyLink
+	filled      []uint32 // the fields of its links that are not empty
 	quick, slow []uint32 // its moves
 	taken       []uint32 // the rule of each of its transitions
 
@@ -48,12 +48,6 @@ type GridWorker struct {
 	// Only a learner has these.
 	roomy  *GridLayout
 	unused statespace.Successors
-}
-
-// busyLink is a link with messages that some step may be about.
-type busyLink struct {
-	slots slotSet
-	field int
 }
 
 // cachePadding is so many elements as keep the lists of two goroutines out of one cache line.
@@ -117,8 +111,8 @@ func (w *GridWorker) TakeFired(counts []int64) (total int64) {
 // first on, of which the last stands for all later ones too. Only the items of each link are in order.
 func (w *GridWorker) State(links uint64) *Vector {
 	items := w.state.Items[:0]
-	for i := 0; links != 0 && int(w.firstLink)+i < len(w.codes); i++ {
-		if field := int(w.firstLink) + i; links>>min(i, wordBits-1)&1 != 0 {
+	for i := 0; links != 0 && i < len(w.filled); i++ {
+		if field := w.filled[i]; links>>min(field-w.firstLink, wordBits-1)&1 != 0 {
 			for _, id := range w.links[field].boxes[w.codes[field]].items { //nolint:staticcheck // too short for a copy to pay
 				items = append(items, id)
 			}
@@ -135,7 +129,6 @@ func (w *GridWorker) Expand(layout *GridLayout, key []uint64, hint uint32, out *
 	w.listOwn()
 	w.listReceipts()
 	w.arrival = w.footprints.list[footprintIn(hint)]
-	w.taken = w.taken[:0]
 	w.listMoves(len(key) <= 2 && !w.KeepEdges && !w.learns)
 	if len(w.quick) > 0 {
 		first := len(out.Keys)
@@ -161,13 +154,22 @@ func (w *GridWorker) unpack(layout *GridLayout, key []uint64) {
 		w.state.Locals = w.codes[:w.tables.nodes]
 		w.state.Cells = w.codes[w.tables.nodes:w.firstLink]
 		w.offers = make([]span, 0, len(w.codes)+cachePadding)
-		w.busy = make([]busyLink, len(w.codes), len(w.codes)+cachePadding)
+		w.filled = make([]uint32, 0, len(w.codes)+cachePadding)
 	}
 	w.layout = layout.fields
 	codes := w.codes[:len(layout.fields)]
-	for i, f := range layout.fields {
+	for i, f := range layout.fields[:w.firstLink] {
 		codes[i] = f.in(key)
 	}
+	filled := w.filled[:len(codes)]
+	count := 0
+	for i := int(w.firstLink); i < len(codes); i++ {
+		code := layout.fields[i].in(key)
+		codes[i] = code
+		filled[count] = uint32(i)
+		count += int(flag(code != 0))
+	}
+	w.filled = filled[:count]
 }
 
 // giveUp notes why the state cannot be expanded. Of several reasons the weightiest counts.
@@ -191,23 +193,15 @@ func (w *GridWorker) listOwn() {
 
 func (w *GridWorker) listReceipts() {
 	codes := w.codes
-	busy := w.busy
-	links := w.links[:len(codes)]
-	count := 0
-	for field := int(w.firstLink); field < len(codes); field++ {
-		l := &links[field]
-		slots := l.boxes[codes[field]].deliverable &^ l.receivers[codes[l.node]].ignores
-		busy[count] = busyLink{slots, field}
-		count += int(flag(slots != 0))
-	}
-	for _, b := range busy[:count] {
-		l := &links[b.field]
+	for _, field := range w.filled {
+		l := &w.links[field]
 		code := codes[l.node]
-		for slots := b.slots; slots != 0; slots = withoutLowest(slots) {
+		wanted := l.boxes[codes[field]].deliverable &^ l.receivers[code].ignores
+		for slots := wanted; slots != 0; slots = withoutLowest(slots) {
 			if slot := slots.lowest(); slot < laterSlots {
 				w.offer(*l.receipts.at(code, slot))
 			} else {
-				w.offerLaterSlots(l, codes[b.field], code)
+				w.offerLaterSlots(l, codes[field], code)
 			}
 		}
 	}
@@ -227,22 +221,27 @@ func (w *GridWorker) offer(cases span) {
 	w.offers = append(w.offers, cases)
 }
 
-// listMoves sorts the moves of the offers into quick and slow ones. What a fork stands for joins the offers.
+// listMoves sorts the moves of the offers into quick and slow ones, and only counts a quick one that is sure to be
+// enabled and to find nothing new. What a fork stands for joins the offers.
 func (w *GridWorker) listMoves(allowQuick bool) {
 	list := w.quick[:0]
+	taken := w.taken[:0]
 	moves := w.moves
 	w.slow = w.slow[:0]
 	for at := 0; at < len(w.offers); at++ { //nolint:intrange // the list grows
 		for i, end := w.offers[at].first, w.offers[at].end; i < end; i++ {
-			switch kind := moves[i].kind; {
-			case kind == quick && allowQuick:
-				list = append(list, i)
-			case kind == forked:
-				w.offer(w.tables.follow(&w.state, moves[i].code))
+			switch m := &moves[i]; {
+			case m.kind == quick && allowQuick:
+				onlyCounted := int(flag(w.arrival.excuses(&m.footprint)) &^ flag(m.mayBlock))
+				list = append(list, i)[:len(list)+1-onlyCounted]
+				taken = append(taken, m.rule)[:len(taken)+onlyCounted]
+			case m.kind == forked:
+				w.offer(w.tables.follow(&w.state, m.code))
 			default:
 				w.slow = append(w.slow, i)
 			}
 		}
 	}
 	w.quick = list
+	w.taken = taken
 }
