@@ -15,7 +15,7 @@ const membersPerPoll = 1 << 10
 func (s *search) judge(members []uint32) (stop bool, err error) {
 	if !s.finder.HasCycle(members) {
 		// Where nothing is owed, stopping needs no edge.
-		return s.product.owed().IsEmpty() && mayStop(s.Graph, s.product.state(members[0])) && s.accept(members), nil
+		return s.stopsSomewhere && mayStop(s.Graph, s.product.state(members[0])) && s.accept(members), nil
 	}
 	c, err := s.takeCensus(members)
 	if err != nil || !c.postponed.IsEmpty() {

@@ -63,6 +63,8 @@ func (q Question) Starvation(ctx context.Context, starts, waits Marks) (*Lasso, 
 		for place, subject := range q.Subjects {
 			if !waits.Has(state, subject) {
 				s.finder.LeaveOut(p.vertex(state, place))
+			} else if !s.stopsSomewhere {
+				s.stopsSomewhere = mayStop(q.Graph, state)
 			}
 		}
 	}
@@ -159,6 +161,10 @@ type search struct {
 	namings *namings        // nil without symmetry
 	fair    map[uint32]bool // the fair components so far, or nil to stop at the first
 	records []record        // by the number of their duty; each census takes them over
+
+	// stopsSomewhere says that an execution can end in some vertex with nothing owed. Few graphs have such a vertex,
+	// and asking each in the order of the states costs far less than asking it in the order of the components.
+	stopsSomewhere bool
 }
 
 // newSearch returns a search whose pool must be closed.
