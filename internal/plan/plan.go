@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/asymmetry"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -43,49 +44,29 @@ func Instances(s model.Scope, spec *ir.Spec, properties []*ir.Property) (configs
 	if err != nil {
 		return nil, nil, err
 	}
-	if s.Lose+s.Duplicate > 0 && hasOnlySets(p.base) {
-		notes = append(notes, "no message is lost or duplicated after all, because each travels on a `set`, which is left alone")
-	}
 	rest := asymmetry.Symmetry(spec, properties)
 	initial := asymmetry.InitialValues(spec)
 	if spec.Topology == ir.Tree && p.anyTree() {
 		configs, err = p.everyTree(rest, initial)
-		return configs, notes, err
+	} else {
+		configs, err = p.everySize()
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return configs, slices.Concat(p.notesOnSizes(), p.notesOnFaults(configs), p.notesOnNumbering(rest, initial)), nil
+}
+
+// everySize returns one instance of each size.
+func (p *plan) everySize() (configs []machine.Config, err error) {
 	for nodes := p.MinNodes; nodes <= p.MaxNodes; nodes++ {
 		config, err := p.config(nodes)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		configs = append(configs, config)
 	}
-	cut := numbered(rest, initial)
-	if cut.None && spec.Topology == ir.Ring {
-		notes = append(notes, fmt.Sprintf("%s %s, and only one order of the numbers around the ring was checked: 0, 1, 2 and so on",
-			cut.Span, cut.Reason))
-	}
-	rootIsAssumed := (rest.FixesRoot || initial.FixesRoot) && spec.Topology != ir.Tree && s.Root == ""
-	switch {
-	case rootIsAssumed && cut.None:
-		notes = append(notes, fmt.Sprintf("%s %s, and only node 0 was checked as the root; --root chooses another", cut.Span, cut.Reason))
-	case rootIsAssumed && len(spec.Roles) > 1:
-		notes = append(notes, "the nodes differ by role, and only the first was checked as the root; --root chooses another")
-	}
-	return configs, notes, nil
-}
-
-// hasOnlySets reports whether there are messages, and all of them travel on sets.
-func hasOnlySets(config machine.Config) bool {
-	for _, message := range config.Spec.Messages {
-		order := message.Channel.Order
-		if message.Channel == config.Spec.Channels[0] {
-			order = config.Order()
-		}
-		if order != ir.Set {
-			return false
-		}
-	}
-	return len(config.Spec.Messages) > 0
+	return configs, nil
 }
 
 // Sampler returns the scope's sizes, and a function that gives an instance of any of them for a seed. Unless the scope

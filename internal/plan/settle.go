@@ -55,7 +55,7 @@ func (p *plan) settleTree(spec *ir.Spec) (err error) {
 func (p *plan) settleSizes(spec *ir.Spec) error {
 	lo, hi := cmp.Or(p.MinNodes, p.MaxNodes), cmp.Or(p.MaxNodes, p.MinNodes)
 	switch {
-	case spec.SizedByRoles && !p.setsACountFromN(spec):
+	case p.sizedByRoles():
 		return p.settleSizeOfRoles(spec)
 	case p.explicit != nil:
 		size := p.explicit.Size()
@@ -74,6 +74,11 @@ func (p *plan) settleSizes(spec *ir.Spec) error {
 	}
 	p.MinNodes, p.MaxNodes = lo, hi
 	return nil
+}
+
+// sizedByRoles reports whether the roles' counts fix the number of nodes, given the constants that the scope sets.
+func (p *plan) sizedByRoles() bool {
+	return p.base.Spec.SizedByRoles && !p.setsACountFromN(p.base.Spec)
 }
 
 // setsACountFromN reports whether the new value of a constant makes a role's count depend on N, as in CACHES = N - 1.

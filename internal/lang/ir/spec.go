@@ -8,6 +8,7 @@ type Spec struct {
 	Name, Text         string
 	Files              []*File // the spec's own file, then those that it extends, nearest first, then those of its services
 	MinNodes, MaxNodes int
+	SizesLine          Span // has no File if the sizes are the default
 	Topology           Topology
 
 	// Channels always has the channel of the network line first.

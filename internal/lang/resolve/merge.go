@@ -63,6 +63,7 @@ func (c *checker) applyDirectives() {
 	}
 	if d := c.directives["sizes"]; d != nil {
 		c.spec.MinNodes, c.spec.MaxNodes = d.Lo, d.Hi
+		c.spec.SizesLine = d.Span
 	}
 	if d := c.directives["topology"]; d != nil {
 		c.spec.Topology = topologies[d.Name.Text]

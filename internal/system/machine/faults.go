@@ -148,6 +148,20 @@ func (r *Runner) MayCrash(node int) bool {
 	return nodes.Has(node)
 }
 
+// HasVictims reports whether some node may crash, under some root.
+func (m *Machine) HasVictims() bool {
+	r := m.NewRunner()
+	for _, root := range m.Config.Roots {
+		r.SetRoot(root)
+		for node := range m.Size {
+			if r.MayCrash(node) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (r *Runner) crashable() (value.NodeSet, *eval.Fault) {
 	if r.Spec.Crashes == nil || r.Spec.Crashes.Among == nil {
 		return r.NodesOf(nil), nil
