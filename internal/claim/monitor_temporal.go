@@ -2,11 +2,13 @@ package claim
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/ltl"
 	"github.com/arrowcheck/arrowcheck/internal/claim/temporal"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 )
 
 // formulaProbe follows a temporal property. No formula can count steps, so it skips those that change no atom.
@@ -161,10 +163,35 @@ func (p *formulaProbe) notePremises(seen map[*ir.Expr]bool) {
 // only an execution that loops or stops could show the violation.
 func (m *Monitor) End() {
 	m.ask(func(p probe) *Ending {
-		formula, isFormula := p.(*formulaProbe)
-		if !isFormula || !slices.ContainsFunc(formula.violations, func(f *follower) bool { return f.watch.Certain() }) {
+		if formula, isFormula := p.(*formulaProbe); !isFormula || !formula.isFalseForGood() {
 			return nil
 		}
 		return &Ending{Unknown: "a walk makes it false whatever follows, but came to no fair loop or stop that would show it; use check"}
 	})
+}
+
+func (p *formulaProbe) isFalseForGood() bool {
+	return slices.ContainsFunc(p.violations, func(f *follower) bool { return f.watch.Certain() })
+}
+
+// FalseForGood reports whether steps that are no whole and fair execution, and so nothing for Decide, make a temporal
+// property false whatever follows. That is a violation only if they can go on fairly. Its error says why it cannot tell.
+func FalseForGood(e *execution.Execution, property *ir.Property) (bool, error) {
+	if property.Kind != ir.Temporal {
+		return false, nil
+	}
+	if flaw, err := Flaw(e); err != nil || flaw == "" {
+		return false, err
+	}
+	m := NewMonitor(e.Machine, []*ir.Property{property})
+	formula := m.watched[0].probe.(*formulaProbe)
+	ending := formula.begin(m)
+	for k := 0; k <= len(e.Steps) && ending == nil; k++ {
+		m.ev.SetState(e.State(k))
+		ending = formula.state(m)
+	}
+	if ending != nil && !ending.Violated() {
+		return false, errors.New(ending.Unknown)
+	}
+	return ending != nil || formula.isFalseForGood(), nil
 }

@@ -1,15 +1,13 @@
 package conform
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
-	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/system/execution"
 	"github.com/arrowcheck/arrowcheck/internal/system/machine"
+	"github.com/arrowcheck/arrowcheck/internal/trace/codec"
 	"github.com/arrowcheck/arrowcheck/traces"
 )
 
@@ -52,20 +50,11 @@ func (r reporter) leavesBound(prefixes []*trail) bool {
 	})
 }
 
-// unboundedOnPaper returns the machine with one more spec file, which lifts the bounds. A trace holds its spec's text,
-// and must be an execution of that.
-func (r reporter) unboundedOnPaper() (*machine.Machine, error) {
-	spec := *r.m.Spec
-	source := "extends \"bounded.ioa\"\n"
-	for _, bound := range r.m.bounds {
-		source += "bound " + bound.Name + ": true\n"
-	}
-	name := strings.TrimSuffix(spec.Files[0].Name, ".ioa") + "-unbounded.ioa"
-	spec.Files = slices.Concat([]*ir.File{{Name: name, Text: source}}, spec.Files)
-	if _, err := resolve.FromFiles(spec.Files); err != nil {
-		return nil, fmt.Errorf("the bounds cannot be lifted for the trace: %w", err)
-	}
+// unboundedOnPaper returns the machine with a spec whose text says that the bounds are lifted.
+func (r reporter) unboundedOnPaper() (_ *machine.Machine, err error) {
 	config := r.m.Config
-	config.Spec = &spec
+	if config.Spec, err = codec.LiftBounds(r.run.spec); err != nil {
+		return nil, err
+	}
 	return machine.New(config)
 }

@@ -105,6 +105,7 @@ func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 		case err != nil:
 			open = cmp.Or(open, undecided(err))
 		case finding == nil:
+			open = cmp.Or(open, doubt(e, property))
 		case finding.Witness:
 			witnessed = r.trace.Kind == tracefile.Witness
 		default:
@@ -125,6 +126,18 @@ func (r *replayer) verdict(e *execution.Execution, halt *Replayed) *Replayed {
 		}
 	}
 	return r.clean()
+}
+
+// doubt keeps steps from passing when they have made a temporal property false, but are no whole and fair execution.
+func doubt(e *execution.Execution, property *ir.Property) *Replayed {
+	switch isFalse, err := claim.FalseForGood(e, property); {
+	case err != nil:
+		return undecided(err)
+	case isFalse:
+		reason := fmt.Sprintf("The steps make %s false whatever follows, but they are no whole, fair execution.\n", property.Name)
+		return &Replayed{Outcome: Undecided, Reason: reason + "It is violated if they can go on to one, which check decides."}
+	}
+	return nil
 }
 
 func (r *replayer) violation(e *execution.Execution, property *ir.Property, finding *claim.Finding) *Replayed {

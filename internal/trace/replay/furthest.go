@@ -22,7 +22,7 @@ type Followed struct {
 // Follow takes a trace's steps on a spec as [Replay] does, and keeps the guesses that get furthest.
 // It fails if the spec cannot run on the trace's nodes or has no such first state, and if the context ends.
 func Follow(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*Followed, error) {
-	config, err := Config(spec, t)
+	config, err := configAsRecorded(spec, t)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,15 @@ func Config(spec *ir.Spec, t *tracefile.Trace) (machine.Config, error) {
 	return config, nil
 }
 
+// configAsRecorded is [Config] without the spec's bounds, if the run that made the trace had lifted them.
+func configAsRecorded(spec *ir.Spec, t *tracefile.Trace) (machine.Config, error) {
+	config, err := Config(spec, t)
+	if err == nil && len(spec.Bounds) > 0 && codec.HasLiftedBounds(t) {
+		config.Spec, err = codec.LiftBounds(spec)
+	}
+	return config, err
+}
+
 // ownCrashes returns how many crashes the trace's spec declares on the trace's instance.
 func ownCrashes(t *tracefile.Trace, original *ir.Spec) (int, error) {
 	if original.Crashes == nil {

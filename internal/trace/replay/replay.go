@@ -75,7 +75,7 @@ func judging(ctx context.Context, spec *ir.Spec, t *tracefile.Trace) (*replayer,
 	if err != nil {
 		return nil, err
 	}
-	config, err := Config(spec, t)
+	config, err := configAsRecorded(spec, t)
 	if err != nil {
 		return nil, err
 	}
