@@ -113,6 +113,7 @@ func coverageOf(u *engine.Usage, config machine.Config) *Coverage {
 			coverage.AllCut = append(coverage.AllCut, spec.Rules[i].Name)
 		}
 	}
+	slices.Sort(coverage.AllCut)
 	names := func(marked []bool) (names []string) {
 		for i, mark := range marked {
 			if mark {
