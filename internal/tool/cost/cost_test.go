@@ -358,3 +358,18 @@ func TestAFiniteSequenceCanBreakABoundThatTheLongRunKeeps(t *testing.T) {
 	assert.Equal(t, invariants.Holds, plain.Verdict)
 	assert.Equal(t, "3", plain.Instances[0].Exact["finite"])
 }
+
+func TestAFiniteSequenceStartsWhereTheObjectIs(t *testing.T) {
+	spec, err := resolve.Source(`
+		extends "arrow"
+		init { link = toward(node(3))  owner = self == node(3) }`)
+	require.NoError(t, err)
+	network, err := topology.ReadNetwork("../../../examples/networks/hexagon.txt")
+	require.NoError(t, err)
+	got := measured(t.Context(), t, spec, Options{Network: network, Finite: true}).Instances[0]
+
+	rooted := Options{Scope: model.Scope{Root: network.Names[3]}, Network: network, Finite: true}
+	want := measured(t.Context(), t, bundled(t, "arrow"), rooted).Instances[0]
+	assert.Equal(t, invariants.Holds, got.BoundVerdict)
+	assert.Equal(t, want.Finite, got.Finite)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
+	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -85,6 +86,28 @@ func (r *relaxation) tightPath(hub int32, m measure) []hop {
 	return nil
 }
 
+// firstHolder says where the object is in an initial state, on which only the finite ratio depends. A node that must
+// send a message to get the object does not have it. If that leaves just one node, it is that one, and otherwise the root.
+func (s *search) firstHolder(state *value.State, root int) int {
+	if !s.Finite || s.metric == nil {
+		return root
+	}
+	var candidates []int
+	for node := range s.runner.Size {
+		ends, err := s.serve(state, node)
+		if err != nil {
+			return root // the search meets the error again
+		}
+		if !slices.ContainsFunc(ends, func(end point) bool { return end.distance.Sign() > 0 }) {
+			candidates = append(candidates, node)
+		}
+	}
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	return root
+}
+
 func (s *search) fillFinite(result *Instance) error {
 	switch {
 	case !s.Finite:
@@ -110,7 +133,7 @@ func (s *search) fillFinite(result *Instance) error {
 		return nil
 	}
 	// With weights there is no symmetry, so the edges' requesters are the real ones.
-	sequence := &Sequence{Root: s.name(s.origins[path[0].from].root), Cycle: []Request{}}
+	sequence := &Sequence{Root: s.name(s.origins[path[0].from].holder), Cycle: []Request{}}
 	for _, h := range path {
 		sequence.Lead = append(sequence.Lead, Request{s.name(int(h.requester)), s.prices[h.price].messages})
 	}

@@ -117,8 +117,7 @@ func (s *search) addOrigins(root int) error {
 			return err
 		}
 		for _, end := range ends {
-			// The root counts as the first holder. Only the finite ratio depends on that.
-			v := s.vertexOf(end, root)
+			v := s.vertexOf(end, s.firstHolder(end.state, root))
 			if _, fresh, err := s.number(v); err != nil {
 				return err
 			} else if fresh {
