@@ -61,6 +61,7 @@ type attempt struct {
 	matcher *matcher // nil if the run ended before any instance
 	reading *reading // nil if it ended before the logs were read
 	err     error    // a fault in the logs, or a stopped
+	doubt   string   // if it conforms: a warning of another instance, which fits the logs with a violation
 }
 
 // Check decides whether the logs, of which there is at least one, are an execution of the spec. An error is a fault
@@ -81,12 +82,19 @@ func (r *run) search() attempt {
 		return attempt{finding: &finding{}, err: err}
 	}
 	var best, limited attempt
+	var rivals []rival
 	for _, configs := range bySize {
 		var shared *reading
 		for _, config := range configs {
 			a := r.try(config, shared)
-			if isStopped(a.err) || a.outcome == Conforms {
+			switch {
+			case isStopped(a.err):
 				return a
+			case a.outcome == Conforms:
+				a.doubt = r.doubtFrom(rivals)
+				return a
+			case a.err == nil && a.outcome == Violation:
+				rivals = append(rivals, r.rivalOf(a, config))
 			}
 			shared = a.reading
 			if a.err == nil && a.matcher.gap != "" {

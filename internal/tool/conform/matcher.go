@@ -26,6 +26,9 @@ type matcher struct {
 	mode faultMode
 	// gap says why the latest search skipped something, if it did. Such a search cannot show that there is no explanation.
 	gap string
+	// faulted ends in the first faulting step that take has met since this was nil.
+	faulted *trail
+
 	key []byte
 }
 
@@ -169,8 +172,11 @@ func (m *matcher) takeEach(found []*trail, t *trail, moves []machine.Move, e *en
 func (m *matcher) take(found []*trail, t *trail, move machine.Move, e *entry, leastRank int) []*trail {
 	var crowdedOut []value.Message
 	for step := range m.Outcomes(t.state, move) {
-		m.note(step.Fault)
-		if step.Fault == nil && agrees(e, step) {
+		switch {
+		case m.note(step.Fault):
+		case step.Fault != nil && m.faulted == nil:
+			m.faulted = t.then(step, e)
+		case step.Fault == nil && agrees(e, step):
 			found = append(found, t.then(step, e))
 		}
 		crowdedOut = append(crowdedOut, step.TurnedAway...)
@@ -191,16 +197,15 @@ func emitsAgree(e *entry, step *machine.Step) bool {
 	return e.Emits == nil || slices.EqualFunc(e.Emits, step.Emitted, logfile.Emit.Describes)
 }
 
-// faulting returns the violation of well_formed that an entry leads to, if it does.
+// faulting returns the violation of well_formed that an entry leads to, at once or after the loss or the crash that
+// it needs, if it does.
 func (m *matcher) faulting(t *trail, e *entry) *violation {
-	for _, move := range m.moves(t.state, e) {
-		for step := range m.Outcomes(t.state, move) {
-			if step.Fault != nil && !step.Fault.Limit {
-				return &violation{property: claim.WellFormed, at: t.then(step, e)}
-			}
-		}
+	m.faulted = nil
+	m.follow(nil, t, e)
+	if m.faulted == nil {
+		return nil
 	}
-	return nil
+	return &violation{property: claim.WellFormed, at: m.faulted}
 }
 
 // keyOf returns bytes that are equal for trails with the same future. They are good until the next call.

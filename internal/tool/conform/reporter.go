@@ -51,7 +51,11 @@ func (r *run) report(a attempt) (*Report, error) {
 	rep := reporter{Report: report, run: r, m: a.matcher, reading: a.reading}
 	rep.m.StopWhen(nil) // what was found is described in full, even after a signal
 	rep.noteInstance()
+	rep.noteNames()
 	rep.noteKeysToLog()
+	if a.doubt != "" {
+		rep.warnf("%s", a.doubt)
+	}
 	err := rep.explain(a.finding)
 	if report.Outcome == Conforms {
 		report.Verdict = invariants.Holds
@@ -75,6 +79,14 @@ func (r *run) describeInstance(m *machine.Machine) *Instance {
 		in.Tree = m.Graph.String()
 	}
 	return in
+}
+
+// noteNames translates the log's names where the report shows steps, since roles name the nodes their own way.
+func (r reporter) noteNames() {
+	logged, shown := r.run.Names, r.m.Graph.Names
+	if r.Outcome != Conforms && len(logged) > 0 && len(r.run.spec.Roles) > 0 && !slices.Equal(logged, shown) {
+		r.notef("the nodes %s of the log are shown as %s", strings.Join(logged, ", "), strings.Join(shown, ", "))
+	}
 }
 
 func (r reporter) noteKeysToLog() {
@@ -252,7 +264,11 @@ func (r reporter) whyViolated(v *violation) ([]string, error) {
 	if err != nil || found == nil {
 		return nil, errors.Join(errors.New("a violation that the search found could not be confirmed"), err)
 	}
-	return claim.Explain(last, v.property, found).Lines, nil
+	lines := claim.Explain(last, v.property, found).Lines
+	if rest, numbered := strings.CutPrefix(lines[0], "Step 1 "); numbered { // it is the first only of what was judged
+		lines[0] = "The last step " + rest
+	}
+	return lines, nil
 }
 
 func (r reporter) recent(t *trail) (steps []Step) {
