@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/outfile"
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/engine/explicit"
 	"github.com/arrowcheck/arrowcheck/internal/engine/induction"
 	"github.com/arrowcheck/arrowcheck/internal/engine/unbounded"
@@ -25,6 +26,9 @@ import (
 
 // mostNodesOfAllTrees is the largest size at which a counterexample is sought on every tree, and not on two shapes.
 const mostNodesOfAllTrees = 4
+
+// mostMessagesToRefuteWith is the cap of the last search for a counterexample. The first has one for each node.
+const mostMessagesToRefuteWith = 16
 
 // proveForAllSizes is Prove with AllSizes. Its report has one instance, the smallest, which stands for all.
 func proveForAllSizes(ctx context.Context, spec *ir.Spec, options ProofOptions) (*Report, error) {
@@ -66,9 +70,10 @@ func (o *ProofOptions) proverForAllSizes(spec *ir.Spec, proofs []*ir.Property) (
 		return unbounded.Engine{}, err
 	}
 	prover := unbounded.Engine{
-		Solvers:   solvers,
-		Refuter:   induction.Engine{Reachable: explicit.Engine{}},
-		Instances: func(nodes int) ([]machine.Config, error) { return instancesToRefuteOn(o.Scope, spec, proofs, nodes) },
+		Solvers:     solvers,
+		Refuter:     induction.Engine{Reachable: explicit.Engine{}},
+		LastRefuter: induction.Engine{Reachable: explicit.Engine{}, MaxMessages: mostMessagesToRefuteWith},
+		Instances:   func(nodes int) ([]machine.Config, error) { return instancesToRefuteOn(o.Scope, spec, proofs, nodes) },
 	}
 	if o.SMTDir == "" {
 		return prover, nil
@@ -140,6 +145,24 @@ func querySaver(dir string) func(unbounded.Query) error {
 			return err
 		})
 	}
+}
+
+// allSizesScope keeps a violation on one size from reading as one on all.
+func (i *InstanceResult) allSizesScope() string {
+	var sizes []int
+	for _, property := range i.Properties {
+		if property.Verdict == Violated && property.Trace != nil {
+			sizes = union(sizes, []int{len(property.Trace.Instance.Nodes)})
+		}
+	}
+	if len(sizes) == 0 {
+		return "all sizes"
+	}
+	var words []string
+	for _, size := range sizes {
+		words = append(words, text.Count(size, "node"))
+	}
+	return "on " + strings.Join(words, " and on ") + ", in a proof for all sizes"
 }
 
 // Sizes says how many nodes the instance has, as in "3" or "2 or more".

@@ -51,6 +51,13 @@ func TestClaimsThatAreFalseOnlyOnManyNodesAreViolatedForAllSizes(t *testing.T) {
 	}
 }
 
+func TestACounterexampleForAllSizesMayNeedMoreMessagesThanNodes(t *testing.T) {
+	tooltest.Program(t, "z3")
+	report, err := proveSourceForAllSizes(t, twoEach, invariants.ProofOptions{})
+	require.NoError(t, err)
+	assert.Contains(t, report.String(), "violated: p; on 2 nodes, in a proof for all sizes")
+}
+
 func TestWhatNoSizeRefutesAndNoSolverProvesIsUnknown(t *testing.T) {
 	onlyZ3(t)
 	for source, want := range map[string]string{

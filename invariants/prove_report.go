@@ -51,16 +51,20 @@ func (r *Report) proofScope() string {
 	if r.Command != commandProve || len(r.Instances) == 0 {
 		return ""
 	}
-	least := r.Instances[0].MaxMessages
-	most := r.Instances[len(r.Instances)-1].MaxMessages
-	scope := ", with at most " + text.Count(most, "message") + " in transit"
+	var caps []int
+	for _, instance := range r.Instances {
+		if instance.MaxMessages > 0 { // otherwise the channels themselves limit what is in transit
+			caps = union(caps, []int{instance.MaxMessages})
+		}
+	}
+	var scope string
 	switch {
-	case least != most:
-		scope = ", with at most N messages in transit on N nodes"
 	case r.Instances[0].AllSizes:
 		scope = ", with any number of messages in transit"
-	case most == 0: // the channels themselves limit what is in transit
-		scope = ""
+	case len(caps) == 1:
+		scope = ", with at most " + text.Count(caps[0], "message") + " in transit"
+	case len(caps) > 1:
+		scope = ", with at most N messages in transit on N nodes"
 	}
 	if unproved := r.unprovedGivens(); r.Verdict == Holds && len(unproved) > 0 {
 		scope += ", assuming " + strings.Join(unproved, ", ")

@@ -166,6 +166,23 @@ func TestProveSaysUnknownOfWhatItDidNotCover(t *testing.T) {
 	}
 }
 
+// twoEach has a false claim, whose hypothesis needs two messages for each node.
+const twoEach = `message m var done: bool = false init { send m to self  send m to self } action finish { done = true }
+	invariant i: size(m) == 2 * N and forall v in nodes: not v.done proof p: i`
+
+func TestHypothesesThatNeedMoreMessagesAskForALargerCap(t *testing.T) {
+	assert.Contains(t, proveText(t, twoEach, invariants.ProofOptions{}).Reason, "with at most 2 messages in transit; raise --max-messages")
+	assert.Equal(t, invariants.Violated, proveText(t, twoEach, invariants.ProofOptions{MaxMessages: 6}).Verdict)
+}
+
+// On 2 nodes the links hold so little that no cap is needed.
+func TestTheVerdictNamesTheCapWhereOnlySomeSizesHaveOne(t *testing.T) {
+	const source = `network fifo capacity 20 message m var has: bool = self == root
+		action pass when has { has = false  send m to self } invariant i: true proof p: i`
+	report := proveText(t, source, invariants.ProofOptions{MaxMessages: 1})
+	assert.Equal(t, "holds: 1 proof; 2 instances (proof.ioa on 2..3 nodes), with at most 1 message in transit", report.String())
+}
+
 func TestTheCapOnMessagesCountsWhatInitSends(t *testing.T) {
 	const crowded = `protocol crowded message m message note channel board set: note
 		var flooded: bool = false

@@ -78,7 +78,7 @@ func (r *Report) scope() string {
 		details = append(details, r.Shard.String()+" only")
 	}
 	if len(r.Instances) == 1 && r.Instances[0].AllSizes {
-		scope = "all sizes"
+		scope = r.Instances[0].allSizesScope()
 	}
 	if len(details) > 0 {
 		scope += " (" + strings.Join(details, ", ") + ")"

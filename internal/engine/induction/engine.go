@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 	"github.com/arrowcheck/arrowcheck/internal/claim"
 	"github.com/arrowcheck/arrowcheck/internal/engine"
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
@@ -103,6 +105,9 @@ func (s *session) decide(ctx context.Context, proof *ir.Property) (engine.Decisi
 		err = s.diagnose(ctx, proof, grid, &decision)
 	case grid.Stopped != nil:
 		decision.Reason = grid.Stopped.Error()
+	case grid.Vacuous && s.capped:
+		decision.Reason = fmt.Sprintf("no state satisfies the hypotheses with at most %s in transit; raise --max-messages if they need more",
+			text.Count(problem.MaxMessages, "message"))
 	case grid.Vacuous:
 		decision.Reason = "no state satisfies the hypotheses, so the induction step says nothing"
 	case grid.Inductive():

@@ -27,6 +27,9 @@ type Engine struct {
 	Refuter   engine.Engine
 	Instances func(nodes int) ([]machine.Config, error)
 
+	// LastRefuter, if set, is a slower one that finds more. It is tried only once the solvers have given up.
+	LastRefuter engine.Engine
+
 	// Save, if set, is given the query on which each answer rests, and the last of those that got none.
 	Save func(Query) error
 }
@@ -75,11 +78,14 @@ func (s *session) decide(ctx context.Context, proof *ir.Property) (decision engi
 	}
 	g, err := s.gridOf(ctx, proof)
 	if err == nil && !g.inductive() {
-		decision, err = s.refute(ctx, proof)
+		decision, err = s.refute(ctx, s.Refuter, proof)
 	}
 	decision.Reason = cmp.Or(decision.Reason, unmet)
 	if err == nil && decision.Reason == "" {
 		err = g.fill(ctx, s.efforts()[1:])
+	}
+	if err == nil && decision.Reason == "" && !g.inductive() {
+		decision, err = s.refute(ctx, s.LastRefuter, proof)
 	}
 	if err == nil {
 		err = g.save()

@@ -30,12 +30,12 @@ const (
 
 // refute looks for a counterexample, until a size takes so much work that the next would take too long.
 // It returns no verdict if it finds none.
-func (s *session) refute(ctx context.Context, proof *ir.Property) (engine.Decision, error) {
-	if s.Refuter == nil {
+func (s *session) refute(ctx context.Context, refuter engine.Engine, proof *ir.Property) (engine.Decision, error) {
+	if refuter == nil {
 		return engine.Decision{}, nil
 	}
 	for _, nodes := range sizesToTry(s.job.Config.Spec, proof) {
-		decision, gaveUp, err := s.refuteOn(ctx, nodes, proof)
+		decision, gaveUp, err := s.refuteOn(ctx, refuter, nodes, proof)
 		if fault, ok := errors.AsType[*eval.Fault](err); ok {
 			return engine.Undecided(errorOn(nodes, fault)), nil
 		}
@@ -100,7 +100,7 @@ func walkType(walker *ir.Walker, of *ir.Type) {
 	}
 }
 
-func (s *session) refuteOn(ctx context.Context, nodes int, proof *ir.Property) (_ engine.Decision, gaveUp bool, _ error) {
+func (s *session) refuteOn(ctx context.Context, refuter engine.Engine, nodes int, proof *ir.Property) (_ engine.Decision, gaveUp bool, _ error) {
 	configs, err := s.Instances(nodes)
 	if err != nil {
 		return engine.Decision{}, false, err
@@ -110,7 +110,7 @@ func (s *session) refuteOn(ctx context.Context, nodes int, proof *ir.Property) (
 		job.Config = config
 		job.MaxStates = cmp.Or(job.MaxStates, refutationStates)
 		job.Memory = memory.NewBudget(min(job.Memory.Limit(), refutationMemory))
-		outcome, err := s.Refuter.Decide(ctx, job.About(proof))
+		outcome, err := refuter.Decide(ctx, job.About(proof))
 		if err != nil {
 			return engine.Decision{}, false, err
 		}
