@@ -6,7 +6,8 @@ import (
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 
-// Load reads the bundled spec of that name or, if there is none, the file at that path.
+// Load reads the bundled spec of that name, or the file at that path. If both exist, the file counts, unless the
+// first release already bundled that name.
 // For a faulty spec, the error lists every fault with its place and its source line, and holds them as [Errors].
 func Load(nameOrPath string) (*Spec, error) { return wrap(resolve.Load(nameOrPath)) }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arrowcheck/arrowcheck/internal/lang/ir"
+	"github.com/arrowcheck/arrowcheck/internal/lang/resolve"
 	"github.com/arrowcheck/arrowcheck/internal/tool/expect"
-	"github.com/arrowcheck/arrowcheck/model"
 	"github.com/arrowcheck/arrowcheck/specs"
 )
 
@@ -31,7 +31,7 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(path.Dir(a), path.Dir(b)))
 	})
-	loaded, err := loadEach(names, model.Load)
+	loaded, err := loadEach(names, resolve.LoadBundled)
 	if err != nil {
 		return exitError, err
 	}
@@ -40,8 +40,7 @@ func runList(_ context.Context, con *console, _ []string) (exitCode, error) {
 		width = max(width, len(name))
 	}
 	for i, spec := range loaded {
-		program := ir.Unseal(spec)
-		con.printf("%-*s  %-8s  %-11s  %s\n", width, names[i], expectedOf(program), specs.Subject(names[i]), program.Text)
+		con.printf("%-*s  %-8s  %-11s  %s\n", width, names[i], expectedOf(spec), specs.Subject(names[i]), spec.Text)
 	}
 	return exitOK, nil
 }

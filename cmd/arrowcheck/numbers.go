@@ -17,8 +17,10 @@ import (
 // A number on the command line is read as the number that was meant, or it is refused.
 
 var (
-	// A comma sets off thousands, and nothing else.
-	groupedNumber = regexp.MustCompile(`^\+?[1-9]\d{0,2}(,\d{3})+([^,\d][^,]*)?$`)
+	// A comma sets off thousands, or lakhs and crores as in 10,00,000, and nothing else.
+	groupedNumber = regexp.MustCompile(`^\+?[1-9](\d{0,2}(,\d{3})*|\d?(,\d\d)+),\d{3}([^,\d][^,]*)?$`)
+	// Programmers group digits in any way with underscores.
+	underscoredNumber = regexp.MustCompile(`^\+?\d+(_\d+)+$`)
 	// In much of the world, 5.000 is five thousand.
 	pointedThousands = regexp.MustCompile(`^\+?[1-9]\d{0,2}(\.\d{3})+$`)
 	decimalNumber    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
@@ -26,8 +28,11 @@ var (
 
 var errTooLarge = errors.New("the number is too large")
 
-// withoutGrouping removes the commas from a number, which a unit may follow.
+// withoutGrouping removes the underscores from a number, or the commas from one that a unit may follow.
 func withoutGrouping(text string) (string, error) {
+	if underscoredNumber.MatchString(text) {
+		return strings.ReplaceAll(text, "_", ""), nil
+	}
 	if strings.Contains(text, ",") && !groupedNumber.MatchString(text) {
 		return "", errors.New("give one number, in which a comma can only set off thousands, as in 1,000,000")
 	}

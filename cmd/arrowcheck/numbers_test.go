@@ -8,12 +8,14 @@ import (
 )
 
 func TestACountIsReadAsMeantOrRefused(t *testing.T) {
-	for text, want := range map[string]int64{"12": 12, "1,000,000": 1e6, "5e6": 5e6, "2.5e3": 2500, "010": 10} {
+	for text, want := range map[string]int64{
+		"12": 12, "1,000": 1000, "1,000,000": 1e6, "10,00,000": 1e6, "1_000_000": 1e6, "5e6": 5e6, "2.5e3": 2500, "010": 10,
+	} {
 		got, err := parseCount(text, int64(0))
 		require.NoError(t, err, text)
 		assert.Equal(t, want, got)
 	}
-	for _, text := range []string{"", "1,2", "1,00", "0,100", "5.000", "1.5", "-1", "1 2", "0x10", "1e30", "NaN"} {
+	for _, text := range []string{"", "1,2", "1,00", "1,00,00", "1,000,00,000", "_1", "1__0", "0,100", "5.000", "1.5", "-1", "1 2", "0x10", "1e30", "NaN"} {
 		_, err := parseCount(text, int64(0))
 		assert.Error(t, err, text)
 	}

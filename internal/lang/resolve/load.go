@@ -19,7 +19,7 @@ import (
 
 const extension = ".ioa"
 
-// Load reads a bundled spec or, if there is none of that name, a file.
+// Load reads a bundled spec or a file. See namesBeforeFiles for a name that is both.
 func Load(nameOrPath string) (*ir.Spec, error) {
 	file, err := Open(nameOrPath)
 	if err != nil {
@@ -28,9 +28,18 @@ func Load(nameOrPath string) (*ir.Spec, error) {
 	return build(file, openBase)
 }
 
+// LoadBundled reads a bundled spec, whatever files there are.
+func LoadBundled(name string) (*ir.Spec, error) {
+	file, err := openBundled(name)
+	if err != nil {
+		return nil, err
+	}
+	return build(file, openBase)
+}
+
 // Open reads the text of a bundled spec or a file, without checking it.
 func Open(nameOrPath string) (*ir.File, error) {
-	if file, err := openBundled(nameOrPath); err == nil {
+	if file, err := openBundled(nameOrPath); err == nil && !yieldsToFile(nameOrPath) {
 		return file, nil
 	}
 	file, err := openFile(nameOrPath)
