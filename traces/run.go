@@ -12,11 +12,27 @@ import (
 // Run is a trace's steps, taken on the spec that it holds. Only [Trace.Run] makes one.
 type Run struct {
 	Root  int    // the number of the distinguished node
-	Steps []Step // the trace's own
+	Steps []Move // the trace's Steps say more about each
 	Loop  int    // as in the trace, or -1 if it has none
 
 	execution *execution.Execution
 }
+
+// Move says who takes a step of a [Run], and by which rule.
+type Move struct {
+	Node int   // its number; for a message, that of the receiver
+	Rule *Rule // nil for a fault of the environment
+}
+
+// Rule is a rule of the spec that a trace holds.
+type Rule struct{ Name string }
+
+// Loops reports whether the run repeats its last steps for ever.
+func (r *Run) Loops() bool { return r.execution.Loops() }
+
+// Causes returns, for each step that takes a message, the index in Steps of the step that sent or duplicated it.
+// It is -1 for other steps, and for a message of the first state.
+func (r *Run) Causes() []int { return r.execution.Causes() }
 
 // Claim is a property of the spec that a trace holds. Only [Trace.Run] makes one. A nil Claim is well_formed.
 type Claim struct {
@@ -34,7 +50,14 @@ func (t *Trace) Run() (*Run, *Claim, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	run := &Run{Root: e.Root, Steps: t.Steps, Loop: e.Loop, execution: e}
+	run := &Run{Root: e.Root, Loop: e.Loop, execution: e}
+	for _, step := range e.Steps {
+		move := Move{Node: step.Node}
+		if step.Rule != nil {
+			move.Rule = &Rule{Name: step.Rule.Name}
+		}
+		run.Steps = append(run.Steps, move)
+	}
 	if property == nil {
 		return run, nil, nil
 	}

@@ -37,6 +37,7 @@ constant LIMIT = 2
 action up on line 4
 invariant low "It stays low"
 low is violated after 3 steps
+node 0 starts with up [-1 -1 -1] false
 10 states
 `, string(output))
 }

@@ -55,6 +55,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println(claim.Name, "is", report.Verdict, "after", len(run.Steps), "steps")
+	fmt.Println("node", run.Steps[0].Node, "starts with", run.Steps[0].Rule.Name, run.Causes(), run.Loops())
 
 	graph := must(explore.Search(context.Background(), digits{}, explore.Options{}))
 	defer graph.Close()
