@@ -219,25 +219,22 @@ func (i *InstanceResult) failingWalk() int64 {
 	return first
 }
 
+// joinCoverage adds up that of walks. They have no AllCut, because a walk takes no step that a bound cuts.
 func joinCoverage(parts []InstanceResult) *Coverage {
 	joined := &Coverage{Fired: map[string]int64{}}
-	passed := map[string]bool{} // the rules with a step that no bound cut
 	for _, part := range parts {
 		if part.Coverage == nil {
 			return nil
 		}
 		for rule, count := range part.Coverage.Fired {
 			joined.Fired[rule] += count
-			passed[rule] = passed[rule] || count > 0 && !slices.Contains(part.Coverage.AllCut, rule)
 		}
-		joined.AllCut = union(joined.AllCut, part.Coverage.AllCut)
 		joined.Roles = part.Coverage.Roles // the same in each, since they are of one instance
 		joined.Sent = union(joined.Sent, part.Coverage.Sent)
 		joined.Received = union(joined.Received, part.Coverage.Received)
 		joined.Emitted = union(joined.Emitted, part.Coverage.Emitted)
 		joined.Premises = union(joined.Premises, part.Coverage.Premises)
 	}
-	joined.AllCut = slices.DeleteFunc(joined.AllCut, func(rule string) bool { return passed[rule] })
 	return joined
 }
 

@@ -121,6 +121,7 @@ func (r *Report) settleSpec(spec *SpecResult) {
 		}
 	}
 	r.Warnings = slices.Concat(r.Warnings, r.claimless(spec), r.warningsAbout(spec, instances))
+	r.noteCutRules(spec, instances)
 }
 
 // leftToOtherShards reports whether a shard was dealt nothing of a spec. That does not lower the shard's own verdict.

@@ -113,7 +113,6 @@ func coverageOf(u *engine.Usage, config machine.Config) *Coverage {
 			coverage.AllCut = append(coverage.AllCut, spec.Rules[i].Name)
 		}
 	}
-	slices.Sort(coverage.AllCut)
 	names := func(marked []bool) (names []string) {
 		for i, mark := range marked {
 			if mark {
@@ -140,18 +139,42 @@ func coverageOf(u *engine.Usage, config machine.Config) *Coverage {
 	return coverage
 }
 
-// warningsAbout judges a spec's parts over the whole run. A shard or a search that was cut short cannot tell what
-// is unused, and gives no warning.
-func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []Warning {
+// wholeCoverage returns each instance's coverage. A shard or a search that was cut short cannot tell what is unused,
+// and then it returns false.
+func (r *Report) wholeCoverage(spec *SpecResult, instances []*InstanceResult) (coverages []*Coverage, known bool) {
 	if r.Shard.Count > 1 || r.Stopped != "" || len(instances) != spec.Planned {
-		return nil
+		return nil, false
 	}
-	var coverages []*Coverage
 	for _, instance := range instances {
 		if instance.Coverage == nil || !instance.searchedAll() {
-			return nil
+			return nil, false
 		}
 		coverages = append(coverages, instance.Coverage)
+	}
+	return coverages, true
+}
+
+// noteCutRules names the rules whose steps no property saw. That is no warning: a bound may be there to turn a rule off.
+func (r *Report) noteCutRules(spec *SpecResult, instances []*InstanceResult) {
+	coverages, _ := r.wholeCoverage(spec, instances)
+	for _, part := range spec.Parts {
+		if part.Kind != partRule || part.Allowed != "" {
+			continue
+		}
+		allCut := func(c *Coverage) bool { return slices.Contains(c.AllCut, part.Name) }
+		seen := func(c *Coverage) bool { return c.Fired[part.Name] > 0 && !allCut(c) }
+		note := "a bound cut every step of rule " + part.Name
+		if slices.ContainsFunc(coverages, allCut) && !slices.ContainsFunc(coverages, seen) && !slices.Contains(spec.Notes, note) {
+			spec.Notes = append(slices.Clip(spec.Notes), note)
+		}
+	}
+}
+
+// warningsAbout judges a spec's parts over the whole run.
+func (r *Report) warningsAbout(spec *SpecResult, instances []*InstanceResult) []Warning {
+	coverages, known := r.wholeCoverage(spec, instances)
+	if !known {
+		return nil
 	}
 	var warnings []Warning
 	for i, part := range spec.Parts {
@@ -198,8 +221,6 @@ func (p Part) complaint(index int, coverages []*Coverage) string {
 	switch {
 	case p.Kind == partRule && never(func(c *Coverage) bool { return c.Fired[p.Name] > 0 }):
 		return fmt.Sprintf("rule %s never fired", p.Name)
-	case p.Kind == partRule && never(func(c *Coverage) bool { return c.Fired[p.Name] > 0 && !slices.Contains(c.AllCut, p.Name) }):
-		return fmt.Sprintf("a bound cut every step of rule %s", p.Name)
 	case p.Kind == partMessage && never(func(c *Coverage) bool { return slices.Contains(c.Received, p.Name) }):
 		if never(func(c *Coverage) bool { return slices.Contains(c.Sent, p.Name) }) {
 			return fmt.Sprintf("message %s was never sent, and so never received", p.Name)
