@@ -81,7 +81,7 @@ func (s *server) ExecuteCommand(_ context.Context, params *protocol.ExecuteComma
 	if params.Command != checkCommand || len(params.Arguments) != 1 || json.Unmarshal(params.Arguments[0], &request) != nil {
 		return nil, errors.New("the one command is " + checkCommand + ", with an object that has a uri and a property")
 	}
-	d, err := s.document(protocol.TextDocumentIdentifier{URI: request.URI})
+	d, err := s.current(protocol.TextDocumentIdentifier{URI: request.URI})
 	if err != nil {
 		return nil, err
 	}
@@ -141,12 +141,13 @@ func verdictOn(ctx context.Context, spec *ir.Spec, property string) (protocol.Di
 
 func decide(ctx context.Context, spec *ir.Spec, property string) (*invariants.Report, error) {
 	options := invariants.Options{Properties: []string{property}, MaxStates: checkStates, MaxMemory: checkMemory}
-	if !spec.SizedByRoles {
+	kind := spec.Property(property).Kind
+	if !spec.SizedByRoles && kind != ir.Reachable { // whose witness may need the largest size
 		options.MinNodes = spec.MinNodes
 		options.MaxNodes = min(spec.MaxNodes, max(spec.MinNodes, smallSize))
 	}
 	sealed := (*model.Spec)(ir.Seal(spec))
-	if spec.Property(property).Kind == ir.Proof {
+	if kind == ir.Proof {
 		return invariants.Prove(ctx, sealed, invariants.ProofOptions{Options: options})
 	}
 	return invariants.Check(ctx, sealed, options)

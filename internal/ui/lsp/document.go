@@ -107,13 +107,13 @@ func sameTexts(a, b *resolve.Analysis) bool {
 	return slices.EqualFunc(a.Sources, b.Sources, func(a, b *ir.File) bool { return *a == *b })
 }
 
-// catchUp updates a document if a file that it reads has changed on disk. Not every editor reports that.
-func (s *server) catchUp(id protocol.TextDocumentIdentifier) error {
+// current is document, updated if a file that it reads has changed on disk. Not every editor reports that.
+func (s *server) current(id protocol.TextDocumentIdentifier) (*document, error) {
 	d, err := s.document(id)
 	if err != nil || sameTexts(d.analysis, analyze(d.path, d.text.decoded, s.unsaved)) {
-		return err
+		return d, err
 	}
-	return s.update(d)
+	return d, s.update(d)
 }
 
 func analyze(path, content string, unsaved resolve.Overlay) *resolve.Analysis {

@@ -18,7 +18,7 @@ func covers(span ir.Span, offset int) bool { return span.Start <= offset && offs
 
 // mentionAt finds the name under the cursor. It is nil if there is none, or if an error hides what it means.
 func (s *server) mentionAt(at protocol.TextDocumentPositionParams) (*document, *resolve.Mention, error) {
-	d, err := s.document(at.TextDocument)
+	d, err := s.current(at.TextDocument)
 	if err != nil {
 		return nil, nil, err
 	}

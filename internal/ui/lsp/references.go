@@ -128,9 +128,6 @@ func (s *server) namesOf(mention *resolve.Mention, f family) (names []ir.Span, d
 }
 
 func (s *server) References(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	if err := s.catchUp(params.TextDocument); err != nil {
-		return nil, err
-	}
 	d, mention, err := s.mentionAt(params.TextDocumentPositionParams)
 	if mention == nil {
 		return nil, err

@@ -21,9 +21,6 @@ import (
 
 // Rename refuses whatever could change the meaning of a spec.
 func (s *server) Rename(ctx context.Context, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	if err := s.catchUp(params.TextDocument); err != nil {
-		return nil, err
-	}
 	d, mention, err := s.mentionAt(params.TextDocumentPositionParams)
 	if mention == nil {
 		return nil, cmp.Or(err, errors.New("there is no declared name here"))
@@ -109,7 +106,7 @@ func (s *server) checkRenaming(members []*resolve.Analysis, names []ir.Span, new
 			return fmt.Errorf("that would give an error: %s: %s", after.Errors[0].Span, after.Errors[0].Message)
 		}
 		if !slices.Equal(bindings(before), bindings(after)) {
-			return fmt.Errorf("%s means something else in %s already", newName, filepath.Base(own.Name))
+			return fmt.Errorf("%s means something else in %s already, or one use of the old name covers several roles", newName, filepath.Base(own.Name))
 		}
 		if !slices.Equal(sharedWithServices(before.Spec), sharedWithServices(after.Spec)) {
 			return fmt.Errorf("%s and its service match that constant or enum value by its name", filepath.Base(own.Name))

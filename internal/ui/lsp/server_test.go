@@ -281,28 +281,55 @@ func TestCompletionKnowsItsPlace(t *testing.T) {
 	assert.Empty(t, e.complete(lock+"invariant i \"who hol|"))
 }
 
+// check runs the action on the property at a place, and waits for its verdict.
+func (e *editor) check(name, piece string) protocol.Diagnostic {
+	t := e.TB
+	at := e.at(name, piece).Position
+	actions, err := e.server.CodeAction(t.Context(), &protocol.CodeActionParams{TextDocument: e.id(name), Range: protocol.Range{Start: at, End: at}})
+	require.NoError(t, err)
+	require.Len(t, actions, 1)
+	command := actions[0].(*protocol.Command)
+	_, err = e.server.ExecuteCommand(t.Context(), &protocol.ExecuteCommandParams{Command: command.Command, Arguments: command.Arguments})
+	require.NoError(t, err)
+	shown := e.nextDiagnostics(name)
+	if len(shown) == 0 { // the server has caught up with a file on disk
+		shown = e.nextDiagnostics(name)
+	}
+	assert.Equal(t, protocol.String(checking), shown[0].Message)
+	verdict := e.nextDiagnostics(name)[0]
+	assert.Equal(t, at, verdict.Range.Start)
+	return verdict
+}
+
+func TestACheckSeesAChangeOnDiskThatNobodyReported(t *testing.T) {
+	const base = "var x: 0..3 = 0 action up when x < 1 { x = x + 1 }"
+	e := newEditor(t, map[string]string{"base.ioa": base})
+	e.set("variant.ioa", "extends \"base.ioa\"\ninvariant small: root.x < 2\n")
+	assert.Regexp(t, `^holds`, e.check("variant.ioa", "invariant |small").Message)
+
+	onDisk := filepath.Join(e.folder, "base.ioa")
+	require.NoError(t, os.WriteFile(onDisk, []byte(strings.Replace(base, "x < 1", "x < 3", 1)), 0o600))
+	assert.Regexp(t, `^violated: small`, e.check("variant.ioa", "invariant |small").Message)
+
+	require.NoError(t, os.WriteFile(onDisk, []byte("# pulled\n"+base), 0o600))
+	assert.EqualValues(t, 1, e.definition("variant.ioa", "root.|x").Range.Start.Line)
+}
+
+func TestAWitnessMayNeedMoreNodesThanACheckUsuallyHas(t *testing.T) {
+	e := newEditor(t, nil)
+	e.set("crowd.ioa", "sizes 2..5\nreachable four: N >= 4\n")
+	assert.Regexp(t, `^holds`, e.check("crowd.ioa", "reachable |four").Message)
+}
+
 func TestAVerdictStandsOnItsLineUntilTheSpecChanges(t *testing.T) {
 	e := newEditor(t, map[string]string{"lock.ioa": lock})
-	check := func(name, piece string) protocol.Diagnostic {
-		at := e.at(name, piece).Position
-		actions, err := e.server.CodeAction(t.Context(), &protocol.CodeActionParams{TextDocument: e.id(name), Range: protocol.Range{Start: at, End: at}})
-		require.NoError(t, err)
-		require.Len(t, actions, 1)
-		command := actions[0].(*protocol.Command)
-		_, err = e.server.ExecuteCommand(t.Context(), &protocol.ExecuteCommandParams{Command: command.Command, Arguments: command.Arguments})
-		require.NoError(t, err)
-		assert.Equal(t, protocol.String(checking), e.nextDiagnostics(name)[0].Message)
-		verdict := e.nextDiagnostics(name)[0]
-		assert.Equal(t, at, verdict.Range.Start)
-		return verdict
-	}
 	e.set("lock.ioa", lock)
-	verdict := check("lock.ioa", "invariant |mutex")
+	verdict := e.check("lock.ioa", "invariant |mutex")
 	assert.Equal(t, protocol.DiagnosticSeverityInformation, verdict.Severity)
 	assert.Regexp(t, `^holds: .*lock on 2..3 nodes`, verdict.Message)
 
 	e.set("variant.ioa", "extends \"lock.ioa\"\nproof p: mutex\n")
-	assert.Regexp(t, `^violated: p`, check("variant.ioa", "proof |p").Message)
+	assert.Regexp(t, `^violated: p`, e.check("variant.ioa", "proof |p").Message)
 	assert.Empty(t, e.set("lock.ioa", lock+"\n"))
 	assert.Empty(t, e.nextDiagnostics("variant.ioa"))
 }
