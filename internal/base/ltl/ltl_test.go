@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
+
 	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
 )
 
@@ -200,9 +202,7 @@ func TestSpinAgrees(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles Spin's verifiers")
 	}
-	if _, err := exec.LookPath("spin"); err != nil {
-		t.Skip("spin is not installed")
-	}
+	tooltest.Program(t, "spin")
 	random := rand.New(rand.NewPCG(2, 2))
 	verdicts := map[bool]int{}
 	for range 4 {
