@@ -366,10 +366,37 @@ func TestAFiniteSequenceStartsWhereTheObjectIs(t *testing.T) {
 	require.NoError(t, err)
 	network, err := topology.ReadNetwork("../../../examples/networks/hexagon.txt")
 	require.NoError(t, err)
-	got := measured(t.Context(), t, spec, Options{Network: network, Finite: true}).Instances[0]
+	unrooted := measured(t.Context(), t, spec, Options{Network: network, Finite: true}).Instances[0]
+	assert.Equal(t, invariants.Unknown, unrooted.BoundVerdict)
+	assert.Contains(t, unrooted.Reasons["finite"], "--root")
 
 	rooted := Options{Scope: model.Scope{Root: network.Names[3]}, Network: network, Finite: true}
+	got := measured(t.Context(), t, spec, rooted).Instances[0]
 	want := measured(t.Context(), t, bundled(t, "arrow"), rooted).Instances[0]
 	assert.Equal(t, invariants.Holds, got.BoundVerdict)
 	assert.Equal(t, want.Finite, got.Finite)
+}
+
+// The root has the object, and its first request makes a round trip for nothing. Node 2 sends nothing, but only
+// because it never asks.
+func TestANodeThatNeverAsksIsNotTakenForTheHolder(t *testing.T) {
+	spec := written(t, `
+		message ping message pong message want message give
+		var has: bool = self == root
+		var first: bool = true
+		var waiting: bool = false
+		input ask when id(self) < 2 and not waiting and (not has or first and self == root) {
+			waiting = true
+			first = false
+			if has { send ping to node(1) } else { send want to node(1 - id(self)) }
+		}
+		receive bounce: ping from u { send pong to u }
+		receive returned: pong {}
+		receive hand: want from u { has = false  first = false  send give to u }
+		receive got: give { has = true }
+		action enter when waiting and has { waiting = false }`)
+	network, err := topology.ReadNetwork("../../../examples/networks/hexagon.txt")
+	require.NoError(t, err)
+	require.Equal(t, invariants.Holds, measured(t.Context(), t, spec, Options{Network: network}).Verdict)
+	assert.Equal(t, invariants.Unknown, measured(t.Context(), t, spec, Options{Network: network, Finite: true}).Verdict)
 }

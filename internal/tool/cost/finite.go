@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
-	"github.com/arrowcheck/arrowcheck/internal/system/value"
 	"github.com/arrowcheck/arrowcheck/invariants"
 )
 
@@ -86,26 +85,19 @@ func (r *relaxation) tightPath(hub int32, m measure) []hop {
 	return nil
 }
 
-// firstHolder says where the object is in an initial state, on which only the finite ratio depends. A node that must
-// send a message to get the object does not have it. If that leaves just one node, it is that one, and otherwise the root.
-func (s *search) firstHolder(state *value.State, root int) int {
-	if !s.Finite || s.metric == nil {
-		return root
-	}
-	var candidates []int
-	for node := range s.runner.Size {
-		ends, err := s.serve(state, node)
-		if err != nil {
-			return root // the search meets the error again
+// mayStartElsewhere reports whether, at some start, the root sends a message to get the object and another node sends
+// none. That node may have the object, or may just not ask, and nothing in a spec tells which.
+func (s *search) mayStartElsewhere() bool {
+	for number, start := range s.origins {
+		sends := make([]bool, s.runner.Size)
+		for _, e := range s.from(int32(number)) {
+			sends[e.requester] = sends[e.requester] || s.prices[e.price].distance.Sign() > 0
 		}
-		if !slices.ContainsFunc(ends, func(end point) bool { return end.distance.Sign() > 0 }) {
-			candidates = append(candidates, node)
+		if sends[start.root] && slices.Contains(sends, false) {
+			return true
 		}
 	}
-	if len(candidates) == 1 {
-		return candidates[0]
-	}
-	return root
+	return false
 }
 
 func (s *search) fillFinite(result *Instance) error {
@@ -116,6 +108,8 @@ func (s *search) fillFinite(result *Instance) error {
 		return s.boundEndsRuns()
 	case s.ungranted != nil:
 		return s.neverGranted()
+	case s.mayStartElsewhere():
+		return noFigure("it needs the object to start at the root, but the root sends messages to get it; give its holder with --root")
 	}
 	path, ratio, err := s.worstPath(s.ctx, len(s.origins), distanceOverDirect)
 	switch {
@@ -133,7 +127,7 @@ func (s *search) fillFinite(result *Instance) error {
 		return nil
 	}
 	// With weights there is no symmetry, so the edges' requesters are the real ones.
-	sequence := &Sequence{Root: s.name(s.origins[path[0].from].holder), Cycle: []Request{}}
+	sequence := &Sequence{Root: s.name(s.origins[path[0].from].root), Cycle: []Request{}}
 	for _, h := range path {
 		sequence.Lead = append(sequence.Lead, Request{s.name(int(h.requester)), s.prices[h.price].messages})
 	}

@@ -117,7 +117,8 @@ func (s *search) addOrigins(root int) error {
 			return err
 		}
 		for _, end := range ends {
-			v := s.vertexOf(end, s.firstHolder(end.state, root))
+			// The root counts as the first holder. Only the finite ratio depends on that.
+			v := s.vertexOf(end, root)
 			if _, fresh, err := s.number(v); err != nil {
 				return err
 			} else if fresh {
