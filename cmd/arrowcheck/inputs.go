@@ -77,8 +77,7 @@ func loadEach[T any](names []string, load func(name string) (T, error)) ([]T, er
 
 // warnIfHidden says so if a built-in name was taken where the user may have meant a file of that name.
 func (c *console) warnIfHidden(name, builtIn string) {
-	// The file is empty in "arrowcheck show arrow > arrow".
-	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+	if text.HasContent(name) {
 		c.notef("warning: %s is %s, and not the file of that name; for the file, write ./%[1]s", text.Printable(name), builtIn)
 	}
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
-
 	"github.com/arrowcheck/arrowcheck/internal/base/graphs"
+	"github.com/arrowcheck/arrowcheck/internal/testkit/tooltest"
 )
 
 const atoms = 3

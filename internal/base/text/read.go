@@ -88,6 +88,13 @@ func ReadAll(r io.Reader, name string, limit int64) (string, error) {
 	return content, nil
 }
 
+// HasContent reports whether a path names a regular file that is not empty. An empty one may be only the output that
+// the shell has made for this very command, as in "arrowcheck show arrow > arrow".
+func HasContent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
 // TooLarge is the error for a file of more than limit bytes.
 func TooLarge(name string, limit int64) error {
 	if limit%(1<<20) == 0 {

@@ -1,9 +1,10 @@
 package resolve
 
 import (
-	"os"
 	"slices"
 	"strings"
+
+	"github.com/arrowcheck/arrowcheck/internal/base/text"
 )
 
 // namesBeforeFiles are the bundled specs of the first release, which come before a file of the same name. Never add to
@@ -19,9 +20,5 @@ var namesBeforeFiles = strings.Fields(`
 
 // yieldsToFile reports whether a bundled spec's name means the user's file of that name.
 func yieldsToFile(name string) bool {
-	if slices.Contains(namesBeforeFiles, name) {
-		return false
-	}
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0 // it is empty in "arrowcheck show paxos > paxos"
+	return !slices.Contains(namesBeforeFiles, name) && text.HasContent(name)
 }
